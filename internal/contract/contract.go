@@ -1,0 +1,176 @@
+// Package contract is the format in which a caller describes a task.
+//
+// Start with [Parse], which reads YAML or JSON and reports every mistake at
+// once. The JSON tags of these types are the form kept in the journal and sent
+// to the service, so a tag never changes.
+package contract
+
+import "time"
+
+// Version is the newest version of the format.
+const Version = 1
+
+// A Contract is one task.
+type Contract struct {
+	Version  int              `json:"version"`
+	Goal     string           `json:"goal"`
+	Start    string           `json:"start,omitempty"`
+	Session  string           `json:"session,omitempty"`
+	Key      string           `json:"key,omitempty"`
+	Scope    Scope            `json:"scope,omitzero"`
+	Inputs   map[string]Input `json:"inputs,omitempty"`
+	Steps    []Step           `json:"steps,omitempty"`
+	Whenever []Step           `json:"whenever,omitempty"`
+	Success  []Condition      `json:"success"`
+	Stop     []Condition      `json:"stop,omitempty"`
+	Budget   Budget           `json:"budget,omitzero"`
+}
+
+// A Scope bounds what a task may do. A nil list means the default.
+type Scope struct {
+	Origins  []string `json:"origins,omitzero"`
+	Programs []string `json:"programs,omitzero"`
+	Actions  []Op     `json:"actions,omitzero"`
+	Effects  []Effect `json:"effects,omitzero"`
+	Read     []string `json:"read,omitzero"`
+	Write    []string `json:"write,omitzero"`
+}
+
+// An Input is a named text that steps use as {{name}}.
+type Input struct {
+	Value   string `json:"value,omitempty"`
+	Env     string `json:"env,omitempty"`
+	Secret  bool   `json:"secret,omitempty"` // always true with Env
+	Pending bool   `json:"pending,omitempty"`
+	Purpose string `json:"purpose,omitempty"`
+}
+
+// A Budget limits a task. A nil field means the default.
+type Budget struct {
+	Seconds    *int `json:"seconds,omitempty"`
+	Steps      *int `json:"steps,omitempty"`
+	ModelCalls *int `json:"model_calls,omitempty"`
+}
+
+// A Step is one operation and how to verify it.
+type Step struct {
+	Op Op `json:"op"`
+	// Target is the control that the operation names, if it takes one.
+	Target *Target `json:"target,omitempty"`
+	// Arg is the argument of an operation that takes text: a URL, a key, a
+	// path, a direction, a size, a tab's name or a sub-goal.
+	Arg string `json:"arg,omitempty"`
+	// Until is the argument of wait.
+	Until []Condition `json:"until,omitempty"`
+
+	// Values is `value`: one text for fill and type, any number for select and upload.
+	Values []string `json:"values,omitempty"`
+	Append bool     `json:"append,omitempty"`
+	In     *Target  `json:"in,omitempty"`
+	// To is where drag drops, and Path is where download saves.
+	To   *Target `json:"to,omitempty"`
+	Path string  `json:"path,omitempty"`
+	As   string  `json:"as,omitempty"`
+	All  bool    `json:"all,omitempty"`
+
+	ID      string        `json:"id,omitempty"`
+	Expect  []Condition   `json:"expect,omitempty"`
+	Effect  Effect        `json:"effect,omitempty"` // empty means Local
+	If      []Condition   `json:"if,omitempty"`
+	Dialog  *Dialog       `json:"dialog,omitempty"`
+	Timeout time.Duration `json:"timeout,omitempty"` // zero means DefaultTimeout
+}
+
+// DefaultTimeout is a step's time for finding its control, and again for its expect.
+const DefaultTimeout = 10 * time.Second
+
+// A Dialog is the answer to a JavaScript dialog.
+type Dialog struct {
+	Accept bool    `json:"accept"`
+	Text   *string `json:"text,omitempty"` // nil keeps a prompt's default
+}
+
+// A Target says which control is meant. In JSON it has the form that a caller
+// writes: a string when only Text is set, else a map.
+type Target struct {
+	// Text is a bare string, which climbs the whole ladder.
+	Text     string  `json:"-"`
+	Role     string  `json:"role,omitempty"`
+	Name     string  `json:"name,omitempty"`
+	Describe string  `json:"describe,omitempty"`
+	ID       string  `json:"id,omitempty"`
+	CSS      string  `json:"css,omitempty"`
+	Ref      string  `json:"ref,omitempty"`
+	Nth      int     `json:"nth,omitempty"`
+	Within   *Target `json:"within,omitempty"`
+}
+
+// A Condition holds when all of its set fields hold.
+type Condition struct {
+	Text    *string     `json:"text,omitempty"`
+	URL     *string     `json:"url,omitempty"`
+	Title   *string     `json:"title,omitempty"`
+	Exists  *Target     `json:"exists,omitempty"`
+	Absent  *Target     `json:"absent,omitempty"`
+	Value   *string     `json:"value,omitempty"`
+	Checked *bool       `json:"checked,omitempty"`
+	Count   *int        `json:"count,omitempty"`
+	In      *Target     `json:"in,omitempty"`
+	File    *string     `json:"file,omitempty"`
+	Not     *Condition  `json:"not,omitempty"`
+	Any     []Condition `json:"any,omitempty"`
+}
+
+// An Op is an operation, spelt as its key in a step.
+type Op string
+
+// The operations.
+const (
+	Goto        Op = "goto"
+	NewTab      Op = "new_tab"
+	Back        Op = "back"
+	Forward     Op = "forward"
+	Reload      Op = "reload"
+	CloseTab    Op = "close_tab"
+	SwitchTab   Op = "switch_tab"
+	Click       Op = "click"
+	DoubleClick Op = "double_click"
+	RightClick  Op = "right_click"
+	Hover       Op = "hover"
+	Fill        Op = "fill"
+	Type        Op = "type"
+	Select      Op = "select"
+	Check       Op = "check"
+	Uncheck     Op = "uncheck"
+	Press       Op = "press"
+	Scroll      Op = "scroll"
+	Drag        Op = "drag"
+	Upload      Op = "upload"
+	Download    Op = "download"
+	Read        Op = "read"
+	Wait        Op = "wait"
+	Screenshot  Op = "screenshot"
+	Export      Op = "export"
+	Logs        Op = "logs"
+	Viewport    Op = "viewport"
+	Achieve     Op = "achieve"
+)
+
+// An Effect is what a step does to the world.
+type Effect string
+
+// The effects.
+const (
+	None      Effect = "none"
+	Local     Effect = "local"
+	Submit    Effect = "submit"
+	Send      Effect = "send"
+	Publish   Effect = "publish"
+	Pay       Effect = "pay"
+	Delete    Effect = "delete"
+	Overwrite Effect = "overwrite"
+	Account   Effect = "account"
+)
+
+// BeyondLocal reports whether the effect reaches past the page.
+func (e Effect) BeyondLocal() bool { return e != "" && e != None && e != Local }
