@@ -98,12 +98,17 @@ func (r *reader) clip(text string) string {
 	if r.full() {
 		return ""
 	}
-	return shorten(strings.Map(func(c rune) rune {
+	const most = 60
+	runes := []rune(r.redact(text))
+	if len(runes) > most {
+		runes = append(runes[:most], '…')
+	}
+	for i, c := range runes {
 		if !unicode.IsGraphic(c) {
-			return '\ufffd'
+			runes[i] = unicode.ReplacementChar
 		}
-		return c
-	}, r.redact(text)))
+	}
+	return string(runes)
 }
 
 func (r *reader) show(text string) string { return "`" + r.clip(text) + "`" }
@@ -187,9 +192,9 @@ func (r *reader) unknownKey(v value, e entry, s shape) {
 	if advice == "" {
 		advice = nearest(e.key, s.keys)
 	}
-	if s.private && advice == "" {
+	if s.private && (advice == "" || strings.Contains(e.key, ":")) {
 		v.line = e.line
-		r.fail(v, "unknown key; use %s, and put a value that holds a comma in quotes", choices(s.keys))
+		r.fail(v, "unknown key; use %s, with a space after the colon, and put a value that holds a comma in quotes", choices(s.keys))
 		return
 	}
 	switch {

@@ -127,7 +127,7 @@ func (r *reader) url(v value, use Use, relative bool) string {
 			}
 		}
 	case scheme != "" && scheme != "file" && scheme != "about" && scheme != "blob" && scheme != "data":
-		r.fail(v, "errand does not open %s URLs; use https://, http:// or file://", r.show(text[:len(scheme)+1]))
+		r.fail(v, "errand does not open URLs of this scheme; use https://, http:// or file://")
 	}
 	r.note(v, use, text)
 	return text

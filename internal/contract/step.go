@@ -140,7 +140,7 @@ func (r *reader) argument(s *Step, v value) {
 		var ok bool
 		if s.Arg, ok = r.template(v, "one key, such as Enter or Control+A"); ok && !hasPlaceholder(s.Arg) {
 			if _, err := ParseKey(s.Arg); err != nil {
-				_, err = ParseKey(r.redact(s.Arg))
+				_, err = ParseKey(r.clip(s.Arg)) // the same error, without a secret
 				r.fail(v, "%v", err)
 			}
 		}

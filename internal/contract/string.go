@@ -6,15 +6,6 @@ import (
 	"strings"
 )
 
-// shorten cuts text from the file that a message repeats.
-func shorten(text string) string {
-	const most = 60
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
-
 // quote does not shorten: a secret that was cut could no longer be redacted.
 func quote(text string) string { return strconv.QuoteToGraphic(text) }
 

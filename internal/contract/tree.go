@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // Limits on a contract.
@@ -116,7 +117,7 @@ func jsonProblem(text []byte) error {
 		{"after top-level", "there is more after the closing bracket; a file holds one contract"},
 		{"character '/'", "JSON has no comments; remove it, or write YAML"},
 	} {
-		if bytes.Contains([]byte(syntax.Error()), []byte(h[0])) {
+		if strings.Contains(syntax.Error(), h[0]) {
 			hint = h[1]
 			break
 		}

@@ -11,22 +11,34 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// While YAML is read, two Unicode noncharacters stand in for the braces of
-// {{name}}, so that it needs no quotes.
-const openMask, closeMask = "\ufdd0", "\ufdd1"
+// While YAML is read, Unicode noncharacters stand in for the braces of {{name}},
+// so that it needs no quotes, and for a colon inside a word, which the library
+// would take for the end of a key in {origins: [localhost:3000]}.
+const openMask, closeMask, colonMask = "\ufdd0", "\ufdd1", "\ufdd2"
 
-var unmask = strings.NewReplacer(openMask, "{{", closeMask, "}}")
+var unmask = strings.NewReplacer(openMask, "{{", closeMask, "}}", colonMask, ":")
 
+// mask leaves a text alone if it has such characters of its own.
 func mask(text string) (masked string, ok bool) {
-	if !strings.Contains(text, "{{") || strings.ContainsAny(text, openMask+closeMask) {
-		return text, false
+	lower := strings.ToLower(text)
+	for _, own := range []string{openMask, closeMask, colonMask, `\ufdd`, `\u0000fdd`} {
+		if strings.Contains(lower, own) {
+			return text, false
+		}
 	}
-	if lower := strings.ToLower(text); strings.Contains(lower, `\ufdd`) || strings.Contains(lower, `\u0000fdd`) {
-		return text, false
-	}
-	return placeholder.ReplaceAllStringFunc(text, func(s string) string {
+	text = placeholder.ReplaceAllStringFunc(text, func(s string) string {
 		return openMask + s[2:len(s)-2] + closeMask
-	}), true
+	})
+	var b strings.Builder
+	for i := range len(text) {
+		if text[i] == ':' && i > 0 && i+1 < len(text) &&
+			strings.IndexByte(" \t\n\"'", text[i-1]) < 0 && strings.IndexByte(" \t\n\"',[]{}", text[i+1]) < 0 {
+			b.WriteString(colonMask)
+		} else {
+			b.WriteByte(text[i])
+		}
+	}
+	return b.String(), true
 }
 
 func readYAML(text string) (root *node, err error) {
@@ -38,7 +50,7 @@ func readYAML(text string) (root *node, err error) {
 	}()
 	text, masked := mask(text)
 	lines := strings.Split(text, "\n")
-	if err := checkLines(lines); err != nil {
+	if err := checkLines(lines, len(text)); err != nil {
 		return nil, err
 	}
 	var s scanner.Scanner
@@ -85,7 +97,7 @@ type yamlReader struct {
 }
 
 func (r *yamlReader) scalar(line int, text string, bare bool) *node {
-	if r.masked && strings.Contains(text, openMask) {
+	if r.masked && (strings.Contains(text, openMask) || strings.Contains(text, colonMask)) {
 		text = unmask.Replace(text)
 	}
 	return &node{line: line, text: text, bare: bare}

@@ -7,34 +7,39 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
-// The YAML library takes time and memory that grow with the square of a map's
-// keys, of a path's length and of the tabs in a line, so these are bounded
-// before it runs.
+// The YAML library's time or memory grows with the square of each of these,
+// so they are bounded before it runs.
 const (
-	maxKeys    = 2000
-	maxPath    = 1000
-	maxTabWork = 50_000_000
+	maxKeys    = 2000 // in one map
+	maxEmpty   = 2000 // keys and items without a value
+	maxPath    = 1000 // bytes in the keys that lead to a value
+	maxRescans = 50_000_000
 )
 
 // A syntaxError is text that is not YAML, as opposed to YAML that is refused.
 type syntaxError struct{ Problem }
 
-func checkLines(lines []string) error {
-	work := 0
+var longAngles = strings.Repeat("<", 500)
+
+// checkLines bounds what the scanner reads again: the line for each tab, a
+// block of text for each blank line that ends it, and a run of < for each <.
+func checkLines(lines []string, size int) error {
+	tabWork, blanks := 0, 0
 	for i, line := range lines {
-		if work += strings.Count(line, "\t") * len(line); work > maxTabWork {
+		if tabWork += strings.Count(line, "\t") * len(line); tabWork > maxRescans {
 			return problemAt(i+1, `too many tabs in a long line; write them as \t inside double quotes`)
+		}
+		if blanks++; strings.Trim(line, " \t") != "" {
+			blanks = 0
+		}
+		if blanks*size > maxRescans {
+			return problemAt(i+1, "too many blank lines in a row; remove some")
+		}
+		if strings.Contains(line, longAngles) {
+			return problemAt(i+1, "too many < in a row for YAML; write the contract as JSON")
 		}
 	}
 	return nil
-}
-
-// A level is an open list or map.
-type level struct {
-	column int // 0 within brackets
-	list   bool
-	keys   int
-	path   int // the length of the keys above it and its current one
 }
 
 // checkTokens refuses what would cost the parser too much, and what it would
@@ -44,24 +49,10 @@ func checkTokens(tokens token.Tokens, lines []string) error {
 		return tooLarge(0)
 	}
 	var (
-		open           = []level{{column: -1}}
-		brackets       int
+		o              = outline{open: []level{{column: -1}}}
 		content, ended bool
 		escapesChecked int
 	)
-	enter := func(column int, list bool) {
-		for brackets == 0 && open[len(open)-1].column >= column {
-			top := open[len(open)-1]
-			// A list may stand in the column of its key.
-			if top.column == column && (top.list == list || list) {
-				break
-			}
-			open = open[:len(open)-1]
-		}
-		if top := open[len(open)-1]; top.column != column || top.list != list {
-			open = append(open, level{column: column, list: list, path: top.path})
-		}
-	}
 	for _, tok := range tokens {
 		line := tok.Position.Line
 		switch tok.Type {
@@ -80,56 +71,125 @@ func checkTokens(tokens token.Tokens, lines []string) error {
 					return explain(lines, line, "escape")
 				}
 			}
-		case token.MappingStartType, token.SequenceStartType:
-			brackets++
-			open = append(open, level{path: open[len(open)-1].path})
-		case token.MappingEndType, token.SequenceEndType:
-			for brackets > 0 {
-				top := open[len(open)-1]
-				if open = open[:len(open)-1]; top.column == 0 {
-					brackets--
-					break
-				}
-			}
-		case token.SequenceEntryType, token.MappingKeyType:
-			enter(max(1, tok.Position.Column), true)
-		case token.MappingValueType:
-			if tok.Prev == nil {
-				break
-			}
-			if brackets == 0 {
-				enter(max(1, tok.Prev.Position.Column), false)
-			}
-			top := &open[len(open)-1]
-			top.keys++
-			top.path = len(tok.Prev.Value)
-			if len(open) > 1 {
-				top.path += open[len(open)-2].path
-			}
-			if top.keys > maxKeys {
-				return problemAt(line, "a map has more than %d keys; split the task", maxKeys)
-			}
-			if top.path > maxPath {
-				return problemAt(line, "a key is too long; if this is text, put it in quotes")
+		case token.SingleQuoteType, token.InvalidType:
+		default:
+			if losesTab(tok) {
+				return problemAt(line, `there is a tab inside unquoted text; put the text in quotes, or use a space`)
 			}
 		}
 		if ended {
 			return secondDocument(line)
 		}
-		content = content || len(open) > 1
-		if len(open)-1 > MaxDepth {
+		o.follow(tok)
+		content = content || len(o.open) > 1
+		switch {
+		case len(o.open)-1 > MaxDepth:
 			return tooDeep(line)
+		case o.top().keys > maxKeys:
+			return problemAt(line, "a map has more than %d keys; split the task", maxKeys)
+		case o.top().path > maxPath:
+			return problemAt(line, "a key is too long; if this is text, put it in quotes")
+		case o.empty > maxEmpty:
+			return problemAt(line, "more than %d keys or items have no value; is this file a contract?", maxEmpty)
 		}
 	}
 	return nil
+}
+
+// An outline follows the nesting of tokens without building anything.
+type outline struct {
+	open     []level
+	brackets int
+	empty    int
+}
+
+// A level is an open list or map.
+type level struct {
+	column int // 0 for one in brackets
+	list   bool
+	keys   int
+	path   int // the length of the keys above it and of its current one
+}
+
+func (o *outline) top() *level { return &o.open[len(o.open)-1] }
+
+func (o *outline) pop() { o.open = o.open[:len(o.open)-1] }
+
+func (o *outline) follow(tok *token.Token) {
+	next := tok.Next
+	for next != nil && next.Type == token.CommentType {
+		next = next.Next
+	}
+	switch tok.Type {
+	case token.MappingStartType, token.SequenceStartType:
+		o.brackets++
+		o.open = append(o.open, level{list: tok.Type == token.SequenceStartType, path: o.top().path})
+	case token.MappingEndType, token.SequenceEndType:
+		if o.brackets > 0 {
+			for o.top().column != 0 {
+				o.pop()
+			}
+			o.pop()
+			o.brackets--
+		}
+		return
+	case token.SequenceEntryType, token.MappingKeyType:
+		o.enter(tok.Position.Column, true)
+	case token.MappingValueType:
+		if tok.Prev == nil {
+			return
+		}
+		if o.brackets == 0 {
+			o.enter(tok.Prev.Position.Column, false)
+		}
+		o.top().keys++
+		o.top().path = o.open[len(o.open)-2].path + len(tok.Prev.Value)
+	default:
+		// A key without even a colon, as in {a, b}.
+		if o.brackets > 0 && !o.top().list && endsEntry(next) &&
+			(tok.Prev.Type == token.MappingStartType || tok.Prev.Type == token.CollectEntryType) {
+			o.empty++
+		}
+		return
+	}
+	if tok.Type == token.MappingStartType || tok.Type == token.SequenceStartType || next == nil {
+		return
+	}
+	if endsEntry(next) || next.Position.Line > tok.Position.Line && next.Position.Column <= o.top().column {
+		o.empty++
+	}
+}
+
+func endsEntry(tok *token.Token) bool {
+	return tok != nil && (tok.Type == token.CollectEntryType || tok.Type == token.MappingEndType)
+}
+
+// enter moves to the list or map whose entries start in a column.
+func (o *outline) enter(column int, list bool) {
+	column = max(column, 1)
+	// A list may stand in the column of its key.
+	for o.brackets == 0 && (o.top().column > column || o.top().column == column && o.top().list && !list) {
+		o.pop()
+	}
+	if top := o.top(); top.column != column || top.list != list {
+		o.open = append(o.open, level{column: column, list: list, path: top.path})
+	}
+}
+
+var innerTab = regexp.MustCompile(`\S *\t[ \t]*\S`)
+
+// losesTab reports whether the library dropped a tab between two words.
+func losesTab(tok *token.Token) bool {
+	return strings.Contains(tok.Origin, "\t") && !strings.Contains(tok.Value, "\t") && innerTab.MatchString(tok.Origin)
 }
 
 // cutsText reports whether a comment is more likely the end of an unquoted
 // text, as in `value: Fixes #12`.
 func cutsText(comment *token.Token) bool {
 	prev := comment.Prev
+	text := strings.TrimLeft(comment.Value, "#")
 	return prev != nil && prev.Type == token.StringType && prev.Position.Line == comment.Position.Line &&
-		strings.TrimLeft(comment.Value, "#") != "" && !strings.ContainsAny(strings.TrimLeft(comment.Value, "#")[:1], " \t")
+		text != "" && text[0] != ' ' && text[0] != '\t'
 }
 
 // badEscape finds \x, \u or \U without its digits in double quotes, as in a
