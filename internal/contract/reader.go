@@ -148,6 +148,7 @@ func (r *reader) fields(v value, s shape) (fields []value, clean bool) {
 	}
 	clean = true
 	first := map[string]int{}
+	fields = make([]value, 0, min(len(v.entries), len(s.keys)))
 	for _, e := range v.entries {
 		if !slices.Contains(s.keys, e.key) {
 			r.unknownKey(v, e, s)

@@ -76,7 +76,7 @@ func tooLarge(line int) error {
 	return problemAt(line, "too many values, counting what aliases repeat; a contract has at most %d steps, so split the task", MaxSteps)
 }
 
-var jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*"`)
+var jsonStart = regexp.MustCompile(`^(?:[\s\[]|//.*\n)*\{(?:\s|//.*\n)*"`)
 
 // readTree reads a file as JSON if it is JSON, since YAML differs in corners.
 func readTree(data []byte) (*node, error) {
@@ -87,42 +87,41 @@ func readTree(data []byte) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if json.Valid(text) {
+	var notJSON *json.SyntaxError
+	if err := json.Unmarshal(text, new(json.RawMessage)); !errors.As(err, &notJSON) {
 		r := jsonReader{dec: json.NewDecoder(bytes.NewReader(text)), text: text, line: 1}
 		r.dec.UseNumber()
 		return r.value(0)
 	}
+	meantJSON, offset := jsonStart.Match(text), max(0, int(notJSON.Offset)-1)
+	// YAML would read the comment as part of the next key.
+	if meantJSON && (bytes.HasPrefix(text[offset:], []byte("//")) || bytes.HasPrefix(text[offset:], []byte("/*"))) {
+		return nil, problemAt(lineOf(text, offset), "not valid JSON: JSON has no comments; remove it, or write YAML")
+	}
 	root, err := readYAML(string(text))
-	var syntax syntaxError
-	if !errors.As(err, &syntax) {
+	var notYAML syntaxError
+	switch {
+	case !errors.As(err, &notYAML):
 		return root, err
+	case meantJSON:
+		return nil, problemAt(lineOf(text, offset), "not valid JSON: %s", jsonHint(notJSON))
 	}
-	if jsonStart.Match(text) {
-		return nil, jsonProblem(text)
-	}
-	return nil, syntax.Problem
+	return nil, notYAML.Problem
 }
 
-// jsonProblem does not pass on the library's message, which quotes the file.
-func jsonProblem(text []byte) error {
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal(text, new(json.RawMessage)); !errors.As(err, &syntax) {
-		return err
-	}
-	hint := "look for a missing comma, colon, quote or bracket here or on the line before"
+// jsonHint does not pass on the library's message, which quotes the file.
+func jsonHint(syntax *json.SyntaxError) string {
 	for _, h := range [][2]string{
 		{"unexpected end", "the file ends too early; close every quote and bracket"},
 		{"in string escape", `a backslash must be doubled, as in "C:\\files"`},
 		{"in string literal", `a text is not closed on its line; write a line break as \n and a tab as \t`},
 		{"after top-level", "there is more after the closing bracket; a file holds one contract"},
-		{"character '/'", "JSON has no comments; remove it, or write YAML"},
 	} {
 		if strings.Contains(syntax.Error(), h[0]) {
-			hint = h[1]
-			break
+			return h[1]
 		}
 	}
-	return problemAt(lineOf(text, max(0, int(syntax.Offset)-1)), "not valid JSON: %s", hint)
+	return "look for a missing comma, colon, quote or bracket here or on the line before"
 }
 
 type jsonReader struct {

@@ -209,7 +209,7 @@ var (
 func explain(lines []string, line int, clue string) error {
 	var source string
 	if line >= 1 && line <= len(lines) {
-		source = lines[line-1]
+		source = unmask.Replace(lines[line-1])
 	}
 	has := func(s string) bool { return strings.Contains(clue, s) }
 	hint := "check the indentation, since the keys of one map line up, and put text that holds punctuation in quotes"
@@ -220,10 +220,12 @@ func explain(lines []string, line int, clue string) error {
 		hint = "a quote is never closed; close it"
 	case has("tab character"), oddIndent.MatchString(source):
 		hint = "the line is indented with a tab or a special space; use ordinary spaces"
+	case strings.Contains(source, ":\u00a0"), strings.Contains(source, "-\u00a0"):
+		hint = "a no-break space follows the colon or dash, as in text copied from a web page; use an ordinary space"
 	case strings.HasPrefix(source, "```"):
 		hint = "there is text around the Markdown fence; keep only the contract"
 	case has("'}'"), has("']'"), has("flow map"):
-		hint = "a bracket is not closed or a comma is missing; within { } and [ ], put text that holds punctuation in quotes"
+		hint = "a bracket is not closed or a comma is missing; within { } and [ ], put text that holds punctuation or spans lines in quotes"
 	case colonValue.MatchString(source):
 		hint = `a value holds a colon; put it in quotes, as in "Note: done", or start the second key on its own line`
 	case oddValue.MatchString(source):
