@@ -2,6 +2,9 @@ package install
 
 import (
 	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,7 +13,10 @@ import (
 	"testing"
 )
 
+// quietCodex keeps Codex off the network; its model provider is on loopback.
 const quietCodex = `check_for_update_on_startup = false
+model = "none"
+model_provider = "loop"
 
 [analytics]
 enabled = false
@@ -20,6 +26,10 @@ apps = false
 plugins = false
 remote_plugin = false
 daemon_auto_start = false
+
+[model_providers.loop]
+name = "loop"
+base_url = %q
 `
 
 // codex runs the real Codex CLI in the temporary home.
@@ -42,7 +52,9 @@ func (h *home) codex(args ...string) (string, error) {
 }
 
 func TestRealCodex(t *testing.T) {
-	h := newHome(t, files{codexConfig: quietCodex})
+	provider := httptest.NewServer(http.NotFoundHandler())
+	defer provider.Close()
+	h := newHome(t, files{codexConfig: fmt.Sprintf(quietCodex, provider.URL)})
 	h.Executable, h.Env, h.Approve = program(`it's "my" errand`), []string{"SHOP_TOKEN"}, new(true)
 	h.install(codex)
 
@@ -62,6 +74,10 @@ func TestRealCodex(t *testing.T) {
 		!slices.Equal(got.Transport.EnvVars, slices.Concat(passedOn, h.Env)) {
 		t.Errorf("Codex read %s", out)
 	}
+
+	out, err = h.codex("debug", "prompt-input")
+	h.must(err)
+	h.wantIn(out, "errand/SKILL.md", "## Browser tasks")
 
 	// Adding a server makes Codex rewrite every entry in its own style.
 	_, err = h.codex("mcp", "add", "other", "--", "other")
