@@ -33,6 +33,7 @@ export default [
     languageOptions: { ecmaVersion: 2023, sourceType: "script" },
     rules: {
       "no-undef": "off",
+      "no-redeclare": ["error", { builtinGlobals: false }],
       "no-unused-vars": ["error", { vars: "local" }],
       // Another file may assign it.
       "prefer-const": "off",
