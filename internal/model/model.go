@@ -5,6 +5,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -194,6 +195,9 @@ func (c *Cache) chat(s server) *openai.Client {
 
 func describe(name string, s server, problem *choice.Unavailable) Description {
 	d := Description{Name: name, Model: s.model}
+	if s.settings == jevSettings {
+		d.Model = cmp.Or(s.model, jev.PinnedModel)
+	}
 	d.Where, _, _ = remote.ParseBase(s.url)
 	if problem != nil {
 		d.Problem = problem.Error()

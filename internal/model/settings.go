@@ -87,7 +87,7 @@ func (e environment) server(s remote.Settings) server {
 
 func (e environment) jev() server {
 	s := e.server(jevSettings)
-	s.url, s.model = cmp.Or(s.url, jev.DefaultBaseURL), cmp.Or(s.model, jev.PinnedModel)
+	s.url = cmp.Or(s.url, jev.DefaultBaseURL)
 	return s
 }
 
@@ -122,7 +122,7 @@ func (s server) problem(needsKey bool) *choice.Unavailable {
 		return unset(s.settings.URL, "the API's base, such as http://localhost:11434/v1")
 	case err != nil:
 		return &choice.Unavailable{Model: s.settings.Name, Cause: s.settings.URL + " " + err.Error(), Fix: "correct it"}
-	case s.model == "":
+	case s.model == "" && s.settings != jevSettings:
 		return unset(s.settings.Model, "a model that the server has")
 	case needsKey && s.key == "":
 		return unset(s.settings.Key, "the service's key, or to any text if the server needs none")

@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/errand-gui/errand/internal/choice"
@@ -21,6 +23,7 @@ const (
 	// PinnedModel is a version and not an alias, since a threshold holds for one version.
 	PinnedModel = "jev-1.14.0"
 
+	latestModel      = "jev-latest"
 	maxOptions       = 255
 	usdPerInputToken = 0.042 / 1e6
 )
@@ -29,7 +32,9 @@ const (
 type Config struct {
 	Client       *http.Client
 	BaseURL, Key string
-	Model        string
+	// Model is by default PinnedModel or, with a warning, the latest of a
+	// server that does not have that one.
+	Model string
 	// Settings are quoted in errors.
 	Settings remote.Settings
 }
@@ -37,7 +42,7 @@ type Config struct {
 // New returns a Chooser that narrows a question with more options or tokens
 // than the API takes. It is safe for concurrent use.
 func New(c Config) choice.Chooser {
-	return choice.Staged(client{settings: c.Settings, endpoint: remote.Endpoint{
+	return choice.Staged(&client{settings: c.Settings, mayUnpin: c.Model == "", endpoint: remote.Endpoint{
 		Client:  c.Client,
 		URL:     strings.TrimRight(c.BaseURL, "/") + "/v1/systemone",
 		Key:     c.Key,
@@ -49,6 +54,8 @@ func New(c Config) choice.Chooser {
 type client struct {
 	endpoint remote.Endpoint
 	settings remote.Settings
+	mayUnpin bool
+	unpinned atomic.Bool
 }
 
 type question struct {
@@ -57,8 +64,21 @@ type question struct {
 	Criteria     choice.Options `json:"criteria"`
 }
 
-func (c client) Ask(ctx context.Context, request choice.Request) (choice.Reply, error) {
+func (c *client) Ask(ctx context.Context, request choice.Request) (choice.Reply, error) {
 	reply := choice.Reply{By: "jev"}
+	if !c.unpinned.Load() {
+		err := c.ask(ctx, c.endpoint.Model, request, &reply)
+		failure, ok := errors.AsType[*remote.Failure](err)
+		if !ok || !c.mayUnpin || !failure.Refused() || !failure.Mentions("unknown model", PinnedModel) {
+			return reply, c.settings.Explain(err)
+		}
+		c.unpinned.Store(true)
+	}
+	err := c.ask(ctx, latestModel, request, &reply)
+	return reply, c.settings.Explain(err)
+}
+
+func (c *client) ask(ctx context.Context, model string, request choice.Request, reply *choice.Reply) error {
 	var questions choice.Options // for its order
 	for _, q := range request.Questions {
 		questions = append(questions, choice.Option{ID: q.ID, Description: question{"choice", q.Instructions, q.Offered()}})
@@ -70,20 +90,20 @@ func (c client) Ask(ctx context.Context, request choice.Request) (choice.Reply, 
 		Model     string         `json:"model"`
 		State     any            `json:"state"`
 		Questions choice.Options `json:"questions"`
-	}{c.endpoint.Model, request.State, questions})
+	}{model, request.State, questions})
 	if err != nil {
-		return reply, err
+		return err
 	}
-	reply.Sent = []json.RawMessage{body}
-	body, reply.Calls, err = c.endpoint.Post(ctx, body)
-	if err != nil {
-		return reply, c.settings.Explain(err)
+	reply.Sent = append(reply.Sent, body)
+	body, calls, err := c.endpoint.Post(ctx, body)
+	if reply.Calls = append(reply.Calls, calls...); err != nil {
+		return err
 	}
 	call := &reply.Calls[len(reply.Calls)-1]
 	if reply.Claims, err = parse(body, call); err != nil {
 		call.Error = err.Error()
 	}
-	return reply, err
+	return err
 }
 
 // parse reads a reply's answers, and completes the record of its call.

@@ -46,7 +46,7 @@ func (f *Failure) Mentions(texts ...string) bool {
 func (f *Failure) tooLarge() bool {
 	return f.Status == http.StatusRequestEntityTooLarge || f.Refused() && f.Mentions(
 		"max_tokens_exceeded", "context_length", "context length", "context size", "context window",
-		"too many tokens", "token budget", "token limit", "255")
+		"context budget", "too many tokens")
 }
 
 // Settings name a model and the variables that set it up, for error messages.
