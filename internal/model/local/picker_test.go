@@ -179,6 +179,8 @@ func BenchmarkPick(b *testing.B) {
 		}
 	})
 	b.Run("seen labels", func(b *testing.B) {
+		p.Model.Forget()
+		pick(b, want)
 		fresh := want
 		for i := 0; b.Loop(); i++ {
 			fresh.Words = fmt.Sprint(want.Words, " ", i)
