@@ -1,0 +1,62 @@
+package api
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/policy"
+)
+
+// Cap reads the user's config, as it binds this caller.
+func (c Caller) Cap(home string) (policy.Cap, error) {
+	config, err := policy.LoadConfig(home)
+	return policy.Cap{Config: config, Home: home, Agent: c.Agent, Folder: c.Folder}, err
+}
+
+// Parse reads a contract and checks its literal addresses and paths, so that
+// each mistake has its line. Dir is where its relative paths start.
+func (c *Client) Parse(name string, data []byte, dir string, inputs map[string]string) (Request, error) {
+	limits, err := c.Caller.Cap(c.Home)
+	if err != nil {
+		return Request{}, err
+	}
+	parsed, err := contract.ParseWith(name, data, contract.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits)})
+	return Request{Call: CallRun, Contract: parsed, Dir: dir, Inputs: inputs}, err
+}
+
+// Load is Parse for a file. An agent may name only one that the user's cap allows.
+func (c *Client) Load(file string, inputs map[string]string) (Request, error) {
+	path := file
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.Caller.Folder, file)
+	}
+	if c.Caller.Agent {
+		limits, err := c.Caller.Cap(c.Home)
+		if err == nil {
+			path, err = limits.CheckContractFile(file)
+		}
+		if err != nil {
+			return Request{}, err
+		}
+	}
+	opened, err := os.Open(path)
+	if err != nil {
+		return Request{}, fmt.Errorf("cannot read the contract: %w", err)
+	}
+	defer opened.Close()
+	data, err := ReadLimited(opened)
+	if err != nil {
+		return Request{}, fmt.Errorf("cannot read the contract: %w", err)
+	}
+	return c.Parse(file, data, filepath.Dir(path), inputs)
+}
+
+// ReadLimited reads just enough of an oversized contract for it to be refused.
+func ReadLimited(r io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, contract.MaxBytes+1))
+}

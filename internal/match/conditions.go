@@ -1,0 +1,250 @@
+package match
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// A Verdict is whether conditions hold on one snapshot.
+type Verdict struct {
+	Holds bool
+	// Negative is set when that rests on something being absent, which counts only on a settled page.
+	Negative bool
+	// Evidence names the documents and nodes that make it hold.
+	Evidence []string
+	// Witnesses are the elements that show the text.
+	Witnesses []ui.ID
+	// Why says which condition does not hold, and what is there instead.
+	Why string
+}
+
+// AskAll adds to a query what is needed to judge the conditions.
+func AskAll(q *ui.Query, conditions []contract.Condition) {
+	for _, c := range conditions {
+		if c.Text != nil {
+			q.Texts = append(q.Texts, *c.Text)
+		}
+		for _, t := range []*contract.Target{c.Exists, c.Absent, c.In} {
+			if t != nil {
+				Ask(q, *t)
+			}
+		}
+		if c.Text != nil && c.In != nil && c.In.Text != "" {
+			q.Texts = append(q.Texts, c.In.Text)
+		}
+		if c.Not != nil {
+			AskAll(q, []contract.Condition{*c.Not})
+		}
+		AskAll(q, c.Any)
+	}
+}
+
+// Check judges whether all the conditions hold. FileExists is asked about `file`.
+func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(path string) bool) Verdict {
+	if snap.Busy.Loading {
+		return Verdict{Why: "the page is still loading"}
+	}
+	all := Verdict{Holds: true}
+	for _, c := range conditions {
+		j := judge{snap: snap, fileExists: fileExists, verdict: &all}
+		if instead, ok := j.holds(c); !ok {
+			why := c.String() + " does not hold"
+			if instead != "" {
+				why += " (" + instead + ")"
+			}
+			return Verdict{Why: why}
+		}
+	}
+	return all
+}
+
+type judge struct {
+	snap       *ui.Snapshot
+	fileExists func(string) bool
+	verdict    *Verdict
+}
+
+func (j judge) cite(facts ...any) {
+	j.verdict.Evidence = append(j.verdict.Evidence, fmt.Sprintln(append(facts, j.snap.Document)...))
+}
+
+func (j judge) find(t contract.Target, use Use) []*ui.Node {
+	return Find(j.snap, Spec{Target: t, Use: use, Strict: true}).Nodes
+}
+
+// holds judges each key of one condition.
+func (j judge) holds(c contract.Condition) (instead string, ok bool) {
+	for _, key := range []func(contract.Condition) (string, bool){j.page, j.text, j.presence, j.state, j.logic} {
+		if instead, ok = key(c); !ok {
+			break
+		}
+	}
+	return instead, ok
+}
+
+func (j judge) page(c contract.Condition) (string, bool) {
+	if c.URL != nil {
+		decoded, _ := url.QueryUnescape(j.snap.URL)
+		path, _ := url.PathUnescape(j.snap.URL)
+		if !slices.ContainsFunc([]string{j.snap.URL, decoded, path}, func(form string) bool { return strings.Contains(form, *c.URL) }) {
+			return "", false
+		}
+		j.cite("url", j.snap.URL)
+	}
+	if c.Title != nil {
+		if !Contains(j.snap.Title, *c.Title) {
+			return "", false
+		}
+		j.cite("title")
+	}
+	if c.File != nil {
+		if !j.fileExists(*c.File) {
+			return "it is missing or empty", false
+		}
+		j.verdict.Evidence = append(j.verdict.Evidence, "file "+*c.File)
+	}
+	return "", true
+}
+
+func (j judge) text(c contract.Condition) (string, bool) {
+	if c.Text == nil {
+		return "", true
+	}
+	found := false
+	inside := func(*ui.Node) bool { return true }
+	if c.In != nil {
+		boxes := j.find(*c.In, Anything)
+		if len(boxes) == 0 {
+			return c.In.String() + " is not there", false
+		}
+		for _, box := range boxes {
+			// What a list shows as chosen counts only when that list is asked about.
+			if (box.Field == ui.SelectField && Contains(box.Value, *c.Text)) || (box.Shown != "" && Contains(box.Shown, *c.Text)) {
+				found = true
+				j.cite(box.ID)
+			}
+		}
+		inside = func(n *ui.Node) bool {
+			return slices.ContainsFunc(boxes, func(box *ui.Node) bool {
+				if heading := box.Closest(isHeading); heading != nil && c.In.Text != "" {
+					start, end := section(j.snap, heading)
+					return start <= n.Order && n.Order < end
+				}
+				return box.Contains(n)
+			})
+		}
+	}
+	for _, n := range j.snap.Nodes {
+		if n.Passage != "" && Contains(n.Passage, *c.Text) && inside(n) {
+			found = true
+			j.cite(n.ID, n.Stamp)
+			j.verdict.Witnesses = append(j.verdict.Witnesses, n.ID)
+		}
+	}
+	return "", found
+}
+
+func (j judge) presence(c contract.Condition) (string, bool) {
+	if c.Exists != nil {
+		found := j.find(*c.Exists, Anything)
+		if len(found) == 0 {
+			return "", false
+		}
+		for _, n := range found {
+			j.cite(n.ID)
+		}
+	}
+	if c.Absent != nil {
+		if found := j.find(*c.Absent, Anything); len(found) > 0 {
+			return "it is still there", false
+		}
+		j.verdict.Negative = true
+		j.cite("absent")
+	}
+	if c.Count != nil {
+		found := j.find(*c.In, Anything)
+		if len(found) != *c.Count {
+			return fmt.Sprintf("there are %d", len(found)), false
+		}
+		// A list that is still filling passes through every smaller count.
+		j.verdict.Negative = true
+		j.cite("count")
+		for _, n := range found {
+			j.cite(n.ID)
+		}
+	}
+	return "", true
+}
+
+func (j judge) state(c contract.Condition) (string, bool) {
+	if c.Value == nil && c.Checked == nil {
+		return "", true
+	}
+	found := Find(j.snap, Spec{Target: *c.In, Strict: true, Only: func(n *ui.Node) bool { return n.Field != "" }}).Nodes
+	if len(found) == 0 && c.Checked == nil {
+		found = j.find(*c.In, Anything)
+	}
+	if found = BreakTies(found, Anything, nil); len(found) != 1 {
+		return fmt.Sprintf("%s matches %d fields", c.In, len(found)), false
+	}
+	n := found[0]
+	if c.Checked != nil && n.Checked != strconv.FormatBool(*c.Checked) {
+		return "checked is " + n.Checked, false
+	}
+	if c.Value != nil && !slices.Contains(valuesOf(n), *c.Value) {
+		if n.Password {
+			return "", false
+		}
+		return fmt.Sprintf("it holds %q", valuesOf(n)[0]), false
+	}
+	j.cite(n.ID)
+	return "", true
+}
+
+// valuesOf lists what may be called a node's value: a list has both its label and its code.
+func valuesOf(n *ui.Node) []string {
+	switch {
+	case n.Field == "" && len(n.Labels) > 0:
+		return n.Labels[:1]
+	case n.Field == "":
+		return []string{n.Name}
+	case n.Value == "" && n.Shown != "" && n.Role == "combobox":
+		return []string{n.Shown}
+	}
+	values := []string{n.Value}
+	for _, option := range n.Options {
+		if option.Selected && !n.Multiple {
+			values = append(values, option.Value)
+		}
+	}
+	return values
+}
+
+func (j judge) logic(c contract.Condition) (string, bool) {
+	if c.Not != nil {
+		if Check(j.snap, []contract.Condition{*c.Not}, j.fileExists).Holds {
+			return "", false
+		}
+		j.verdict.Negative = true
+		j.cite("not")
+	}
+	if len(c.Any) == 0 {
+		return "", true
+	}
+	held, negative := false, true
+	for _, each := range c.Any {
+		if v := Check(j.snap, []contract.Condition{each}, j.fileExists); v.Holds {
+			held, negative = true, negative && v.Negative
+			j.verdict.Evidence = append(j.verdict.Evidence, v.Evidence...)
+			j.verdict.Witnesses = append(j.verdict.Witnesses, v.Witnesses...)
+		}
+	}
+	j.verdict.Negative = j.verdict.Negative || (held && negative)
+	return "", held
+}

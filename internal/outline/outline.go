@@ -1,0 +1,230 @@
+// Package outline describes a page in few words, for a model that cannot see it.
+package outline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Tokens estimates what a text costs a model. It errs on the high side.
+func Tokens(text string) int {
+	tenths := 0
+	var last rune
+	for _, r := range text {
+		switch {
+		case r >= 0x0900:
+			tenths += 12
+		case r >= utf8.RuneSelf:
+			tenths += 6
+		case unicode.IsLetter(r) && unicode.IsLetter(last) && !unicode.IsUpper(r):
+			tenths++
+		case unicode.IsDigit(r) && unicode.IsDigit(last):
+			tenths += 4
+		case r == ' ':
+		case unicode.IsPunct(r) && unicode.IsPunct(last):
+			tenths += 2
+		default:
+			tenths += 9
+		}
+		last = r
+	}
+	return tenths/10 + 1
+}
+
+// Clip shortens a text to about that many characters.
+func Clip(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return strings.TrimSpace(string(runes[:most-1])) + "…"
+	}
+	return text
+}
+
+// Role is a node's role, or what stands for one.
+func Role(n *ui.Node) string {
+	switch {
+	case n.Field == ui.FileField:
+		return "file"
+	case n.Role != "" && (n.Control || !n.Reacts):
+		return n.Role
+	case n.Reacts || n.Control:
+		return "clickable"
+	}
+	return "text"
+}
+
+// A Writer turns nodes into lines.
+type Writer struct {
+	// Mask takes secrets out of a text, before it is shortened.
+	Mask func(string) string
+}
+
+func (w Writer) quote(text string, most int) string {
+	if w.Mask != nil {
+		text = w.Mask(text)
+	}
+	return "'" + Clip(strings.Join(strings.Fields(text), " "), most) + "'"
+}
+
+// Name is a node's role and name; an unnamed one is given by its id, if it has one.
+func (w Writer) Name(n *ui.Node) string {
+	if title := n.Title(); title != "" {
+		return Role(n) + " " + w.quote(title, 60)
+	}
+	if len(n.Keys) > 0 {
+		return Role(n) + " id=" + w.quote(n.Keys[0], 40)
+	}
+	return Role(n)
+}
+
+// Line is a node's name and state.
+func (w Writer) Line(n *ui.Node) string {
+	line := w.Name(n)
+	if len(n.Captions) > 0 && n.Captions[0] != n.Title() {
+		line += " by " + w.quote(n.Captions[0], 40)
+	}
+	if value := cmp.Or(n.Value, n.Shown); n.Password && value != "" {
+		line += " filled"
+	} else if value != "" && n.Field != ui.ToggleField {
+		line += " =" + w.quote(value, 40)
+	}
+	for _, state := range []struct {
+		holds bool
+		word  string
+	}{{n.Checked == "true", "checked"}, {n.Checked == "mixed", "mixed"}, {n.Selected, "selected"}, {n.Expanded, "open"}, {n.Disabled, "disabled"}} {
+		if state.holds {
+			line += " " + state.word
+		}
+	}
+	if n.Invalid != "" {
+		line += " invalid: " + w.quote(n.Invalid, 80)
+	}
+	return line
+}
+
+// Controls lists a snapshot's visible controls, each once.
+func Controls(snap *ui.Snapshot) (controls []*ui.Node) {
+	links := map[string]bool{}
+	for _, n := range snap.Nodes {
+		inner := n.Parent.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts }) != nil
+		if !n.Visible() || n.LabelFor != 0 || n.Fragment || (!n.Control && (!n.Reacts || inner)) {
+			continue
+		}
+		if link := n.Href + "\n" + n.Title(); n.Href == "" || !links[link] {
+			links[link] = true
+			controls = append(controls, n)
+		}
+	}
+	return controls
+}
+
+// Weight is how much a control is likely to matter; higher comes first.
+func Weight(n *ui.Node) (weight int) {
+	for _, factor := range []struct {
+		holds  bool
+		points int
+	}{
+		{!n.Behind, 40}, {n.Layer > 0, 20}, {n.Invalid != "", 15}, {n.Field != "", 8}, {n.Role == "button", 6}, {n.InView, 5}, {n.Title() != "", 2},
+		{n.Closest(func(up *ui.Node) bool { return up.Role == "contentinfo" }) == nil, 7},
+	} {
+		if factor.holds {
+			weight += factor.points
+		}
+	}
+	return weight
+}
+
+// Page outlines a snapshot within a budget of tokens, and says what it left out.
+// With find, only controls that have those words, or stand by them, are listed.
+func (w Writer) Page(snap *ui.Snapshot, budget int, find string) (lines []string, leftOut string) {
+	controls := Controls(snap)
+	namesakes := map[string]int{}
+	for _, n := range controls {
+		namesakes[n.Title()]++
+	}
+	refs := match.Refs(snap)
+	text, weight := map[*ui.Node]string{}, map[*ui.Node]int{}
+	seen := map[string]int{}
+	for _, n := range controls {
+		if find != "" && !match.Contains(n.Title()+" "+n.Context+" "+strings.Join(n.Captions, " "), find) {
+			continue
+		}
+		text[n] = refs[n] + " " + w.Line(n) + w.options(n)
+		if n.Context != "" && (namesakes[n.Title()] > 1 || n.Title() == "") {
+			text[n] += " in " + w.quote(n.Context, 40)
+		}
+		// The tenth button of one name says less than the first of another.
+		weight[n] = Weight(n) - 4*min(seen[n.Title()], 5)
+		seen[n.Title()]++
+	}
+	for _, n := range snap.Nodes {
+		switch {
+		case !n.Visible() || text[n] != "" || find != "":
+		case n.Alert != "":
+			text[n], weight[n] = "alert "+w.quote(n.Alert, 160), 100
+		case n.Role == "heading" && n.Title() != "":
+			text[n], weight[n] = strings.Repeat("#", min(n.Level, 6))+" "+w.quote(n.Title(), 80), Weight(n)+8-n.Level
+		case n.Role == "table" || n.Role == "grid" || strings.HasSuffix(n.Role, "dialog"):
+			text[n], weight[n] = refs[n]+" "+w.Name(n), Weight(n)+8
+		}
+	}
+
+	nodes := slices.DeleteFunc(slices.Clone(snap.Nodes), func(n *ui.Node) bool { return text[n] == "" })
+	ranked := slices.Clone(nodes)
+	slices.SortStableFunc(ranked, func(a, b *ui.Node) int { return weight[b] - weight[a] })
+	dropped := map[string]int{}
+	budget -= 60 + Tokens(Clip(snap.URL, 200)+Clip(snap.Title, 100)) // room to say what was left out
+	for _, n := range ranked {
+		if budget -= Tokens(text[n]) + 1; budget < 0 {
+			dropped[Role(n)]++
+			delete(text, n)
+		}
+	}
+	lines = []string{}
+	for _, n := range nodes {
+		if text[n] != "" {
+			lines = append(lines, text[n])
+		}
+	}
+	return lines, leftOutText(dropped, snap)
+}
+
+func (w Writer) options(n *ui.Node) string {
+	const shown = 6
+	var labels []string
+	for _, option := range n.Options[:min(len(n.Options), shown)] {
+		labels = append(labels, w.quote(option.Label, 24))
+	}
+	if len(n.Options) > shown {
+		labels = append(labels, fmt.Sprintf("+%d", len(n.Options)-shown))
+	}
+	if labels == nil {
+		return ""
+	}
+	return " [" + strings.Join(labels, " ") + "]"
+}
+
+func leftOutText(dropped map[string]int, snap *ui.Snapshot) string {
+	var parts []string
+	for role, count := range dropped {
+		parts = append(parts, fmt.Sprintf("%d %s", count, role))
+	}
+	slices.Sort(parts)
+	if snap.Omitted > 0 {
+		parts = append(parts, fmt.Sprintf("%d more further down", snap.Omitted))
+	}
+	text := strings.Join(parts, ", ")
+	if text != "" {
+		text += " (raise tokens, or narrow with find)"
+	}
+	if len(snap.Unread) > 0 {
+		text = strings.TrimPrefix(text+"; frames out of scope: "+strings.Join(snap.Unread[:min(3, len(snap.Unread))], " "), "; ")
+	}
+	return text
+}

@@ -1,0 +1,81 @@
+// What the page is still busy with, and word to the outside when something changes.
+
+/** Animating these moves nothing and hides nothing. */
+const PAINT_ONLY = /color|shadow|background|outline|fill|stroke|decoration|filter|^(offset|computedOffset|easing|composite)$/i;
+/** Pages often wire their controls on load, but a slow picture must not hold a task up. */
+const LOAD_GRACE_MS = 500;
+
+let channel = "";
+let changeWanted = false;
+/** @type {string} the main script's latest answer */
+let timerOwner = "";
+
+/** @param {object} message */
+function report(message) {
+  /** @type {any} */ (globalThis).errandReport?.(JSON.stringify(message));
+}
+
+function wantChange() {
+  changeWanted = true;
+}
+
+function announceChange() {
+  if (!changeWanted) return;
+  changeWanted = false;
+  report({ changed: true });
+}
+
+/** @param {string} topic */
+function tellMain(topic) {
+  dispatchEvent(new Event(channel + topic));
+}
+
+/** @returns {Element[]} what finite animations are moving, showing or hiding */
+function animated() {
+  const running = [document, ...shadowRoots].flatMap((root) => (root.isConnected ? root.getAnimations() : []));
+  return running.flatMap((animation) => {
+    const effect = animation.effect;
+    if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target || animation.timeline !== document.timeline) return [];
+    const left = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+    if (!(left < 10000) || effect.pseudoElement || effect.getKeyframes().every((frame) => Object.keys(frame).every((name) => PAINT_ONLY.test(name)))) return [];
+    animation.addEventListener("finish", announceChange);
+    animation.addEventListener("cancel", announceChange);
+    return [effect.target];
+  });
+}
+
+/** @param {Set<Element>} observed @returns {{loading: boolean, timers: boolean, other: boolean}} */
+function activity(observed) {
+  timerOwner = "";
+  tellMain("ask");
+  const moving = animated();
+  const timing = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+  const parsedAt = timing?.domContentLoadedEventEnd;
+  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+  const leaving = refresh && parseFloat(refresh) <= 1.5 && performance.now() - (timing?.loadEventEnd || Infinity) < 2500;
+  return {
+    loading: Boolean(leaving) || (document.readyState !== "complete" && (!parsedAt || performance.now() - parsedAt < LOAD_GRACE_MS)),
+    timers: timerOwner === "own" || moving.some((el) => observed.has(el)),
+    other: timerOwner !== "" || moving.length > 0,
+  };
+}
+
+/** Lets the tasks that are already queued run. @returns {Promise<void>} */
+function nextTask() {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** A tab in the background draws no frames, so a timer stands by. @returns {Promise<void>} */
+function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 100);
+  });
+}

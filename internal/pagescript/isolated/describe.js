@@ -1,0 +1,98 @@
+// One element's facts, in the form of the Go type ui.Node.
+
+/** @param {Entry} entry @returns {object} what is told of every ancestor */
+function outline({ el, text }) {
+  const small = text.length < 20000;
+  return {
+    role: roleOf(el) || undefined,
+    level: levelOf(el) || undefined,
+    size: text.length,
+    shape: small ? shapeOf(el) : undefined,
+    repeats: (small && repeats(el)) || undefined,
+  };
+}
+
+/** @param {Element} el @returns {Element} the form that it belongs to, or what serves as one */
+function formOf(el) {
+  return /** @type {HTMLInputElement} */ (el).form ?? closest(el, (each) => /^(form|search|dialog|alertdialog)$/.test(roleOf(each))) ?? el;
+}
+
+/** @param {Element} el @param {boolean} withText @returns {number[]} its box; a frame's is that of its content */
+function boxOf(el, withText) {
+  const box = rectOf(el);
+  const text = withText ? rangeOf(el).getBoundingClientRect() : box;
+  const [left, top] = isRoomy(text) ? [Math.min(box.left, text.left), Math.min(box.top, text.top)] : [box.left, box.top];
+  const inset = roleOf(el) === "iframe" ? [el.clientLeft + parseFloat(styleOf(el).paddingLeft), el.clientTop + parseFloat(styleOf(el).paddingTop)] : [];
+  return [left + (inset[0] ?? 0), top + (inset[1] ?? 0), Math.max(box.right, text.right) - left, Math.max(box.bottom, text.bottom) - top].map(Math.round);
+}
+
+/** @param {Element} el @param {string} kind @param {Element} face @returns {object} */
+function describeField(el, kind, face) {
+  const input = /** @type {HTMLInputElement} */ (el);
+  const list = roleOf(el) === "combobox" || el.hasAttribute("aria-autocomplete") || kind === "picker" || widgetOf(el) !== el;
+  const owns = [el, widgetOf(el)].flatMap((each) => [...referenced(each, "aria-controls"), ...referenced(each, "aria-owns")]);
+  return {
+    field: kind,
+    value: valueOf(el, kind),
+    shown: list && kind !== "select" && kind !== "editor" ? chosenText(el) : undefined,
+    checked: kind === "toggle" ? checkedOf(el) : undefined,
+    captions: remember("captions", el, () => captionsOf(el)),
+    invalid: complaintOf(el),
+    multiple: input.multiple || [el, ...owns].some((each) => each.getAttribute("aria-multiselectable") === "true")
+      || (list && /multi(?!line)/i.test(widgetOf(el).getAttribute("class") ?? "")),
+    readOnly: input.readOnly || el.getAttribute("aria-readonly") === "true",
+    password: input.type === "password",
+    proxied: face instanceof HTMLLabelElement,
+    owns: owns.map(idOf),
+    options: el instanceof HTMLSelectElement
+      ? [...el.options].map((option) => ({ label: squeeze(option.label), value: option.value, selected: option.selected, disabled: option.matches(":disabled") || option.hidden }))
+      : undefined,
+  };
+}
+
+/**
+ * @param {Element} el
+ * @param {boolean} rivals whether it may have to be told from others
+ * @param {boolean} passage
+ * @returns {object}
+ */
+function describe(el, rivals, passage) {
+  const role = roleOf(el);
+  const kind = fieldKind(el, role);
+  const control = isControl(el) || (kind !== "" && kind !== "group");
+  const face = faceOf(el);
+  const keys = KEY_ATTRIBUTES.flatMap((name) => el.getAttribute(name) || []);
+  const common = {
+    described: true,
+    name: entryOf(el).text.length > 4 * LONGEST_CONTROL && !givenName(el) ? "" : nameOf(el),
+    keys: kind && el.getAttribute("name") ? [...keys, el.getAttribute("name")] : keys,
+    control,
+    print: printOf(el),
+  };
+  if (!face) return { ...common, hidden: true, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
+
+  const href = role === "link" ? (el.getAttribute("href") ?? "").trim() : "";
+  const form = formOf(el);
+  return {
+    ...common,
+    ...(kind && describeField(el, kind, face)),
+    labels: otherNames(el, kind),
+    context: contextOf(el),
+    rowPrint: rowPrintOf(el),
+    box: boxOf(face, passage),
+    href: /^(#?|javascript:.*)$/is.test(href) ? undefined : /** @type {HTMLAnchorElement} */ (el).href,
+    labelFor: el instanceof HTMLLabelElement && el.control ? idOf(el.control) : undefined,
+    form: form === el ? undefined : idOf(form),
+    ...(role === "iframe" && { frame: frameNames.get(el) ?? "?", captions: captionsOf(el) }),
+    fragment: (!control && isFragment(el)) || undefined,
+    fields: !kind && entryOf(el).fields.length <= 12 ? liveFields(el).length : 99,
+    reacts: (!control && reacts(el)) || undefined,
+    disabled: isDisabled(el) || undefined,
+    behind: (rivals && isBehind(face)) || undefined,
+    layer: layerOf(el) || undefined,
+    inView: isRoomy(intersect(rectOf(face), viewport())),
+    focused: el === focused() || undefined,
+    selected: el.getAttribute("aria-selected") === "true" || undefined,
+    expanded: (el.getAttribute("aria-expanded") ?? (kind && widgetOf(el).getAttribute("aria-expanded"))) === "true" || undefined,
+  };
+}

@@ -1,0 +1,100 @@
+// Checks input as it arrives, before the page hears of it. Input that would land
+// on anything but the chosen control is swallowed, so trying again is safe.
+
+/**
+ * @typedef {object} Choice a control, and the facts by which it was chosen
+ * @property {number} [id]
+ * @property {number} [print]
+ * @property {number} [rowPrint]
+ * @property {number} [anchor]
+ * @property {number} [anchorPrint]
+ */
+/**
+ * @typedef {object} Guard
+ * @property {Element | null} el null in a document that is to get no input
+ * @property {Choice} choice
+ * @property {string} device pointer, hover or keys
+ * @property {number} until
+ * @property {boolean} [reached]
+ * @property {Element[]} edited
+ */
+
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "textInput", "keyup"];
+/** If errand dies with a guard up, the page is a person's again after this long. */
+const GUARD_MS = 15000;
+
+/** @type {Guard | null} */
+let guard = null;
+
+/** @param {Element} el @param {Choice} choice @returns {boolean} */
+function isUnchanged(el, choice) {
+  if (!el.isConnected || (choice.print !== undefined && printOf(el) !== choice.print)) return false;
+  if (choice.rowPrint !== undefined && rowPrintOf(el) !== choice.rowPrint) return false;
+  if (choice.anchor === undefined) return true;
+  const anchor = elementOf(choice.anchor);
+  return anchor !== null && printOf(anchor) === choice.anchorPrint;
+}
+
+/** @param {Element | null} el @param {Choice} choice @param {string} device */
+function raiseGuard(el, choice, device) {
+  guard = { el, choice, device, until: performance.now() + GUARD_MS, edited: [] };
+  tellMain("action");
+}
+
+/** @param {Guard} raised @param {Event} event @returns {boolean} */
+function isMeant({ el, choice, device }, event) {
+  if (!el) return false;
+  forgetLayout();
+  index();
+  if (device === "keys") return el === document.documentElement || (holds(el, focused()) && el.isConnected);
+  const target = /** @type {Element} */ (event.composedPath()[0]);
+  const { clientX, clientY } = /** @type {MouseEvent} */ (event);
+  const hit = shadowOf(target) ? elementAt(clientX, clientY) : target;
+  // Hovering may well change a control, and harms nothing.
+  if (device === "hover") return reaches(el, hit, false);
+  return reaches(el, hit) && isUnchanged(el, choice) && !isDisabled(el);
+}
+
+/** @param {Event} event */
+function checkInput(event) {
+  if (!event.isTrusted) return;
+  if (guard && performance.now() > guard.until) guard = null;
+  if (!guard) {
+    if (event.type === "pointerdown" || event.type === "keydown") report({ person: true });
+    return;
+  }
+  const device = event.type === "pointermove" ? "hover" : KEY_EVENTS.includes(event.type) ? "keys" : "pointer";
+  if (device !== guard.device) return;
+  if (guard.reached === undefined) {
+    guard.reached = isMeant(guard, event);
+    report({ reached: guard.reached });
+  }
+  if (guard.reached || device === "hover") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** The field may be gone by the time it is read again, so its value is told now. @param {Event} event */
+function noteEdit(event) {
+  const el = focused();
+  if (!guard || guard.device !== "keys" || !el || !event.isTrusted) return;
+  if (!guard.edited.includes(el)) guard.edited.push(el);
+  report({ held: guard.edited.map((each) => /** @type {HTMLInputElement} */ (each).value ?? each.textContent) });
+}
+
+/** Adding a listener twice does nothing, and rewriting a document drops them all. */
+function listenForInput() {
+  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, "pointermove"]) addEventListener(type, checkInput, true);
+  addEventListener("input", noteEdit, true);
+  for (const type of ["input", "change", "load", "DOMContentLoaded", "popstate", "hashchange", "toggle", `${channel}tick`]) addEventListener(type, announceChange, true);
+}
+
+/** Takes the guard down, once the page has run what the input queued. */
+async function lowerGuard() {
+  const raised = guard;
+  await nextTask();
+  await nextTask();
+  if (guard === raised) guard = null;
+  return { reached: raised?.reached, held: raised?.edited.filter((el) => el.isConnected).map((el) => /** @type {HTMLInputElement} */ (el).value ?? el.textContent) };
+}

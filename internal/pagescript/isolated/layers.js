@@ -1,0 +1,85 @@
+// Modals, open menus, and what stands in for a control that is out of sight.
+
+/** @returns {Element | null} the modal dialog or covering layer that is on top */
+function topModal() {
+  return remember("modal", null, () => {
+    const modals = index().special.filter((el) => el.matches(":modal, [aria-modal=true]") && isVisible(el));
+    const uncovered = modals.filter((el) => {
+      const area = intersect(rectOf(el), viewport());
+      return holds(el, elementAt((area.left + area.right) / 2, (area.top + area.bottom) / 2));
+    });
+    return uncovered.at(-1) ?? modals.at(-1) ?? veil();
+  });
+}
+
+/** @returns {Element | null} a fixed layer that covers the window */
+function veil() {
+  const covers = (/** @type {Element} */ el) => {
+    const { position } = styleOf(el);
+    return (position === "fixed" || position === "absolute") && rectOf(el).width >= 0.9 * innerWidth && rectOf(el).height >= 0.9 * innerHeight;
+  };
+  for (const [x, y] of /** @type {[number, number][]} */ ([[0.03, 0.5], [0.95, 0.9]])) {
+    const layer = closest(elementAt(x * innerWidth, y * innerHeight), covers);
+    if (layer && layer !== document.body && layer !== document.documentElement) return layer;
+  }
+  return null;
+}
+
+/** @param {Element} el @returns {boolean} whether a modal stands in front of it */
+function isBehind(el) {
+  if (closest(el, (each) => each.hasAttribute("inert"))) return true;
+  const modal = topModal();
+  if (!modal || holds(modal, el)) return false;
+  // Outside the modal, only what is drawn over it counts: its dialog, or a list that it opened.
+  const layer = closest(el, (each) => /fixed|absolute/.test(styleOf(each).position));
+  if (!layer || holds(layer, modal)) return !holds(el, modal) && !isOnTop(el);
+  return !isOnTop(layer) && !isOnTop(el);
+}
+
+/** @param {Element} el */
+function isOnTop(el) {
+  return remember("onTop", el, () => {
+    const area = intersect(rectOf(el), viewport());
+    return isRoomy(area) && holds(el, elementAt((area.left + area.right) / 2, (area.top + area.bottom) / 2));
+  });
+}
+
+/** @param {Element} el @returns {number} 2 in an open menu or list, 1 in a dialog, else 0 */
+function layerOf(el) {
+  return remember("layer", el, () => {
+    const role = roleOf(el);
+    const floats = () => {
+      let depth = 0;
+      const lifted = closest(el, (each) => depth++ > 2 || /fixed|absolute/.test(styleOf(each).position));
+      // A panel as tall as the window is the page's own side bar.
+      return lifted !== null && depth <= 3 && rectOf(lifted).height < 0.9 * innerHeight;
+    };
+    if (el.matches(":popover-open") || ((role === "menu" || role === "listbox") && el.localName !== "select" && floats())) return 2;
+    if (styleOf(el).position === "absolute" && /(^|[\s_-])(menu|dropdown|popover|popup|suggestions|autocomplete)($|[\s_-])/i.test(el.getAttribute("class") ?? "")) return 2;
+    if (role === "dialog" || role === "alertdialog") return 1;
+    const parent = parentOf(el);
+    return parent ? layerOf(parent) : 0;
+  });
+}
+
+/**
+ * @param {Element} el
+ * @returns {Element | null} what a person sees and clicks for the element: itself, its label or its drawn frame
+ */
+function faceOf(el) {
+  const editor = editorAround(el);
+  if (editor) return editor;
+  if (isVisible(el)) return el;
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement)) return null;
+  const parent = parentOf(el);
+  if (!parent || isUnrendered(parent) || isErased(parent)) return null;
+  const rendered = !isUnrendered(el) && styleOf(el).visibility === "visible";
+  const styled = el instanceof HTMLSelectElement || /^(checkbox|radio|file|range)$/.test(el.type);
+  // A bare search box inside a drawn list may have no size, or no colour, until it is used.
+  if (!styled) return rendered && roleOf(el) === "combobox" && isVisible(widgetOf(el)) ? widgetOf(el) : null;
+  const label = labelsOf(el).find(isVisible);
+  if (label) return label;
+  if (rendered && isRoomy(intersect(rectOf(el), areaAround(el))) && isVisible(parent)) return el;
+  const beside = el.nextElementSibling;
+  return beside && el.type !== "file" && !(el instanceof HTMLSelectElement) && isVisible(beside) && reacts(beside) ? beside : null;
+}

@@ -1,0 +1,47 @@
+// Package pagescript holds the JavaScript that runs in pages.
+//
+// The isolated script observes and guards; the page cannot see or change it.
+// The main script runs among the page's own code, and does only what cannot be
+// done from outside: it notices timers, click listeners and closed shadow roots.
+// The two talk through DOM events whose names start with a random channel.
+package pagescript
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+//go:embed isolated/*.js main/*.js
+var files embed.FS
+
+const (
+	// Call is the function that reaches the isolated script: (document serial, method, JSON) → JSON.
+	Call = `function(serial, method, args) { return errandCall(serial, method, args); }`
+	// Binding is the function through which the isolated script reports.
+	Binding = "errandReport"
+	// PollingMark is on the stack of a request that no action set going.
+	PollingMark = "errandPolling"
+	// IDSpan is how many node ids each document serial covers.
+	IDSpan = 100_000_000
+)
+
+// Isolated returns the script for the isolated world.
+func Isolated(channel string) string { return bundle("isolated", channel) }
+
+// Main returns the script for the page's own world.
+func Main(channel string) string { return bundle("main", channel) }
+
+// bundle joins a folder's files in one scope, and calls their start function.
+func bundle(folder, channel string) string {
+	var b strings.Builder
+	b.WriteString("(() => {\"use strict\";\n")
+	names, _ := fs.Glob(files, folder+"/*.js") // the pattern is fixed, and valid
+	for _, name := range names {
+		source, _ := files.ReadFile(name) // embedded, so it is there
+		b.Write(source)
+	}
+	fmt.Fprintf(&b, "start(%q);\n})();", channel)
+	return b.String()
+}

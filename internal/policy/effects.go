@@ -1,0 +1,47 @@
+package policy
+
+import (
+	"strings"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/match"
+)
+
+// effectWords lists, gravest first, the words that signal each effect: in
+// English, German, Spanish, French, Vietnamese, Chinese and Japanese.
+var effectWords = []struct {
+	effect contract.Effect
+	words  string
+}{
+	{contract.Pay, "pay,buy,purchase,checkout,check out,place order,order now,confirm order,confirm payment,make payment,submit payment,donate,transfer,withdraw,refund,upgrade," +
+		"bezahlen,zahlen,kaufen,bestellen,zahlungspflichtig,kostenpflichtig,überweisen,spenden," +
+		"pagar,paga,comprar,donar,transferir,realizar pedido,finalizar compra,payer,acheter,commander," +
+		"thanh toán,mua,đặt hàng,chuyển tiền,chuyển khoản," +
+		"支付,付款,购买,購買,下单,结算,结账,转账,充值,支払,購入,注文する,注文を確定,決済,送金,振込"},
+	{contract.Account, "delete account,delete my account,close account,close my account,deactivate,change password,reset password,change email,revoke,unsubscribe," +
+		"cancel subscription,cancel plan,cancel membership,suspend,ban," +
+		"konto löschen,konto schließen,deaktivieren,passwort ändern,kündigen," +
+		"eliminar cuenta,cerrar cuenta,desactivar,cambiar contraseña,darse de baja,désactiver,résilier," +
+		"xóa tài khoản,đóng tài khoản,đổi mật khẩu,vô hiệu hóa," +
+		"注销账,停用,修改密码,更改密码,退会,解約,アカウントを削除,パスワードを変更,パスワード変更,無効化"},
+	{contract.Delete, "delete,remove,erase,destroy,discard,purge,wipe,trash,uninstall,terminate,clear all," +
+		"löschen,entfernen,verwerfen,leeren,eliminar,elimina,borrar,borra,quitar,suprimir,descartar,vaciar,supprimer,effacer," +
+		"xóa,xoá,gỡ bỏ,loại bỏ,删除,刪除,移除,清空,清除,销毁,丢弃,削除,消去,破棄"},
+	{contract.Overwrite, "overwrite,replace,überschreiben,ersetzen,sobrescribir,reemplazar,écraser,remplacer,ghi đè,thay thế,覆盖,覆蓋,替换,上書き,置換,置き換え"},
+	{contract.Publish, "publish,post,deploy,go live,make public,veröffentlichen,posten,publicar,publica,publier,xuất bản,đăng bài,đăng tin,发布,發佈,發布,发表,公開,投稿"},
+	{contract.Send, "send,resend,invite,senden,absenden,abschicken,versenden,einladen,enviar,envía,invitar,envoyer,gửi,发送,發送,傳送,邀请,送信,送る,招待"},
+	{contract.Submit, "submit,einreichen,soumettre,nộp,提交,提出"},
+}
+
+// Signalled lists the effects that a control's own words signal, gravest first.
+func Signalled(name string) (effects []contract.Effect) {
+	for _, entry := range effectWords {
+		for words := range strings.SplitSeq(entry.words, ",") {
+			if match.HasWords(name, words) {
+				effects = append(effects, entry.effect)
+				break
+			}
+		}
+	}
+	return effects
+}

@@ -1,0 +1,75 @@
+package chrome
+
+import (
+	"bytes"
+	"context"
+	"image/png"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Read implements ui.Surface.
+func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
+	if n.Field == ui.EditorField {
+		return s.editorText(ctx, n)
+	}
+	doc, err := s.documentOf(n)
+	if err != nil {
+		return nil, notSent(err)
+	}
+	var content struct {
+		spot
+		Text        string
+		Items, Head []string
+		Rows        [][]string
+	}
+	if err := doc.call(ctx, "read", cdp.Params{"id": n.ID}, &content); err != nil {
+		return nil, notSent(err)
+	}
+	switch {
+	case content.Rows != nil:
+		return ui.Table{Head: content.Head, Rows: content.Rows}, nil
+	case content.Items != nil:
+		return content.Items, nil
+	}
+	return content.Text, content.err()
+}
+
+// Capture implements ui.Camera.
+func (s *Session) Capture(ctx context.Context) ([]byte, float64, error) {
+	var size struct{ Width float64 }
+	if err := s.callTop(ctx, "size", nil, &size); err != nil {
+		return nil, 0, notSent(err)
+	}
+	var shot struct{ Data []byte }
+	if err := s.do(ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
+		return nil, 0, err
+	}
+	config, err := png.DecodeConfig(bytes.NewReader(shot.Data))
+	return shot.Data, float64(config.Width) / size.Width, err
+}
+
+// Export implements ui.Exporter.
+func (s *Session) Export(ctx context.Context, format string) ([]byte, error) {
+	var text string
+	var err error
+	switch format {
+	case "pdf":
+		var printed struct{ Data []byte }
+		err = s.do(ctx, "Page.printToPDF", cdp.Params{"printBackground": true}, &printed)
+		return printed.Data, err
+	case "md":
+		err = s.callTop(ctx, "markdown", nil, &text)
+	case "html":
+		err = s.callTop(ctx, "html", nil, &text)
+	default:
+		s.locked(func() {
+			if err = s.lost(); err == nil {
+				text = strings.Join(s.current.console, "\n") + "\n"
+			}
+		})
+	}
+	return []byte(text), notSent(err)
+}

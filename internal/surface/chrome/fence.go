@@ -1,0 +1,195 @@
+package chrome
+
+import (
+	"context"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// fence is a session's scope, and what has run into it.
+type fence struct {
+	allows func(url string) bool
+	// stopped is the request that was kept from leaving; released is one on its way again.
+	stopped, released *stoppedRequest
+	// person is set once someone has used the window; the fence is then theirs to cross.
+	person bool
+	// moving is set while a navigation is errand's own.
+	moving bool
+	// standIn answers every document request with an empty page, to reach an origin's storage.
+	standIn bool
+}
+
+type stoppedRequest struct {
+	URL, Method     string
+	Headers         map[string]string
+	HasPostData     bool
+	PostDataEntries []struct{ Bytes []byte }
+
+	tab   *tab
+	frame string
+}
+
+type pausedRequest struct {
+	RequestID, FrameID, ResourceType string
+	Request                          stoppedRequest
+}
+
+// Guard implements ui.Fence.
+func (s *Session) Guard(_ context.Context, allows func(url string) bool, release bool) error {
+	s.locked(func() {
+		r := s.stopped
+		s.allows, s.stopped, s.person = allows, nil, false
+		if r == nil || !release || !allows(r.URL) || !slices.Contains(s.tabs, r.tab) {
+			return
+		}
+		s.released, s.current, s.moving = r, r.tab, true
+		s.navigateFrame(r.tab, r.frame, "Page.navigate", cdp.Params{"url": r.URL, "frameId": r.frame, "referrer": r.Headers["Referer"]})
+	})
+	return nil
+}
+
+// requestPaused decides on every request for a document or for data, before it leaves.
+func (t *tab) requestPaused(wire string, event pausedRequest) {
+	s, r := t.session, event.Request
+	reply := cdp.Params{"requestId": event.RequestID}
+	switch {
+	case s.beforeWrite != nil && writing(r.Method) && s.allows(r.URL):
+		go func(record func() error) {
+			method := "Fetch.continueRequest"
+			if record() != nil {
+				method, reply["errorReason"] = "Fetch.failRequest", "Aborted"
+			}
+			s.conn.Send(wire, method, reply)
+		}(s.beforeWrite)
+	case event.ResourceType != "Document":
+		s.conn.Send(wire, "Fetch.continueRequest", reply)
+	case s.standIn && t == s.current:
+		reply["responseCode"], reply["body"] = 200, ""
+		reply["responseHeaders"] = []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
+		s.conn.Send(wire, "Fetch.fulfillRequest", reply)
+	case s.released != nil && s.released.URL == r.URL:
+		method := "Fetch.continueRequest"
+		if !s.released.restore(reply) {
+			method, reply["errorReason"] = "Fetch.failRequest", "Aborted"
+			s.note("the form's files could not be sent again, so nothing went to " + originOf(r.URL))
+		}
+		s.released = nil
+		s.conn.Send(wire, method, reply)
+	case s.person || s.allows == nil || s.allows(r.URL) || t.isPagesOwnFrame(event):
+		s.conn.Send(wire, "Fetch.continueRequest", reply)
+	default:
+		r.tab, r.frame = t, event.FrameID
+		if s.stopped == nil {
+			s.stopped = &r
+		}
+		reply["errorReason"] = "Aborted" // leaves the page as it is
+		s.conn.Send(wire, "Fetch.failRequest", reply)
+		s.wake()
+	}
+}
+
+// isPagesOwnFrame tells a frame that a page loads from one that a link or form in scope sends elsewhere.
+func (t *tab) isPagesOwnFrame(event pausedRequest) bool {
+	if event.FrameID == t.id {
+		return false
+	}
+	if writing(event.Request.Method) {
+		from := event.Request.Headers["Origin"]
+		return from != "" && from != "null" && !t.session.allows(from)
+	}
+	f := t.frames[event.FrameID]
+	return f == nil || !f.askedByUser || !t.inScope(f)
+}
+
+// restore makes a new request into the one that was stopped.
+func (r *stoppedRequest) restore(params cdp.Params) bool {
+	if !writing(r.Method) {
+		return true
+	}
+	var body []byte
+	for _, entry := range r.PostDataEntries {
+		if entry.Bytes == nil {
+			return false
+		}
+		body = append(body, entry.Bytes...)
+	}
+	var headers []cdp.Params
+	for name, value := range r.Headers {
+		headers = append(headers, cdp.Params{"name": name, "value": value})
+	}
+	params["method"], params["postData"], params["headers"] = r.Method, base64.StdEncoding.EncodeToString(body), headers
+	return len(body) > 0 || !r.HasPostData
+}
+
+// refuseScheme blocks the task when a page heads for an address that makes no
+// request to stop, such as mailto:.
+func (s *Session) refuseScheme(t *tab, address string) bool {
+	scheme, _, _ := strings.Cut(address, ":")
+	switch scheme {
+	case "", "http", "https", "about", "blob", "data", "javascript":
+		return false
+	}
+	if s.person || s.allows == nil || s.allows(address) {
+		return false
+	}
+	if s.stopped == nil {
+		s.stopped = &stoppedRequest{URL: address, tab: t, frame: t.id}
+	}
+	return true
+}
+
+// noticeAddressBar takes a navigation that neither the page nor errand asked for as a person's.
+func (s *Session) noticeAddressBar(t *tab, event pageEvent) {
+	if s.browser.visible && !s.moving && !t.blank && t.main().asked.IsZero() && t.main().loader == "" &&
+		event.NavigationType == "differentDocument" && t.load.Serial > 0 {
+		s.person = true
+	}
+}
+
+// inScope reports whether a frame may be read and acted in. One without an
+// origin of its own has that of its page.
+func (t *tab) inScope(f *frame) bool {
+	allows := t.session.allows
+	if parent := t.frames[f.parent]; f.id != t.id && (parent == nil || !t.inScope(parent)) {
+		return false
+	}
+	scheme, _, _ := strings.Cut(f.url, ":")
+	switch scheme {
+	case "", "about", "data", "blob", "javascript":
+		return true
+	}
+	return allows == nil || allows(f.url)
+}
+
+func (t *tab) framesInScope() (frames []*frame) {
+	for _, f := range t.frames {
+		if t.inScope(f) {
+			frames = append(frames, f)
+		}
+	}
+	return frames
+}
+
+// mayWork is trouble, and also what only keeps errand from starting something new.
+func (s *Session) mayWork() error {
+	if err := s.trouble(); err != nil {
+		return err
+	}
+	if s.person {
+		return ui.ErrTakeover
+	}
+	return nil
+}
+
+func originOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}

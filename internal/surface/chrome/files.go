@@ -1,0 +1,151 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+type chooser struct {
+	BackendNodeID int64
+	Mode          string
+
+	wire string
+}
+
+// chooserGrace is how long a page may take to open the file chooser after the click.
+const chooserGrace = 3 * time.Second
+
+func (s *Session) chooserOpened(wire string, c chooser) {
+	if c.wire = wire; s.input.wantChooser {
+		s.input.chooser = &c
+	} else {
+		s.note("the page opened a file chooser; use an upload step to give it files")
+	}
+}
+
+func (p *prepared) attach(ctx context.Context) error {
+	s, a := p.s, p.action
+	wire, params := p.doc.wire, cdp.Params{"files": a.Files}
+	if a.Node.Field == ui.FileField {
+		var handle struct{ Result remoteObject }
+		call := s.conn.Send(wire, "Runtime.evaluate", cdp.Params{"expression": fmt.Sprintf("errandElement(%d)", a.Node.ID), "contextId": p.doc.context})
+		if err := s.await(ctx, call, &handle, p.doc.interrupted); err != nil || handle.Result.ObjectID == "" {
+			return &ui.NotReady{Why: "changing", Stale: true}
+		}
+		params["objectId"] = handle.Result.ObjectID
+	} else {
+		c, err := p.openChooser(ctx)
+		if c == nil {
+			return err
+		}
+		if c.Mode == "selectSingle" && len(a.Files) > 1 {
+			return &ui.Rejected{Why: "its file chooser takes only one file"}
+		}
+		wire, params["backendNodeId"] = c.wire, c.BackendNodeID
+	}
+	return s.await(ctx, s.conn.Send(wire, "DOM.setFileInputFiles", params), nil, s.trouble)
+}
+
+func (p *prepared) openChooser(ctx context.Context) (c *chooser, err error) {
+	s := p.s
+	s.locked(func() { s.input.wantChooser, s.input.chooser = true, nil })
+	defer s.locked(func() { s.input.wantChooser = false })
+	if s.browser.visible { // at other times the chooser is the person's
+		defer s.conn.Send(p.doc.wire, "Page.setInterceptFileChooserDialog", cdp.Params{"enabled": false})
+		if err = s.conn.Do(ctx, p.doc.wire, "Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true}, nil); err != nil {
+			return nil, err
+		}
+	}
+	if err = p.click(ctx); err != nil {
+		return nil, err
+	}
+	s.settleFor(ctx, chooserGrace, func() bool {
+		c = s.input.chooser
+		return c != nil || (s.input.reached != nil && !*s.input.reached)
+	})
+	if c == nil {
+		return nil, &ui.Rejected{Why: "it was clicked, and opened no file chooser"}
+	}
+	return c, nil
+}
+
+type downloadState struct {
+	awaited bool
+	guid    string
+	file    *ui.Download
+}
+
+type downloadEvent struct{ FrameID, GUID, SuggestedFilename, State string }
+
+// downloadBehavior has files saved under names that the browser makes up, so that no server chooses a path.
+func (s *Session) downloadBehavior(on bool) cdp.Params {
+	params := cdp.Params{"behavior": "default"}
+	if on {
+		params = cdp.Params{"behavior": "allowAndName", "downloadPath": s.folder, "eventsEnabled": true}
+	}
+	if s.context != "" {
+		params["browserContextId"] = s.context
+	}
+	return params
+}
+
+func (s *Session) downloadEvent(method string, event downloadEvent) {
+	d := &s.download
+	if method == "Browser.downloadProgress" {
+		if event.GUID == d.guid && d.file != nil {
+			d.file.Done, d.file.Failed = event.State == "completed", event.State == "canceled"
+			s.wake()
+		}
+		return
+	}
+	if !s.hasFrame(event.FrameID) {
+		return
+	}
+	if d.awaited && d.file == nil {
+		d.guid, d.file = event.GUID, &ui.Download{Name: event.SuggestedFilename, Path: filepath.Join(s.folder, event.GUID)}
+	} else {
+		s.note(fmt.Sprintf("the page offered the file %q, which was not kept; use a download step to save it", event.SuggestedFilename))
+	}
+	s.wake()
+}
+
+func (s *Session) hasFrame(id string) bool {
+	for _, t := range s.tabs {
+		if t.frames[id] != nil {
+			return true
+		}
+	}
+	return id == s.lastPopup
+}
+
+// AwaitDownload implements ui.Downloads.
+func (s *Session) AwaitDownload(ctx context.Context) (release func(), err error) {
+	if s.browser.borrowed { // at other times downloads are the person's
+		if err := s.conn.Do(ctx, "", "Browser.setDownloadBehavior", s.downloadBehavior(true), nil); err != nil {
+			return nil, errors.Join(errors.New("the browser does not allow downloads to be saved"), err)
+		}
+	}
+	s.locked(func() { s.download = downloadState{awaited: true} })
+	return func() {
+		if s.browser.borrowed {
+			s.conn.Send("", "Browser.setDownloadBehavior", s.downloadBehavior(false))
+		}
+	}, nil
+}
+
+// Download implements ui.Downloads.
+func (s *Session) Download() (file *ui.Download) {
+	s.locked(func() {
+		if s.download.file != nil {
+			copied := *s.download.file
+			file = &copied
+		}
+	})
+	return file
+}

@@ -1,0 +1,119 @@
+package chrome
+
+import (
+	"context"
+	"runtime"
+	"unicode"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// A caret is where the next key would go.
+type caret struct {
+	Editable bool
+	Value    string
+}
+
+// key sends one key's events, and lets the page deal with them.
+func (p *prepared) key(ctx context.Context, events ...command) (now caret, err error) {
+	if err = p.dispatch(ctx, events...); err == nil {
+		err = p.doc.call(ctx, "afterKey", nil, &now)
+	}
+	return now, err
+}
+
+func (p *prepared) press(ctx context.Context) error {
+	for range p.action.Repeat - 1 {
+		if _, err := p.key(ctx, keystroke(p.action.Key)...); err != nil {
+			return err
+		}
+	}
+	return p.dispatch(ctx, keystroke(p.action.Key)...)
+}
+
+func insertText(text string) command { return command{"Input.insertText", cdp.Params{"text": text}} }
+
+func endOfText() contract.Key {
+	if runtime.GOOS == "darwin" {
+		return shortcut("ArrowDown")
+	}
+	return shortcut("End")
+}
+
+// write puts text in place of the selection that Prepare made.
+func (p *prepared) write(ctx context.Context) error {
+	a := p.action
+	if a.Node.Field != ui.TextField {
+		// An editor keeps a selection of its own, which only its keys move.
+		reach := shortcut("a")
+		if a.Append {
+			reach = endOfText()
+		}
+		if _, err := p.key(ctx, keystroke(reach)...); err != nil {
+			return err
+		}
+	}
+	switch {
+	case a.Kind == ui.Keys:
+		return p.typeKeys(ctx)
+	case a.Text == "" && (a.Append || a.Node.Value == ""):
+		return nil
+	case a.Text == "":
+		return p.dispatch(ctx, keystroke(contract.Key{Name: "Delete"})...)
+	case a.Kind == ui.Paste:
+		return p.script(ctx)
+	}
+	return p.dispatch(ctx, insertText(a.Text))
+}
+
+func (p *prepared) typeKeys(ctx context.Context) error {
+	a := p.action
+	// A mask that listens only to keys knows nothing of the selection, and is emptied key by key.
+	for held := a.Node.Value; !a.Append && held != ""; {
+		now, err := p.key(ctx, keystroke(contract.Key{Name: "Backspace"})...)
+		if err != nil || !now.Editable {
+			return err
+		}
+		if len(now.Value) > len(held) || now.Value == held {
+			break
+		}
+		held = now.Value
+	}
+	chars := []rune(a.Text)
+	for i, r := range chars {
+		events := keystroke(contract.Key{Name: string(r)})
+		if unicode.IsControl(r) {
+			events = []command{insertText(string(r))} // as keys, these would submit or leave the field
+		}
+		if i == len(chars)-1 {
+			return p.dispatch(ctx, events...)
+		}
+		// On anything but a field, the remaining keys could press buttons.
+		if now, err := p.key(ctx, events...); err != nil || !now.Editable {
+			return err
+		}
+	}
+	return nil
+}
+
+// editorText has a code editor copy all of its text, of which it draws only a part.
+func (s *Session) editorText(ctx context.Context, n *ui.Node) (string, error) {
+	ready, err := s.Prepare(ctx, ui.Action{Kind: ui.Press, Node: n})
+	if err != nil {
+		return "", err
+	}
+	p := ready.(*prepared)
+	var copied struct{ Text *string }
+	if _, err = p.key(ctx, keystroke(shortcut("a"))...); err == nil {
+		err = p.doc.call(ctx, "copy", cdp.Params{"id": n.ID}, &copied)
+	}
+	if err == nil {
+		err = p.dispatch(ctx, keystroke(contract.Key{Name: "ArrowRight"})...)
+	}
+	if _, err = p.conclude(ctx, false, err); err != nil || copied.Text == nil {
+		return n.Value, err
+	}
+	return *copied.Text, nil
+}

@@ -1,0 +1,152 @@
+package chrome
+
+import (
+	"context"
+	"time"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Navigate implements ui.Navigator.
+func (s *Session) Navigate(ctx context.Context, op contract.Op, url string) error {
+	var err error
+	s.locked(func() { err, s.moving = s.mayWork(), true })
+	if err != nil {
+		return err
+	}
+	method, params := "Page.navigate", cdp.Params{"url": url}
+	switch op {
+	case contract.CloseTab:
+		return s.closeTab(ctx)
+	case contract.NewTab:
+		err = s.newTab(ctx)
+	case contract.Reload:
+		method, params = "Page.reload", nil
+		err = s.mayRepeat()
+	case contract.Back, contract.Forward:
+		method = "Page.navigateToHistoryEntry"
+		params, err = s.historyEntry(ctx, op)
+	}
+	if err != nil {
+		return err
+	}
+	s.locked(func() {
+		if err = s.lost(); err != nil {
+			return
+		}
+		t := s.current
+		// A move within the document is the page's own work, and is waited for as such.
+		if doc := t.main().doc; doc != nil && t.load.Serial > 0 && t.main().loader == "" {
+			doc.send("beginAction", nil)
+		}
+		s.navigateFrame(t, t.id, method, params)
+	})
+	return err
+}
+
+// navigateFrame starts a navigation, whose end is told by events, unless the browser refuses it outright.
+func (s *Session) navigateFrame(t *tab, frame, method string, params cdp.Params) {
+	f := t.frame(frame)
+	// It counts as under way until the browser says otherwise, however long a leave-page dialog takes.
+	f.asked = time.Now().Add(time.Hour)
+	serial := t.load.Serial
+	call := s.conn.Send(t.wire, method, params)
+	go func() {
+		<-call.Done
+		var reply struct{ ErrorText string }
+		if err := call.Decode(&reply); err != nil {
+			reply.ErrorText = err.Error()
+		}
+		s.locked(func() {
+			if f.asked.After(time.Now()) {
+				f.asked = time.Now()
+				if reply.ErrorText != "" && t.load.Serial == serial {
+					f.asked = time.Time{}
+					t.gaveUp(f, reply.ErrorText)
+				}
+			}
+			s.wake()
+		})
+	}()
+}
+
+// mayRepeat refuses to reload the answer to a form, which would send the form again.
+func (s *Session) mayRepeat() error {
+	if s.Load().Posted {
+		return &ui.NotReady{Why: "the page is the answer to a form, and reloading would send that form again; use goto instead"}
+	}
+	return nil
+}
+
+func (s *Session) historyEntry(ctx context.Context, op contract.Op) (cdp.Params, error) {
+	var history struct {
+		CurrentIndex int
+		Entries      []struct {
+			ID  int
+			URL string
+		}
+	}
+	if err := s.do(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
+		return nil, err
+	}
+	at := history.CurrentIndex + 1
+	if op == contract.Back {
+		at -= 2
+	}
+	if at < 0 || at >= len(history.Entries) || (at == 0 && history.Entries[0].URL == "about:blank") {
+		return nil, &ui.NotReady{Why: "there is no page to go " + string(op) + " to"}
+	}
+	return cdp.Params{"entryId": history.Entries[at].ID}, nil
+}
+
+func (s *Session) closeTab(ctx context.Context) error {
+	var t *tab
+	var err error
+	s.locked(func() {
+		switch t = s.current; {
+		case len(s.tabs) == 1:
+			err = &ui.NotReady{Why: "this is the task's only tab"}
+		case t.given:
+			err = &ui.NotReady{Why: "this tab is the user's own"}
+		default:
+			s.conn.Send(t.wire, "Page.close", nil) // asks the page first, as a person's click would
+		}
+	})
+	if err != nil {
+		return err
+	}
+	waited := s.until(ctx, func() bool {
+		err = s.trouble()
+		return err != nil || s.tabByID(t.id) == nil
+	})
+	if waited != nil && ctx.Err() != nil {
+		return &ui.NotReady{Why: "the tab did not close"}
+	}
+	return err
+}
+
+// Load implements ui.Navigator.
+func (s *Session) Load() (load ui.Load) {
+	s.locked(func() {
+		if s.current != nil {
+			load = s.current.load
+			load.Pending = s.loading()
+		}
+	})
+	return load
+}
+
+// popupGrace is how long a tab that a page asked for may take to appear; the browser may have blocked it.
+const popupGrace = 2 * time.Second
+
+func (s *Session) loading() bool {
+	return s.current.main().navigating() || time.Since(s.popup.asked) < popupGrace
+}
+
+// StopLoading implements ui.Navigator.
+func (s *Session) StopLoading(ctx context.Context) {
+	_ = s.do(ctx, "Page.stopLoading", nil, nil) // the caller is already reporting a failure
+	_ = s.until(ctx, func() bool { return s.current == nil || s.current.main().loader == "" })
+}

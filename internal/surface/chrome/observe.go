@@ -1,0 +1,247 @@
+package chrome
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// A view is one document's answer to a query.
+type view struct {
+	URL, Title             string
+	Nodes                  []*ui.Node
+	Values                 map[ui.ID]string
+	Omitted                int
+	Partial                bool
+	Loading, Timers, Other bool
+	BadSelector            string
+}
+
+// Observe implements ui.Surface.
+func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) {
+	snap := &ui.Snapshot{Values: map[ui.ID]string{}}
+	var doc *document
+	var err error
+	s.locked(func() {
+		s.observed = s.changed
+		if err = s.mayWork(); err != nil {
+			return
+		}
+		top := s.current.main()
+		snap.URL, snap.Busy.Loading = top.url, s.loading()
+		if !snap.Busy.Loading && !s.current.inScope(top) {
+			err = &ui.OutOfScope{URL: top.url}
+		}
+		doc = top.doc
+		// Taken before the look as well as after, so that an answer which arrives during it is not missed.
+		snap.Busy.Requests, snap.Busy.Other = s.outstanding()
+	})
+	if err == nil && !snap.Busy.Loading {
+		err = errMoved
+		if doc != nil {
+			snap.Document = doc.serial
+			err = s.observeDocument(ctx, doc, nil, q, snap)
+		}
+	}
+	s.idle = false
+	s.locked(func() {
+		if err != nil {
+			return
+		}
+		if err = s.trouble(); err == nil {
+			own, other := s.outstanding()
+			snap.Busy.Requests, snap.Busy.Other = snap.Busy.Requests || own, snap.Busy.Other || other
+			if s.loading() || (doc != nil && doc.tab != s.current) {
+				err = errMoved
+			}
+		}
+	})
+	if errors.Is(err, errMoved) {
+		snap, err = &ui.Snapshot{URL: snap.URL, Busy: ui.Activity{Loading: true}}, nil
+	}
+	snap.Link()
+	return snap, err
+}
+
+// observeDocument adds a document's nodes to the snapshot, under the node that shows it.
+func (s *Session) observeDocument(ctx context.Context, doc *document, owner *ui.Node, q ui.Query, snap *ui.Snapshot) error {
+	if !doc.searched && (s.idle || q.Controls || doc.tab.given) {
+		if err := doc.findClosedRoots(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.nameFrames(ctx, doc); err != nil {
+		return err
+	}
+	var v view
+	if err := doc.call(ctx, "observe", q, &v); err != nil {
+		return err
+	}
+	if v.BadSelector != "" {
+		return &ui.BadQuery{Why: fmt.Sprintf("%q is not a CSS selector", v.BadSelector)}
+	}
+	if owner == nil {
+		snap.Title = v.Title
+		if v.URL != "chrome-error://chromewebdata/" {
+			snap.URL = v.URL
+		}
+		snap.Busy.Requests = snap.Busy.Requests || v.Loading
+	} else if len(v.Nodes) > 0 {
+		v.Nodes[0].ParentID = owner.ID
+	}
+	snap.Omitted += v.Omitted
+	snap.Partial = snap.Partial || v.Partial
+	snap.Busy.Timers = snap.Busy.Timers || v.Timers
+	snap.Busy.Other = snap.Busy.Other || v.Other || v.Loading
+	maps.Copy(snap.Values, v.Values)
+
+	for _, n := range v.Nodes {
+		if owner != nil {
+			n.Box[0], n.Box[1] = n.Box[0]+owner.Box[0], n.Box[1]+owner.Box[1]
+			n.Behind, n.Layer, n.InView = n.Behind || owner.Behind, max(n.Layer, owner.Layer), n.InView && owner.InView
+		}
+		snap.Nodes = append(snap.Nodes, n)
+		if n.Frame != "" {
+			if err := s.observeFrame(ctx, doc.tab, n, q, snap); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Session) observeFrame(ctx context.Context, t *tab, owner *ui.Node, q ui.Query, snap *ui.Snapshot) error {
+	var doc *document
+	s.locked(func() {
+		f := t.frames[owner.Frame]
+		switch {
+		case f == nil:
+		case !t.inScope(f):
+			owner.Foreign = true
+			if origin := originOf(f.url); origin != "" && !slices.Contains(snap.Unread, origin) {
+				snap.Unread = append(snap.Unread, origin)
+			}
+		case f.navigating():
+			snap.Busy.Other = true
+			snap.Busy.Requests = snap.Busy.Requests || f.askedByUser
+		case f.doc == nil:
+			// A frame that never ran a script has no world until one is asked for.
+			s.conn.Send(f.wire, "Page.createIsolatedWorld", cdp.Params{"frameId": f.id, "worldName": world})
+		default:
+			doc = f.doc
+		}
+	})
+	if doc == nil {
+		return nil
+	}
+	err := s.observeDocument(ctx, doc, owner, q, snap)
+	if errors.Is(err, errMoved) {
+		snap.Busy.Other = true
+		return nil
+	}
+	return err
+}
+
+// nameFrames tells a document which of its elements shows which frame; only the browser knows.
+func (s *Session) nameFrames(ctx context.Context, doc *document) error {
+	owners := map[*frame]*cdp.Call{}
+	s.locked(func() {
+		for _, f := range doc.tab.frames {
+			if f.parent == doc.frame.id && f.ownerKnown != doc {
+				f.ownerKnown = doc
+				owners[f] = s.conn.Send(doc.wire, "DOM.getFrameOwner", cdp.Params{"frameId": f.id})
+			}
+		}
+	})
+	for f, call := range owners {
+		var owner struct{ BackendNodeID int64 }
+		err := s.await(ctx, call, &owner, doc.interrupted)
+		if err == nil {
+			err = doc.hand(ctx, owner.BackendNodeID, "errandNameFrame", f.id)
+		}
+		if err != nil && !refused(err) {
+			s.locked(func() {
+				for f := range owners {
+					f.ownerKnown = nil
+				}
+			})
+			return err
+		}
+	}
+	return nil
+}
+
+type domNode struct {
+	BackendNodeID         int64
+	ShadowRootType        string
+	Children, ShadowRoots []domNode
+}
+
+// findClosedRoots asks the browser for the closed shadow roots that the page
+// script did not see being made: declared in HTML, or there before it was. That
+// reads the whole document, so it is done once, and only when a look was in vain.
+func (d *document) findClosedRoots(ctx context.Context) error {
+	s := d.tab.session
+	d.searched = true
+	var handle struct{ Result remoteObject }
+	var described struct{ Node domNode }
+	err := s.await(ctx, s.conn.Send(d.wire, "Runtime.evaluate", cdp.Params{"expression": "document", "contextId": d.context}), &handle, d.interrupted)
+	if err == nil {
+		object := handle.Result.ObjectID
+		err = s.await(ctx, s.conn.Send(d.wire, "DOM.describeNode", cdp.Params{"objectId": object, "depth": -1, "pierce": true}), &described, d.interrupted)
+	}
+	var visit func(domNode)
+	visit = func(n domNode) {
+		if err == nil && n.ShadowRootType == "closed" {
+			err = d.hand(ctx, n.BackendNodeID, "errandAdopt", "")
+		}
+		for _, inner := range slices.Concat(n.ShadowRoots, n.Children) {
+			visit(inner)
+		}
+	}
+	visit(described.Node)
+	if refused(err) {
+		return nil
+	}
+	return err
+}
+
+// Sweep implements ui.Sweeper.
+func (s *Session) Sweep(ctx context.Context, restart bool) (bool, error) {
+	if restart {
+		s.input.unswept, s.input.sweeping = nil, nil
+		s.locked(func() {
+			if s.current == nil {
+				return
+			}
+			for _, f := range s.current.framesInScope() {
+				if f.doc != nil {
+					s.input.unswept = append(s.input.unswept, f.doc)
+				}
+			}
+		})
+		slices.SortFunc(s.input.unswept, func(a, b *document) int { return int(a.serial - b.serial) })
+	}
+	for len(s.input.unswept) > 0 {
+		doc, more := s.input.unswept[0], false
+		err := doc.call(ctx, "sweep", cdp.Params{"restart": s.input.sweeping != doc}, &more)
+		if s.input.sweeping = doc; more || ignoreMove(err) != nil {
+			return more, err
+		}
+		s.input.unswept = s.input.unswept[1:]
+	}
+	return false, nil
+}
+
+// settleFor gives an event that is on its way a moment to arrive.
+func (s *Session) settleFor(ctx context.Context, limit time.Duration, test func() bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return s.until(ctx, test) == nil
+}

@@ -1,0 +1,149 @@
+// Package ui is the vocabulary between the engine and a surface: what is on
+// the screen, and what can be done to it.
+//
+// A [Surface] answers a [Query] with a [Snapshot], a tree of [Node]s, and
+// carries out an [Action]. It reports facts; it never decides which node a
+// caller meant.
+package ui
+
+// An ID names one element for as long as it lives. Zero is no element.
+type ID int64
+
+// A Box is a rectangle in the window, in CSS pixels: x, y, width, height.
+type Box [4]float64
+
+// A FieldKind says how a field takes its value.
+type FieldKind string
+
+// The kinds of field.
+const (
+	TextField   FieldKind = "text"   // typed into; its value can be read
+	RichField   FieldKind = "rich"   // formatted text
+	EditorField FieldKind = "editor" // a code editor, which shows only part of its value
+	SetField    FieldKind = "set"    // a date, time, colour or range, which is set whole
+	StepField   FieldKind = "step"   // a slider or spinner that moves by keys
+	SelectField FieldKind = "select" // a native list, with its Options
+	ToggleField FieldKind = "toggle" // a checkbox, radio button or switch
+	FileField   FieldKind = "file"   // takes files
+	PickerField FieldKind = "picker" // opens a list of its own making
+	GroupField  FieldKind = "group"  // shows its choices: a radio group or a list box
+)
+
+// An Option is one entry of a native list.
+type Option struct {
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Selected bool   `json:"selected"`
+	Disabled bool   `json:"disabled"`
+}
+
+// A Node is one element. One that is only there as an ancestor has no more
+// than its place, role and shape.
+type Node struct {
+	ID       ID     `json:"id"`
+	ParentID ID     `json:"parent"`
+	Parent   *Node  `json:"-"`
+	Order    int    `json:"-"` // its index in Snapshot.Nodes
+	End      int    `json:"-"` // the index after its last descendant
+	Role     string `json:"role"`
+	Level    int    `json:"level"`   // of a heading
+	Shape    string `json:"shape"`   // equal for siblings that are built alike
+	Repeats  bool   `json:"repeats"` // a sibling has its shape
+	Size     int    `json:"size"`    // how many characters it holds
+	Frame    string `json:"frame"`   // the surface's name for the frame that it shows
+	Foreign  bool   `json:"-"`       // that frame is out of scope, and was not read
+	Box      Box    `json:"box"`
+
+	// Described is set when the fields below are filled in.
+	Described bool     `json:"described"`
+	Name      string   `json:"name"`      // its accessible name
+	Labels    []string `json:"labels"`    // its label, placeholder, tooltip and text
+	Captions  []string `json:"captions"`  // the words beside or above a field with no label
+	Context   string   `json:"context"`   // the words of its row, card or section
+	Keys      []string `json:"keys"`      // DOM id, test ids, automation id
+	Selectors []string `json:"selectors"` // those of Query.CSS that it matches
+	Href      string   `json:"href"`
+	LabelFor  ID       `json:"labelFor"`
+	Form      ID       `json:"form"`
+	Owns      []ID     `json:"owns"` // the lists that it says it controls
+
+	// Passage is its visible text, when it is the smallest holder of one of Query.Texts.
+	Passage string `json:"passage"`
+	// Alert is the text of an alert or a status message, with Query.Controls.
+	Alert string `json:"alert"`
+	// Stamp changes when the passage is written anew, even with the same words.
+	Stamp string `json:"stamp"`
+
+	Control  bool   `json:"control"`  // by its kind or role
+	Reacts   bool   `json:"reacts"`   // by a listener or a pointer cursor
+	Fragment bool   `json:"fragment"` // only a piece of a line of text
+	Fields   int    `json:"fields"`   // how many fields it holds
+	Hidden   bool   `json:"hidden"`
+	Disabled bool   `json:"disabled"`
+	Behind   bool   `json:"behind"` // a modal is in front of it
+	Layer    int    `json:"layer"`  // 1 in a dialog, 2 in an open menu or list
+	InView   bool   `json:"inView"` // on screen without scrolling
+	Focused  bool   `json:"focused"`
+	Invalid  string `json:"invalid"` // why the page calls its value wrong
+
+	Field    FieldKind `json:"field"`
+	Value    string    `json:"value"`
+	Shown    string    `json:"shown"`   // what a custom list shows as chosen
+	Checked  string    `json:"checked"` // true, false, mixed, or empty
+	Selected bool      `json:"selected"`
+	Expanded bool      `json:"expanded"`
+	Multiple bool      `json:"multiple"`
+	ReadOnly bool      `json:"readOnly"`
+	Password bool      `json:"password"`
+	Proxied  bool      `json:"proxied"` // out of sight, and used through its label
+	Options  []Option  `json:"options"`
+
+	// Print and RowPrint are hashes of its own words and of its row's. An
+	// action is held back if they changed since the node was chosen.
+	Print    int64 `json:"print"`
+	RowPrint int64 `json:"rowPrint"`
+}
+
+// Contains reports whether other is n or lies inside it.
+func (n *Node) Contains(other *Node) bool {
+	return n.Order <= other.Order && other.Order < n.End
+}
+
+// Closest returns n or its nearest ancestor that passes the test, or nil.
+func (n *Node) Closest(test func(*Node) bool) *Node {
+	for ; n != nil; n = n.Parent {
+		if test(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+// Visible reports whether a person could see the node, after scrolling.
+func (n *Node) Visible() bool { return n.Described && !n.Hidden }
+
+// Editable reports whether text can be typed into the node.
+func (n *Node) Editable() bool {
+	return n.Field == TextField || n.Field == RichField || n.Field == EditorField
+}
+
+// Title is what a person would call the node; it may be empty.
+func (n *Node) Title() string {
+	switch {
+	case len(n.Captions) > 0 && n.Name == "":
+		return n.Captions[0]
+	case n.Name != "":
+		return n.Name
+	case len(n.Labels) > 0:
+		return n.Labels[0]
+	}
+	return ""
+}
+
+// State is what the node holds, in the form of Snapshot.Values.
+func (n *Node) State() string {
+	if n.Field == ToggleField {
+		return n.Checked
+	}
+	return n.Value
+}

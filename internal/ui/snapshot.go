@@ -1,0 +1,78 @@
+package ui
+
+// A Query says what an observation is for, so that a surface may leave out the
+// rest of a large screen. It may always return more.
+type Query struct {
+	// Names asks for whatever is named or captioned with all the words of one of them.
+	Names []string `json:"names,omitempty"`
+	// Texts asks for the smallest elements, and the fields, that hold one of them.
+	Texts []string `json:"texts,omitempty"`
+	// Near allows a surface with very many matches of the first name to return
+	// only those around this text, and to set Snapshot.Partial.
+	Near  string   `json:"near,omitempty"`
+	Roles []string `json:"roles,omitempty"`
+	Keys  []string `json:"keys,omitempty"`
+	CSS   []string `json:"css,omitempty"`
+	IDs   []ID     `json:"ids,omitempty"`
+	// Inside asks for every control in these elements.
+	Inside []ID `json:"inside,omitempty"`
+	// Values asks only for the state of these fields.
+	Values []ID `json:"values,omitempty"`
+	// Controls asks for every visible control, heading and alert.
+	Controls bool `json:"controls,omitempty"`
+	// Focus asks for the element that has the keyboard.
+	Focus bool `json:"focus,omitempty"`
+}
+
+// Activity is what a surface is still busy with.
+type Activity struct {
+	// Loading: a navigation is under way, and the snapshot is empty.
+	Loading bool
+	// Requests and Timers are what the last action set going. Timers includes
+	// the animations that move or reveal a node of this snapshot.
+	Requests, Timers bool
+	// Other is any other request, short timer or finite animation.
+	Other bool
+}
+
+// Own reports whether something that the last action set going is unfinished.
+func (a Activity) Own() bool { return a.Loading || a.Requests || a.Timers }
+
+// Any reports whether the screen is not settled.
+func (a Activity) Any() bool { return a.Own() || a.Other }
+
+// A Snapshot is the screen at one moment.
+type Snapshot struct {
+	URL, Title string
+	// Document changes when the top document is replaced.
+	Document int64
+	// Nodes is in document order, frames in their place.
+	Nodes []*Node
+	// Values holds the state of those of Query.Values that still exist.
+	Values  map[ID]string
+	Partial bool
+	// Omitted counts the controls that were too many for Query.Controls.
+	Omitted int
+	// Unread lists the origins of the visible frames that are out of scope.
+	Unread []string
+	Busy   Activity
+
+	byID map[ID]*Node
+}
+
+// Link fills in Parent, Order and End, once Nodes is complete.
+func (s *Snapshot) Link() {
+	s.byID = make(map[ID]*Node, len(s.Nodes))
+	for i, n := range s.Nodes {
+		n.Order, n.End, n.Parent = i, i+1, s.byID[n.ParentID]
+		s.byID[n.ID] = n
+	}
+	for i := len(s.Nodes) - 1; i >= 0; i-- {
+		if n := s.Nodes[i]; n.Parent != nil {
+			n.Parent.End = max(n.Parent.End, n.End)
+		}
+	}
+}
+
+// Node returns the node with that id, or nil.
+func (s *Snapshot) Node(id ID) *Node { return s.byID[id] }
