@@ -1,0 +1,192 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/outline"
+)
+
+// The budgets, in tokens. A task's outputs are never cut, and not counted.
+const (
+	completedTokens   = 120
+	stoppedTokens     = 500
+	timelineTokens    = 700
+	outlineTokens     = 1000
+	mostOutlineTokens = 8000
+	mostMistakes      = 12
+	mostLatest        = 10
+)
+
+// A shown result is the public one, whose usage may be shortened.
+type shown struct {
+	api.Result
+	Usage    any      `json:"usage"`
+	Timeline []string `json:"timeline,omitempty"`
+}
+
+type briefUsage struct {
+	MS         int64   `json:"ms"`
+	Actions    int     `json:"actions"`
+	ModelCalls int     `json:"model_calls"`
+	CostUSD    float64 `json:"cost_usd,omitempty"`
+}
+
+// encode leaves <, > and & alone, which cost several tokens each when escaped.
+func encode(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it all came from JSON
+	return strings.TrimSpace(text.String())
+}
+
+// fit brings a result within its budget, giving up first what helps the agent least.
+func fit(result api.Result) shown {
+	outputs := result.Outputs
+	if outputs == nil {
+		outputs = map[string]any{}
+	}
+	s := shown{Result: result, Usage: result.Usage}
+	s.Outputs, s.Message, s.Notes = nil, inToolWords(s.Message), slices.Clone(s.Notes)
+	page := &api.Page{}
+	if s.Page != nil {
+		*page = *s.Page
+		s.Page = page
+	}
+	budget := stoppedTokens
+	if s.Status == api.Completed {
+		budget = completedTokens
+	}
+	over := func() bool { return outline.Tokens(encode(s)) > budget }
+	shorten := func(text *string, least int) {
+		for length := len([]rune(*text)); length > least && over(); {
+			length = max(least, length*3/4)
+			*text = outline.Clip(*text, length)
+		}
+	}
+
+	if u := result.Usage; over() {
+		s.Usage = briefUsage{u.MS, u.Actions, u.ModelCalls, u.CostUSD}
+	}
+	shorten(&page.Title, 30)
+	shorten(&page.URL, 80)
+	shed(&page.Controls, 0, over)
+	for i := range s.Notes {
+		shorten(&s.Notes[i], 60)
+	}
+	for len(s.Notes) > 1 && over() {
+		s.Notes = s.Notes[1:]
+	}
+	shed(&page.Alerts, 1, over)
+	shed(&s.Candidates, 2, over)
+	shorten(&page.Title, 8)
+	shorten(&page.URL, 30)
+	for i := range s.Notes {
+		shorten(&s.Notes[i], 12)
+	}
+	shed(&page.Alerts, 0, over)
+	// A message ends with the way on, so it loses its middle.
+	for message := []rune(s.Message); len(message) > 200 && over(); s.Message = string(message) {
+		message = slices.Concat(message[:len(message)-140], []rune("…"), message[len(message)-100:])
+	}
+	shed(&s.Candidates, 1, over)
+	s.Outputs = outputs
+	return s
+}
+
+func shed[T any](list *[]T, least int, over func() bool) {
+	for len(*list) > least && over() {
+		*list = (*list)[:len(*list)-1]
+	}
+}
+
+var (
+	flagWithPair = regexp.MustCompile(`--(input|budget) ([\w.-]+)=([^\s,;]+)`)
+	flag         = regexp.MustCompile(`--(pick|confirm|outcome|dialog|steps|rest|allow-origin|budget|input|headed|cdp|tab|chooser)\b( FILE)?`)
+	argumentFor  = strings.NewReplacer("input", "inputs", "-", "_")
+)
+
+// inToolWords turns the command line's flags in a message into the tools' arguments.
+func inToolWords(message string) string {
+	message = flagWithPair.ReplaceAllString(message, "--$1 {$2: $3}")
+	return flag.ReplaceAllStringFunc(message, func(found string) string {
+		return "`" + argumentFor.Replace(flag.FindStringSubmatch(found)[1]) + "`"
+	})
+}
+
+func refusalText(err error) string {
+	lines := strings.Split(inToolWords(err.Error()), "\n")
+	if more := len(lines) - mostMistakes; more > 1 {
+		lines = append(lines[:mostMistakes], fmt.Sprintf("and %d more", more))
+	}
+	for i, line := range lines {
+		lines[i] = outline.Clip(line, 600)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// diagnosisText is a task's result with the end of its timeline.
+func diagnosisText(t api.Timeline) string {
+	s := fit(t.Result)
+	s.Usage = t.Result.Usage
+	room := timelineTokens
+	for _, event := range slices.Backward(t.Events) {
+		if event.Kind == api.EventPicture {
+			continue
+		}
+		line := eventLine(event)
+		if room -= outline.Tokens(line) + 1; room < 0 {
+			s.Timeline = append(s.Timeline, "… `errand report "+s.TaskID+"` has the rest")
+			break
+		}
+		s.Timeline = append(s.Timeline, line)
+	}
+	slices.Reverse(s.Timeline)
+	return encode(s)
+}
+
+func eventLine(e api.Event) string {
+	line := strings.TrimSpace(string(e.Kind)+" "+e.Step) + ":"
+	if e.Reason != "" {
+		return line + " " + string(e.Reason)
+	}
+	if e.Text != "" {
+		line += " " + outline.Clip(e.Text, 120)
+	}
+	if e.Found != "" && e.Kind != api.EventIntent {
+		line += " -> " + e.Found
+	}
+	if e.Rung > 0 {
+		line += fmt.Sprintf(" (rung %d)", e.Rung)
+	}
+	if len(e.Checks) > 0 {
+		line += " saw " + outline.Clip(strings.Join(e.Checks, "; "), 160)
+	}
+	return strings.ReplaceAll(line, `"`, "'")
+}
+
+// latestText lists tasks by just enough to tell which is which.
+func latestText(results []api.Result) string {
+	type task struct {
+		TaskID     string     `json:"task_id"`
+		Status     api.Status `json:"status"`
+		Reason     api.Reason `json:"reason,omitempty"`
+		StepsDone  int        `json:"steps_done"`
+		StepsTotal int        `json:"steps_total"`
+		URL        string     `json:"url,omitempty"`
+	}
+	tasks := []task{}
+	for _, r := range results[:min(len(results), mostLatest)] {
+		t := task{TaskID: r.TaskID, Status: r.Status, Reason: r.Reason, StepsDone: r.StepsDone, StepsTotal: r.StepsTotal}
+		if r.Page != nil {
+			t.URL = outline.Clip(r.Page.URL, 80)
+		}
+		tasks = append(tasks, t)
+	}
+	return encode(map[string]any{"tasks": tasks})
+}
