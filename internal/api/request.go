@@ -116,9 +116,11 @@ type Reply struct {
 	Event  *Event `json:"event,omitempty"`
 
 	// Refusal is why the call was not carried out.
-	Refusal  string    `json:"refusal,omitempty"`
-	Result   *Result   `json:"result,omitempty"`
-	Results  []Result  `json:"results,omitempty"`
+	Refusal string   `json:"refusal,omitempty"`
+	Result  *Result  `json:"result,omitempty"`
+	Results []Result `json:"results,omitempty"`
+	// Goals has the goal of each of Results.
+	Goals    []string  `json:"goals,omitempty"`
 	Timeline *Timeline `json:"timeline,omitempty"`
 	Outline  *Outline  `json:"outline,omitempty"`
 	Service  *Service  `json:"service,omitempty"`

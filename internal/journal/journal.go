@@ -43,7 +43,12 @@ CREATE TABLE events (
 	progress TEXT,
 	picture  BLOB
 );
-CREATE INDEX events_by_task ON events (task, seq);`,
+CREATE INDEX events_by_task ON events (task, seq);
+CREATE TABLE choices (
+	question TEXT PRIMARY KEY,
+	answer   TEXT NOT NULL,
+	updated  INTEGER NOT NULL
+) WITHOUT ROWID;`,
 }
 
 // A Journal is safe for concurrent use.
@@ -146,10 +151,10 @@ func (j *Journal) write(sync bool, change func() error) error {
 	return j.fault(change())
 }
 
-// Prune forgets the tasks that have not changed since the cutoff, and their keys.
+// Prune forgets the tasks, with their keys, and the choices that have not changed since the cutoff.
 func (j *Journal) Prune(cutoff time.Time) error {
 	return j.write(false, func() error {
-		_, err := j.db.Exec(`DELETE FROM tasks WHERE updated < ?`, cutoff.UnixMilli())
+		_, err := j.db.Exec(`DELETE FROM tasks WHERE updated < ?1; DELETE FROM choices WHERE updated < ?1`, cutoff.UnixMilli())
 		return err
 	})
 }

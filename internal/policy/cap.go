@@ -108,9 +108,14 @@ type Cap struct {
 	Keys []string
 }
 
+// Deny refuses something, and names the line of the config that would allow it.
+func (c Cap) Deny(what, line string) error {
+	return &Denial{Capped: true, Message: fmt.Sprintf("the user's config does not allow %s; only the user can, by adding `%s` to %s",
+		what, line, filepath.Join(c.Home, ConfigName))}
+}
+
 func (c Cap) deny(what, key, entry string) error {
-	return &Denial{Capped: true, Message: fmt.Sprintf("the user's config does not allow %s; only the user can, by adding `%s: [%q]` to %s",
-		what, key, entry, filepath.Join(c.Home, ConfigName))}
+	return c.Deny(what, fmt.Sprintf("%s: [%q]", key, entry))
 }
 
 // CheckOrigin says why no task may go to an origin.
@@ -158,7 +163,7 @@ func (c Cap) CheckSecret(name, origin string) error {
 	if !bound {
 		return nil
 	}
-	return c.deny(fmt.Sprintf("the secret %s to go to %s", name, origin), "secrets: "+name, origin)
+	return c.Deny(fmt.Sprintf("the secret %s to go to %s", name, origin), fmt.Sprintf("secrets: {%s: [%q]}", name, origin))
 }
 
 // CheckContractFile says why a contract may not be read from a file, and returns its real path.

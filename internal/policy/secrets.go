@@ -36,6 +36,16 @@ func (s *Secrets) Add(value string) {
 	s.patterns = slices.Insert(s.patterns, at, patternFor(value))
 }
 
+// Include makes another's secrets these too.
+func (s *Secrets) Include(other *Secrets) {
+	other.mu.Lock()
+	values := slices.Clone(other.values)
+	other.mu.Unlock()
+	for _, value := range values {
+		s.Add(value)
+	}
+}
+
 // longestSpelt bounds the pattern of a very long secret; the rest is matched loosely.
 const longestSpelt = 400
 

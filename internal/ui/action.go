@@ -53,6 +53,8 @@ type Receipt struct {
 	Reached bool
 	// Held is what the fields that took the text held afterwards, in order.
 	Held []string
+	// Fields are those fields.
+	Fields []ID
 }
 
 // NotReady means that nothing reached the application, so the action may be

@@ -32,6 +32,7 @@ const (
 // An Option is one entry of a native list.
 type Option struct {
 	Label    string `json:"label"`
+	Group    string `json:"group"`
 	Value    string `json:"value"`
 	Selected bool   `json:"selected"`
 	Disabled bool   `json:"disabled"`
@@ -51,6 +52,7 @@ type Node struct {
 	Repeats  bool   `json:"repeats"` // a sibling has its shape
 	Size     int    `json:"size"`    // how many characters it holds
 	Frame    string `json:"frame"`   // the surface's name for the frame that it shows
+	Address  string `json:"-"`       // of the document that it is in
 	Foreign  bool   `json:"-"`       // that frame is out of scope, and was not read
 	Box      Box    `json:"box"`
 
@@ -60,6 +62,7 @@ type Node struct {
 	Labels    []string `json:"labels"`    // its label, placeholder, tooltip and text
 	Captions  []string `json:"captions"`  // the words beside or above a field with no label
 	Context   string   `json:"context"`   // the words of its row, card or section
+	Typed     bool     `json:"typed"`     // those words are a field's value
 	Keys      []string `json:"keys"`      // DOM id, test ids, automation id
 	Selectors []string `json:"selectors"` // those of Query.CSS that it matches
 	Href      string   `json:"href"`
@@ -95,6 +98,7 @@ type Node struct {
 	Multiple bool      `json:"multiple"`
 	ReadOnly bool      `json:"readOnly"`
 	Password bool      `json:"password"`
+	Upright  bool      `json:"upright"` // a vertical slider
 	Proxied  bool      `json:"proxied"` // out of sight, and used through its label
 	Options  []Option  `json:"options"`
 

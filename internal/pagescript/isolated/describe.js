@@ -42,10 +42,11 @@ function describeField(el, kind, face) {
       || (list && /multi(?!line)/i.test(widgetOf(el).getAttribute("class") ?? "")),
     readOnly: input.readOnly || el.getAttribute("aria-readonly") === "true",
     password: input.type === "password",
+    upright: el.getAttribute("aria-orientation") === "vertical" || undefined,
     proxied: face instanceof HTMLLabelElement,
     owns: owns.map(idOf),
     options: el instanceof HTMLSelectElement
-      ? [...el.options].map((option) => ({ label: squeeze(option.label), value: option.value, selected: option.selected, disabled: option.matches(":disabled") || option.hidden }))
+      ? [...el.options].map((option) => ({ label: squeeze(option.label), group: option.closest("optgroup")?.label, value: option.value, selected: option.selected, disabled: option.matches(":disabled") || option.hidden }))
       : undefined,
   };
 }
@@ -73,11 +74,13 @@ function describe(el, rivals, passage) {
 
   const href = role === "link" ? (el.getAttribute("href") ?? "").trim() : "";
   const form = formOf(el);
+  const context = contextOf(el);
   return {
     ...common,
     ...(kind && describeField(el, kind, face)),
     labels: otherNames(el, kind),
-    context: contextOf(el),
+    context,
+    typed: (context && [...(rowAround(el)?.querySelectorAll("input") ?? [])].some((field) => field.value === context)) || undefined,
     rowPrint: rowPrintOf(el),
     box: boxOf(face, passage),
     href: /^(#?|javascript:.*)$/is.test(href) ? undefined : /** @type {HTMLAnchorElement} */ (el).href,

@@ -80,7 +80,7 @@ function noteEdit(event) {
   const el = focused();
   if (!guard || guard.device !== "keys" || !el || !event.isTrusted) return;
   if (!guard.edited.includes(el)) guard.edited.push(el);
-  report({ held: guard.edited.map((each) => /** @type {HTMLInputElement} */ (each).value ?? each.textContent) });
+  report({ fields: guard.edited.map(idOf), held: guard.edited.map((each) => /** @type {HTMLInputElement} */ (each).value ?? each.textContent) });
 }
 
 /** Adding a listener twice does nothing, and rewriting a document drops them all. */

@@ -160,10 +160,25 @@ func (t *tab) frameEvent(wire, name string, event pageEvent) {
 			t.load.Serial, t.load.URL, t.load.Status, t.load.Failure = s.loads, event.URL, 0, ""
 		}
 	case "frameStoppedLoading":
-		if f.loader != "" {
-			t.gaveUp(f, "net::ERR_ABORTED")
-		}
+		t.suspectEnd(f)
 	}
+}
+
+// suspectEnd gives up a navigation that made no request. That a frame has stopped
+// loading may be about the document before, so the request has a moment to appear.
+func (t *tab) suspectEnd(f *frame) {
+	s, loader := t.session, f.loader
+	if loader == "" {
+		return
+	}
+	time.AfterFunc(askGrace/2, func() {
+		s.locked(func() {
+			if f.loader == loader && s.requests[loader] == nil && s.dialog == nil {
+				t.gaveUp(f, "net::ERR_ABORTED")
+				s.wake()
+			}
+		})
+	})
 }
 
 // committed records that a frame shows a new document.

@@ -193,3 +193,14 @@ func originOf(address string) string {
 	}
 	return u.Scheme + "://" + u.Host
 }
+
+// LeaveToPerson hands the window over, dialogs included, and returns when something has changed in it.
+func (s *Session) LeaveToPerson(ctx context.Context) {
+	var changed chan struct{}
+	s.locked(func() { s.person, changed = true, s.changed })
+	select {
+	case <-changed:
+	case <-s.conn.Closed():
+	case <-ctx.Done():
+	}
+}

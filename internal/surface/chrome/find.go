@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // Find returns the browser to launch: ERRAND_BROWSER, or the first one
@@ -28,6 +29,19 @@ func Find(getenv func(string) string, headed bool) (string, error) {
 		}
 	}
 	return "", errors.New("no Chrome, Chromium or Edge was found; " + installHint(runtime.GOOS) + ", or set ERRAND_BROWSER to one")
+}
+
+// FindVisible is Find for a browser with a window, which also takes a display.
+func FindVisible(getenv func(string) string) (string, error) {
+	path, err := Find(getenv, true)
+	switch {
+	case err != nil:
+	case runtime.GOOS == "linux" && getenv("DISPLAY") == "" && getenv("WAYLAND_DISPLAY") == "":
+		err = errors.New("a visible browser (--headed, login) needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set; run errand on a desktop")
+	case strings.Contains(filepath.Base(path), "headless"):
+		err = errors.New("ERRAND_BROWSER is a headless shell, which has no window; unset it, or set it to a full browser")
+	}
+	return path, err
 }
 
 // installed lists where each platform keeps its browsers.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
@@ -101,7 +102,11 @@ func (s *Session) observeDocument(ctx context.Context, doc *document, owner *ui.
 	snap.Busy.Other = snap.Busy.Other || v.Other || v.Loading
 	maps.Copy(snap.Values, v.Values)
 
+	if owner != nil && !strings.HasPrefix(v.URL, "http") {
+		v.URL = owner.Address
+	}
 	for _, n := range v.Nodes {
+		n.Address = v.URL
 		if owner != nil {
 			n.Box[0], n.Box[1] = n.Box[0]+owner.Box[0], n.Box[1]+owner.Box[1]
 			n.Behind, n.Layer, n.InView = n.Behind || owner.Behind, max(n.Layer, owner.Layer), n.InView && owner.InView

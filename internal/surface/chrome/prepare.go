@@ -15,6 +15,7 @@ type inputState struct {
 	acting  bool
 	reached *bool
 	held    []string
+	fields  []ui.ID
 	drag    json.RawMessage
 	chooser *chooser
 	// wantChooser is set while an upload waits for its file chooser.
@@ -29,6 +30,7 @@ type report struct {
 	Changed, Person bool
 	Reached         *bool
 	Held            []string
+	Fields          []ui.ID
 }
 
 func (s *Session) reported(r report) {
@@ -38,7 +40,7 @@ func (s *Session) reported(r report) {
 	case r.Reached != nil && s.input.reached == nil:
 		s.input.reached = r.Reached
 	case r.Held != nil:
-		s.input.held = r.Held
+		s.input.held, s.input.fields = r.Held, r.Fields
 	}
 	s.wake()
 }

@@ -23,7 +23,7 @@ func (p *prepared) Send(ctx context.Context) (ui.Receipt, error) {
 		if err = s.mayWork(); err == nil && (p.doc.interrupted() != nil || s.loading()) {
 			err = notSent(errMoved)
 		}
-		s.input.acting, s.input.reached, s.input.held, s.input.drag = err == nil, nil, nil, nil
+		s.input.acting, s.input.reached, s.input.held, s.input.fields, s.input.drag = err == nil, nil, nil, nil, nil
 	})
 	if err != nil {
 		p.Drop(ctx)
@@ -90,7 +90,7 @@ func (p *prepared) conclude(ctx context.Context, guarded bool, err error) (ui.Re
 	var receipt ui.Receipt
 	var missed bool
 	s.locked(func() {
-		receipt.Held = s.input.held
+		receipt.Held, receipt.Fields = s.input.held, s.input.fields
 		receipt.Reached = s.input.reached != nil && *s.input.reached
 		missed = s.input.reached != nil && !receipt.Reached
 		switch p.action.Kind {

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/demo"
+)
+
+func checkCommand() *cobra.Command {
+	var inputs []string
+	var convert bool
+	cmd := &cobra.Command{
+		Use: "check FILE|-", Short: "Report every mistake in a contract, without running it", Args: needs(1, 1), ValidArgsFunction: completeContracts,
+		Example: "  errand check task.yaml\n  errand check old.json --convert > task.yaml",
+		RunE: withClient(func(_ *cobra.Command, client *api.Client, args []string) error {
+			request, err := load(client, args[0], inputs)
+			if err != nil {
+				return err
+			}
+			if c := request.Contract; convert {
+				_, err = os.Stdout.Write(contract.Format(c))
+			} else {
+				fmt.Printf("ok: %d step(s), %d success condition(s)\n", len(c.Steps), len(c.Success))
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringArrayVar(&inputs, "input", nil, "an input that the run will be given, as `name=value`")
+	cmd.Flags().BoolVar(&convert, "convert", false, "print the contract in errand's own form, as YAML")
+	return cmd
+}
+
+func schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "schema", Short: "Print the contract's JSON Schema, for editors", Args: needs(0, 0), Example: "  errand schema > errand.schema.json",
+		RunE: func(*cobra.Command, []string) error {
+			_, err := os.Stdout.Write(contract.Schema())
+			return err
+		},
+	}
+}
+
+func observeCommand() *cobra.Command {
+	request := api.Request{Call: api.CallObserve}
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "observe [URL]", Short: "Outline a page's controls, with refs that a contract can use", Args: needs(0, 1), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  errand observe http://127.0.0.1:3000/user/login\n  errand observe --session work --find invoice    the session's current page",
+		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
+			if len(args) == 1 {
+				request.URL = args[0]
+			}
+			if request.Tokens < 100 {
+				return errors.New("--tokens must be 100 or more")
+			}
+			reply, err := client.Do(cmd.Context(), request, nil)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(reply.Outline)
+			}
+			fmt.Println(harmless(reply.Outline.String()))
+			return nil
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Session, "session", "", "look through the session of this `name`")
+	flags.IntVar(&request.Tokens, "tokens", 1000, "about how many tokens the outline may take")
+	flags.StringVar(&request.Find, "find", "", "list only the controls with this `text` in or by them")
+	flags.BoolVar(&asJSON, "json", false, "print the outline as JSON")
+	defineBrowserFlags(cmd, &request.Options)
+	return cmd
+}
+
+func loginCommand() *cobra.Command {
+	request := api.Request{Call: api.CallLogin}
+	cmd := &cobra.Command{
+		Use: "login URL --session NAME", Short: "Open a window in which you sign in, for tasks that name the session", Args: needs(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  errand login https://git.example.com --session work    then put `session: work` in a contract",
+		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
+			if request.Session == "" {
+				return errors.New("name the session, with --session NAME")
+			}
+			ctx, finish := signal.NotifyContext(cmd.Context(), os.Interrupt)
+			defer finish()
+			request.URL = args[0]
+			_, err := client.Do(ctx, request, func(api.Reply) {
+				fmt.Println("Sign in in the browser's window. Then close it, or press Enter here.")
+				go func() {
+					if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
+						finish()
+					}
+				}()
+			})
+			if errors.Is(err, context.Canceled) {
+				_, err = client.Do(cmd.Context(), api.Request{Call: api.CallLogin, Session: request.Session}, nil)
+			}
+			if err == nil {
+				fmt.Printf("Saved. Contracts with `session: %s` are signed in as you were.\n", request.Session)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&request.Session, "session", "", "the session's `name`")
+	return cmd
+}
+
+func demoCommand() *cobra.Command {
+	var f taskFlags
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Run a bundled contract on a small built-in application", Args: needs(0, 0),
+		Example: "  errand demo\n  errand demo --headed    watch it",
+		RunE: withClient(func(_ *cobra.Command, client *api.Client, _ []string) error {
+			app, err := demo.Start()
+			if err != nil {
+				return err
+			}
+			defer app.Close()
+			request, err := client.Parse("demo.yaml", app.Contract, client.Caller.Folder, nil)
+			if err != nil {
+				return err
+			}
+			request.Options, request.Options.Chooser = f.options, "none"
+			s := styleOf(os.Stdout)
+			if !f.json {
+				fmt.Printf("%s\n\n%s\n\n%s\n\n", s.paint(yellow, "The contract"), strings.TrimSpace(string(app.Contract)), s.paint(yellow, "The run"))
+			}
+			result, err := follow(client, request)
+			if err != nil {
+				return err
+			}
+			if f.json {
+				return conclude(result, true)
+			}
+			fmt.Printf("\n%s\n\n", s.paint(yellow, "The result"))
+			err = conclude(result, false)
+			fmt.Printf("\n%s\n\n  %s\n", s.paint(yellow, "What the application itself recorded"), strings.Join(app.Saw(), "\n  "))
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&f.options.Headed, "headed", false, "show the browser's window")
+	cmd.Flags().BoolVar(&f.options.Screenshots, "screenshots", false, "keep a screenshot of every step, for the report")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print only the result, as JSON")
+	return cmd
+}

@@ -1,0 +1,227 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/choice"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+func optionSlot(i int) string { return fmt.Sprint("value ", i+1) }
+
+// choose is select.
+func (r *run) choose(ctx context.Context) error {
+	q := r.ownQuest()
+	// Radio buttons often have no more than a caption to make them a group.
+	var loose *contract.Target
+	if len(r.step.Values) == 1 && r.step.Values[0] != "" && q.Target.Text != "" {
+		loose = &contract.Target{Name: r.step.Values[0], Within: &q.Target}
+		q.ask = func(query *ui.Query) { match.Ask(query, *loose) }
+		q.instead = func(v view) *ui.Node {
+			if nodes := match.Find(v.Snapshot, match.Spec{Target: *loose, Use: match.Checking}).Nodes; len(nodes) == 1 {
+				return nodes[0]
+			}
+			return nil
+		}
+	}
+	f, err := r.find(ctx, q)
+	if err != nil {
+		return err
+	}
+	q.ask, q.instead = nil, nil
+	switch f.node.Field {
+	case ui.SelectField:
+		return r.chooseNative(ctx, q)
+	case ui.ToggleField:
+		if loose != nil && f.node.Role == "radio" {
+			return r.setChecked(ctx, r.quest(optionSlot(0), loose, match.Checking), true)
+		}
+	case ui.GroupField:
+		return r.chooseInGroup(ctx, f.node)
+	}
+	return r.chooseFromList(ctx, q, f)
+}
+
+func (r *run) chooseNative(ctx context.Context, q *quest) error {
+	var chosen []int
+	f, _, err := r.act(ctx, func() (found, ui.Action, error) {
+		asked := map[string]int{}
+		for {
+			f, err := r.find(ctx, q)
+			if err != nil {
+				return f, ui.Action{}, err
+			}
+			if !f.node.Multiple && len(r.step.Values) != 1 {
+				return f, ui.Action{}, &halt{reason: api.ValueRejected, near: f.node, message: r.writer().Name(f.node) + " takes exactly one option; resume with --steps"}
+			}
+			var lacking *halt
+			if chosen, lacking, err = r.nativeOptions(ctx, f, asked); err != nil || lacking == nil {
+				if err == nil && slices.Equal(chosen, selected(f.node)) {
+					err = errAlready
+				}
+				return f, ui.Action{Kind: ui.Choose, Options: chosen, Text: strings.Join(r.step.Values, "\n")}, err
+			}
+			if lacking.reason == api.AmbiguousTarget && f.view.settled {
+				return f, ui.Action{}, lacking
+			}
+			if err := r.wait(ctx); errors.Is(err, errTimeout) {
+				return f, ui.Action{}, lacking
+			} else if err != nil {
+				return f, ui.Action{}, err
+			}
+		}
+	})
+	n := f.node
+	if err == nil {
+		n, _, err = r.reread(ctx, q, f)
+	}
+	switch {
+	case err != nil && !errors.Is(err, errAlready):
+		return err
+	case n == nil || n.Hidden:
+		r.passed("the option was chosen, and the list then went away")
+	case slices.EqualFunc(selected(n), chosen, func(now, then int) bool { return n.Options[now].Value == f.node.Options[then].Value }):
+		r.passed("the list shows %q", n.Value)
+		r.remember(q.Spec, n)
+	default:
+		return r.rejected(n, n.Value)
+	}
+	return nil
+}
+
+func selected(n *ui.Node) (indexes []int) {
+	for i, option := range n.Options {
+		if option.Selected {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// nativeOptions climbs the ladder for each value. What keeps one from resolving is returned as lacking.
+func (r *run) nativeOptions(ctx context.Context, f found, asked map[string]int) (chosen []int, lacking *halt, err error) {
+	options := f.node.Options
+	labels, controls := make([]string, len(options)), make([]choice.Control, len(options))
+	for i, option := range options {
+		labels[i], controls[i] = option.Label, choice.Control{Role: "option", Name: r.secrets.Mask(option.Label), Context: r.secrets.Mask(f.node.Title())}
+	}
+	for i, value := range r.step.Values {
+		if picked, ok := r.progress.Picked[r.slotKey(optionSlot(i))]; ok {
+			value = picked.Text
+		}
+		fits, fit := match.Among(labels, value)
+		// An option's code is as exact as its label, and tells two of one label apart.
+		if code := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == value }); code >= 0 && (fit == 0 || fit > match.Folded) {
+			fits, fit = []int{code}, match.Exact
+		}
+		if len(fits) > 1 && !slices.ContainsFunc(fits, func(at int) bool { return options[at].Value != options[fits[0]].Value }) {
+			fits = fits[:1]
+		}
+		if question := value + "\n" + strings.Join(labels, "\n"); fits == nil && f.view.settled && r.stage.Picker != nil && len(options) > 0 {
+			if _, done := asked[question]; !done {
+				var failure error
+				if asked[question], err = r.pick(ctx, value, controls, &failure); err != nil {
+					return nil, nil, err
+				}
+			}
+			if asked[question] >= 0 {
+				fits = []int{asked[question]}
+			}
+		}
+		lack := &halt{near: f.node, options: &optionOffer{slot: optionSlot(i), list: f.node, wanted: value, among: fits}}
+		name := r.writer().Name(f.node)
+		switch {
+		case len(fits) > 1:
+			lack.reason, lack.message = api.AmbiguousTarget, fmt.Sprintf("%q matches %d options of %s; resume with --pick REF", value, len(fits), name)
+		case len(fits) == 0 || (fit > match.Folded && !f.view.settled):
+			lack.reason, lack.message = api.TargetNotFound, fmt.Sprintf("none of the %d options of %s matches %q; resume with --pick REF, or with --steps", len(options), name, value)
+		case options[fits[0]].Disabled && !options[fits[0]].Selected:
+			lack.reason, lack.message = api.NotActionable, fmt.Sprintf("the option %q of %s is disabled; resume with --steps", labels[fits[0]], name)
+		default:
+			chosen = append(chosen, fits[0])
+			continue
+		}
+		return nil, lack, nil
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen), nil, nil
+}
+
+func inside(id ui.ID) func(*ui.Node) bool {
+	return func(n *ui.Node) bool { return n.Parent.Closest(func(up *ui.Node) bool { return up.ID == id }) != nil }
+}
+
+func isChosen(n *ui.Node) bool { return n.Selected || n.Checked == "true" }
+
+// chooseInGroup is for radio buttons, checkboxes and list boxes, whose options are on show.
+func (r *run) chooseInGroup(ctx context.Context, group *ui.Node) error {
+	var kept []ui.ID
+	for i, value := range r.step.Values {
+		r.restart()
+		q := r.quest(optionSlot(i), &contract.Target{Text: value}, match.Choosing)
+		q.Only = func(n *ui.Node) bool {
+			return inside(group.ID)(n) && n.Closest(func(up *ui.Node) bool { return up.Control || up.LabelFor != 0 }) != nil
+		}
+		id, err := r.setChosen(ctx, q, true)
+		if err != nil {
+			return err
+		}
+		kept = append(kept, id)
+	}
+	return r.dropOthers(ctx, []ui.ID{group.ID}, func(n *ui.Node) bool { return slices.Contains(kept, n.ID) })
+}
+
+// setChosen clicks an option that is on show, unless it is as wanted, and sees that it then is.
+func (r *run) setChosen(ctx context.Context, q *quest, on bool) (ui.ID, error) {
+	f, _, err := r.act(ctx, func() (found, ui.Action, error) {
+		f, err := r.find(ctx, q)
+		if err == nil && isChosen(f.node) == on {
+			err = errAlready
+		}
+		return f, ui.Action{Kind: ui.Click}, err
+	})
+	n := f.node
+	if err == nil {
+		n, _, err = r.reread(ctx, q, f)
+	}
+	switch {
+	case err != nil && !errors.Is(err, errAlready):
+		return 0, err
+	case n == nil || n.Hidden:
+		return 0, nil
+	case isChosen(n) != on:
+		return 0, &halt{reason: api.ValueRejected, near: n, message: fmt.Sprintf("%s was clicked, and did not change; resume with --steps", r.writer().Name(n))}
+	}
+	r.passed("%s", r.writer().Line(n))
+	return n.ID, nil
+}
+
+// dropOthers takes back the earlier choices in some lists.
+func (r *run) dropOthers(ctx context.Context, lists []ui.ID, keep func(*ui.Node) bool) error {
+	v, err := r.rest(ctx, ui.Query{Inside: lists})
+	if err != nil {
+		return err
+	}
+	for _, n := range v.Nodes {
+		inList := slices.ContainsFunc(lists, func(id ui.ID) bool { return inside(id)(n) })
+		if !n.Visible() || !isChosen(n) || !inList || keep(n) || n.Disabled || n.Role == "radio" {
+			continue
+		}
+		q := &quest{Spec: match.Spec{Target: contract.Target{Name: n.Title(), Role: n.Role}, Use: match.Choosing}, slot: "earlier"}
+		q.Only = func(other *ui.Node) bool {
+			return slices.ContainsFunc(lists, func(id ui.ID) bool { return inside(id)(other) })
+		}
+		r.restart()
+		if _, err := r.setChosen(ctx, q, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,204 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/surface/chrome"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+const (
+	defaultOutlineTokens = 1000
+	loadTime             = 20 * time.Second
+	settleTime           = 3 * time.Second
+)
+
+// A visit is a look at a page outside any task.
+type visit struct {
+	page    *chrome.Session
+	session *named
+	scope   policy.Scope
+	leave   func()
+}
+
+// beginVisit opens the request's session, or a private page.
+func (s *Service) beginVisit(ctx context.Context, request api.Request) (v visit, err error) {
+	limits, err := s.capFor(request.Caller)
+	if err == nil {
+		err = checkOptions(&request.Options, request.Session, limits)
+	}
+	var r recipe
+	if err == nil {
+		r, err = s.browsers.recipeFor(request.Options, request.Caller)
+	}
+	if err != nil {
+		return v, err
+	}
+	s.mu.Lock()
+	err = s.begin()
+	s.mu.Unlock()
+	if err != nil {
+		return v, err
+	}
+	v.scope = policy.Scope{Dir: request.Caller.Folder, Cap: limits}
+	open := func(ctx context.Context) (*chrome.Session, error) {
+		if request.Options.CDP == "" || (request.URL != "" && request.Options.Tab == "") {
+			return s.browsers.open(ctx, r)
+		}
+		browser, err := s.browsers.get(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		return browser.Claim(ctx, tabFitting(request.Options.Tab, nil))
+	}
+	v.leave = s.work.Done
+	if request.Session == "" {
+		if v.page, err = open(ctx); err == nil {
+			v.leave = func() { v.page.Close(false); s.work.Done() }
+		}
+	} else if v.session, err = s.take(ctx, request.Session, request.Options); err == nil {
+		v.leave = func() { s.release(v.session); s.work.Done() }
+		err = v.session.show(ctx, request.Options.Headed, open)
+		v.page = v.session.page
+	}
+	if err != nil {
+		v.leave()
+	}
+	return v, err
+}
+
+// check is a visit's scope: nothing is entered or clicked, so only the user's cap binds it.
+func (v visit) check(address string) error {
+	scope := v.scope
+	scope.Origins, scope.Read = policy.DefaultOrigins(address), []string{"/"}
+	return scope.CheckURL(address)
+}
+
+func (v visit) navigate(ctx context.Context, address string, allows func(string) bool) error {
+	address, err := policy.Resolve(v.page.Load().URL, address)
+	if err == nil {
+		err = v.check(address)
+	}
+	if err != nil {
+		return err
+	}
+	if v.session != nil {
+		v.session.owner = ""
+	}
+	v.page.BeginStep(nil, nil)
+	return errors.Join(v.page.Guard(ctx, allows, false), v.page.Navigate(ctx, contract.Goto, address))
+}
+
+func (s *Service) observe(ctx context.Context, request api.Request) (api.Reply, error) {
+	if request.URL == "" && request.Session == "" && request.Options.CDP == "" && request.Options.Tab == "" {
+		return api.Reply{}, errors.New("give an address to observe, or a session that has a page")
+	}
+	ctx, cancel := context.WithTimeout(ctx, launchTime)
+	defer cancel()
+	defer context.AfterFunc(s.ctx, cancel)()
+	v, err := s.beginVisit(ctx, request)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	defer v.leave()
+	allows := func(address string) bool { return v.check(address) == nil }
+	if request.URL != "" {
+		err = v.navigate(ctx, request.URL, allows)
+	} else if v.session == nil || v.session.owner == "" {
+		err = v.page.Guard(ctx, allows, false)
+	}
+	var snap *ui.Snapshot
+	if err == nil {
+		snap, err = settledPage(ctx, v.page, request.Find)
+	}
+	if err == nil {
+		err = v.check(snap.URL)
+	}
+	if outside := (*ui.OutOfScope)(nil); errors.As(err, &outside) {
+		err = cmp.Or(v.check(outside.URL), err)
+	}
+	mask := func(text string) string { return text }
+	if v.session != nil {
+		mask = v.session.secrets.Mask
+	}
+	if err != nil {
+		return api.Reply{}, errors.New(mask(err.Error()))
+	}
+	page := &api.Outline{URL: outline.Clip(mask(snap.URL), 200), Title: outline.Clip(mask(snap.Title), 100)}
+	if load := v.page.Load(); load.Failure != "" {
+		return api.Reply{}, fmt.Errorf("%s did not load (%s); check the address, and that its server is running", cmp.Or(request.URL, page.URL), load.Failure)
+	} else if load.Status >= 400 {
+		page.Title = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", load.Status, page.Title))
+	}
+	page.Lines, page.LeftOut = outline.Writer{Mask: mask}.Page(snap, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find)
+	return api.Reply{Outline: page}, nil
+}
+
+func settledPage(ctx context.Context, page *chrome.Session, find string) (*ui.Snapshot, error) {
+	ctx, cancel := context.WithTimeout(ctx, loadTime)
+	defer cancel()
+	for loaded := time.Now(); ; page.Wait(ctx) {
+		snap, err := page.Observe(ctx, ui.Query{})
+		switch {
+		case ctx.Err() != nil:
+			return nil, fmt.Errorf("the page did not load within %s", loadTime)
+		case err != nil:
+			return nil, err
+		case snap.Busy.Loading:
+			loaded = time.Now()
+		case !snap.Busy.Any() || time.Since(loaded) > settleTime:
+			q := ui.Query{Controls: true}
+			if find != "" {
+				q.Names = []string{find}
+			}
+			if snap, err = page.Observe(ctx, q); err != nil || !snap.Busy.Loading {
+				return snap, err
+			}
+		}
+	}
+}
+
+// login shows a session's window until the person closes it or the caller
+// hangs up. Without an address it only waits until the session has been saved.
+func (s *Service) login(ctx context.Context, request api.Request, send func(api.Reply)) (api.Reply, error) {
+	if request.URL == "" {
+		n, err := s.take(ctx, request.Session, api.Options{})
+		if err == nil {
+			err = n.failure
+			s.release(n)
+		}
+		return api.Reply{}, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.ctx, cancel)()
+	request.Options = api.Options{Headed: true}
+	v, err := s.beginVisit(ctx, request)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	defer v.leave()
+	defer v.session.close()
+	if err := v.navigate(ctx, request.URL, nil); err != nil {
+		return api.Reply{}, err
+	}
+	send(api.Reply{Event: &api.Event{Kind: api.EventStart}})
+	for serial := int64(0); ctx.Err() == nil && v.page.Alive(); {
+		v.page.LeaveToPerson(ctx)
+		if load := v.page.Load(); load.Serial != serial && !load.Pending {
+			serial = load.Serial
+			_ = v.session.save(ctx, false) // in case the whole browser is closed; it is saved in full below
+		}
+	}
+	v.session.failure = v.session.save(ctx, true)
+	return api.Reply{}, v.session.failure
+}
