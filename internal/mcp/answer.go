@@ -87,14 +87,16 @@ func fit(result api.Result) shown {
 	shorten(&page.Title, 8)
 	shorten(&page.URL, 30)
 	for i := range s.Notes {
-		shorten(&s.Notes[i], 12)
+		shorten(&s.Notes[i], 24)
 	}
+	shed(&s.Notes, 0, over)
 	shed(&page.Alerts, 0, over)
 	// A message ends with the way on, so it loses its middle.
-	for message := []rune(s.Message); len(message) > 200 && over(); s.Message = string(message) {
-		message = slices.Concat(message[:len(message)-140], []rune("…"), message[len(message)-100:])
+	for message := []rune(s.Message); len(message) > 100 && over(); s.Message = string(message) {
+		message = slices.Concat(message[:len(message)-90], []rune("…"), message[len(message)-70:])
 	}
 	shed(&s.Candidates, 1, over)
+	shorten(&page.Title, 1)
 	s.Outputs = outputs
 	return s
 }
@@ -171,20 +173,20 @@ func eventLine(e api.Event) string {
 }
 
 // latestText lists tasks by just enough to tell which is which.
-func latestText(results []api.Result) string {
+func latestText(reply api.Reply) string {
 	type task struct {
 		TaskID     string     `json:"task_id"`
+		Goal       string     `json:"goal,omitempty"`
 		Status     api.Status `json:"status"`
 		Reason     api.Reason `json:"reason,omitempty"`
 		StepsDone  int        `json:"steps_done"`
 		StepsTotal int        `json:"steps_total"`
-		URL        string     `json:"url,omitempty"`
 	}
 	tasks := []task{}
-	for _, r := range results[:min(len(results), mostLatest)] {
+	for i, r := range reply.Results[:min(len(reply.Results), mostLatest)] {
 		t := task{TaskID: r.TaskID, Status: r.Status, Reason: r.Reason, StepsDone: r.StepsDone, StepsTotal: r.StepsTotal}
-		if r.Page != nil {
-			t.URL = outline.Clip(r.Page.URL, 80)
+		if i < len(reply.Goals) {
+			t.Goal = outline.Clip(reply.Goals[i], 80)
 		}
 		tasks = append(tasks, t)
 	}

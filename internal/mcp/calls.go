@@ -65,7 +65,7 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 	}
 	if id == "" {
 		reply, err := s.client.Do(ctx, api.Request{Call: api.CallStatus}, nil)
-		return latestText(reply.Results), err
+		return latestText(reply), err
 	}
 	reply, err := s.client.Do(ctx, api.Request{Call: api.CallTimeline, TaskID: id}, nil)
 	if err != nil {
@@ -83,13 +83,13 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 func (s *server) observe(ctx context.Context, c call) (string, error) {
 	request := api.Request{
 		Call: api.CallObserve, URL: c.text("url"), Session: c.text("session"), Find: c.text("find"),
-		Tokens: int(c.number("tokens", outlineTokens, mostOutlineTokens)),
+		Tokens: int(c.number("tokens", outlineTokens, mostOutlineTokens)), Options: api.Options{CDP: c.text("cdp"), Tab: c.text("tab")},
 	}
 	if request.Session != "" {
 		if err := contract.CheckSession(request.Session); err != nil {
 			c.mistake("`session`: %w", err)
 		}
-	} else if request.URL == "" {
+	} else if request.URL == "" && request.Options == (api.Options{}) {
 		c.mistake("give a `url`, or a `session` whose page to look at")
 	}
 	if err := c.check(); err != nil {

@@ -69,6 +69,9 @@ func (fs *flights) follow(ctx context.Context, request api.Request, wait time.Du
 		case <-timer.C:
 			due = f.accepted // until then there is no id to give, and a refusal may come
 		case <-due:
+			if due = nil; closed(f.landed) {
+				continue
+			}
 			result, err := fs.status(ctx, f.id)
 			if err == nil && result.Status == api.Running {
 				result.Message = "call resume_task with only task_id to wait"
@@ -78,7 +81,6 @@ func (fs *flights) follow(ctx context.Context, request api.Request, wait time.Du
 				return result, fmt.Errorf("task %s was started, so do not run it again: %w", f.id, err)
 			}
 			// It is stopping, or has not yet left its last stop.
-			due = nil
 			timer.Reset(recheck)
 		case <-f.landed:
 			fs.forget(f)
@@ -143,10 +145,6 @@ func (fs *flights) fly(ctx context.Context, f *flight, request api.Request) {
 		}
 	}
 	f.result, f.err = resultOf(fs.do(ctx, request, watch))
-	// The task was still finishing a step for the caller that left, and this one is here now.
-	if isPoll(request) && f.result.Reason == api.CallerGone {
-		f.result, f.err = resultOf(fs.do(ctx, request, watch))
-	}
 }
 
 func (f *flight) announce(message string) {

@@ -15,6 +15,7 @@ inputs: {pw: {env: ERRAND_INPUT_PW}}
 steps:
 - {fill: Password, value: "{{pw}}"}
 - click: Sign in
+- goto: /tickets/new
 - {select: Priority, value: High}
 - {click: Create, effect: submit, expect: {text: Created}}
 - {read: {role: table}, as: rows}
@@ -23,11 +24,11 @@ success: [{url: /tickets/}]`
 var runTool = &sdk.Tool{
 	Name: "run_task",
 	Description: "Do a browser task, verifying each step. Contract:\n" + example + `
-Steps: goto, click, hover, check, uncheck, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition). Optional: expect, if, timeout, dialog: accept.
-Target: visible label, or {name, role, within: row text, nth, css}.
-Conditions: text, url, title (contains); exists, absent (target); value/checked +in; not; any. success must prove the goal.
-A committing step needs effect and expect. Effects send, publish, pay, delete, overwrite, account need scope.effects (list submit too); other sites scope.origins; files scope.read/write (folders).
-Secrets only by env. session: NAME keeps sign-ins.`,
+Steps, one operation each: goto, click, hover, check, uncheck, scroll, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition), screenshot (path). Optional: expect, if (conditions), timeout, dialog: accept. Waiting is automatic. whenever: steps with if, for banners.
+Target: visible label or words of it, or {name, role, within: text of its row or section, nth (from 1), id, css}.
+Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); not; any. success is required, and must be false until the goal is met.
+Give a committing step effect and expect. Effects send, publish, pay, delete, overwrite, account must be in scope: {effects: [submit, ...]}; other sites in scope.origins; upload and download folders in scope.read, scope.write.
+Secrets only by env. session: NAME keeps sign-ins. completed means verified.`,
 	InputSchema: object(`"contract":{"type":["object","string"]},"contract_path":{"type":"string"},"inputs":{"type":"object"},"wait_seconds":{"type":"number"},
 		"headed":{"type":"boolean"},"cdp":{"type":"string","description":"auto: user's Chrome"},"tab":{"type":"string"}`),
 	Annotations: acting,

@@ -13,29 +13,62 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// Tokens estimates what a text costs a model. It errs on the high side.
+// Tokens estimates what a text costs a model, by o200k. It errs on the high side.
 func Tokens(text string) int {
-	tenths := 0
+	// After each of a to z, the letters that often follow it in a word. Any other
+	// pair tends to start a new token, which is what makes ids and hashes dear.
+	follows := [26]string{
+		"bcdgilmnprstuvy", "aeilorux", "aehiklortu", "adeiorsu", "acdefglmnpqrstvwx", "aefilort", "aehior", "aeiot", "acdefglmnorstv", "e", "eis", "adeilostuy", "abeimops",
+		"acdegikostu", "cdflmnoprstuvwx", "aeloprtu", "u", "acdegimnorstuy", "aceihopstu", "aehiorstuy", "bcdeglmnprst", "aei", "aehio", "t", "ops", "e",
+	}
+	small := func(r rune) bool { return r >= 'a' && r <= 'z' }
+	tenths, run := 0, 0
 	var last rune
 	for _, r := range text {
+		digit, mark := unicode.IsDigit(r), unicode.IsPunct(r) || unicode.IsSymbol(r)
+		if run++; digit != unicode.IsDigit(last) || unicode.IsLetter(r) != unicode.IsLetter(last) || last == ' ' {
+			run = 0
+		}
+		before := unicode.ToLower(last)
 		switch {
-		case r >= 0x0900:
-			tenths += 12
-		case r >= utf8.RuneSelf:
-			tenths += 6
-		case unicode.IsLetter(r) && unicode.IsLetter(last) && !unicode.IsUpper(r):
-			tenths++
-		case unicode.IsDigit(r) && unicode.IsDigit(last):
-			tenths += 4
 		case r == ' ':
-		case unicode.IsPunct(r) && unicode.IsPunct(last):
-			tenths += 2
-		default:
+		case r >= 0x3000 && r < 0xD800, r >= 0xFF00 && r <= 0xFFFF: // Chinese, Japanese, Korean
+			tenths += 11
+		case r >= 0x1E00 && r < 0x1F00: // Vietnamese
+			tenths += 3
+		case r >= 0x2010 && r <= 0x2027, r == '€':
+			tenths += 10
+		case r >= 0x0E80: // rarer scripts and symbols go byte by byte
+			tenths += 8 * utf8.RuneLen(r)
+		case unicode.Is(unicode.Cyrillic, r):
+			tenths += 4
+		case r >= utf8.RuneSelf && !unicode.Is(unicode.Latin, r) && !mark:
+			tenths += 5
+		case r >= utf8.RuneSelf:
 			tenths += 9
+		case digit && run == 0 && last == ' ':
+			tenths += 20
+		case digit && run%3 == 0:
+			tenths += 10
+		case digit:
+		case mark && run > 0 && strings.ContainsRune(`":,{}[]/`, r):
+			tenths += min(run-1, 3) * 2
+		case mark && run > 0:
+			tenths += 6
+		case mark && strings.ContainsRune("_/.-", r):
+			tenths += 7
+		case run == 0 || !unicode.IsLetter(r) || (!small(r) && small(last)):
+			tenths += 10
+		case small(before) && strings.ContainsRune(follows[before-'a'], unicode.ToLower(r)):
+			if !small(r) || run > 6 {
+				tenths += 3
+			}
+		default:
+			tenths += 7
 		}
 		last = r
 	}
-	return tenths/10 + 1
+	return (tenths+tenths/25)/10 + 1
 }
 
 // Clip shortens a text to about that many characters.

@@ -1,0 +1,47 @@
+package mcp
+
+import (
+	"net/url"
+	"testing"
+
+	"github.com/errand-gui/errand/internal/api"
+)
+
+func TestToolsFitTheirBudget(t *testing.T) {
+	h := newUser(t).connect()
+	n := tokens(t, string(h.offer.List)) + tokens(t, h.offer.Instructions)
+	t.Logf("tools and instructions: %d tokens", n)
+	if n > 1200 {
+		t.Errorf("%d tokens, want at most 1200", n)
+	}
+	h.wantIn(string(h.offer.List), "run_task", "resume_task", "cancel_task", "diagnose_task", "observe", `"anthropic/alwaysLoad":true`)
+}
+
+func TestCrowdedPagesFitTheirBudgets(t *testing.T) {
+	h, s := newUser(t).connect(), newSite(t)
+	for _, words := range []string{
+		"Quarterly invoice for the northern warehouse",
+		"渡邊様の請求書を確認，鳳梨酥禮盒訂單與寄送地址，배송지 추가",
+		"9f86d081884c7d65 dGhpc0lzQVJhbmRvbVNpZ25hdHVyZQ",
+	} {
+		path := "/crowd?words=" + url.QueryEscape(words)
+		for steps, reason := range map[string]api.Reason{
+			"[{click: Edit}]":                       api.AmbiguousTarget,
+			"[{click: {name: Zebra}, timeout: 2s}]": api.TargetNotFound,
+		} {
+			if stop := h.result("run_task", s.task(path, steps, "{text: Saved}"), reason); len(stop.Candidates) < 2 {
+				t.Errorf("too little to repair from: %+v", stop)
+			}
+		}
+		h.result("run_task", s.task(path, "[{read: {role: alert}, as: alert}]", "{text: Edit}"), "")
+
+		outline := h.text("observe", args{"url": s.url + path})
+		h.wantIn(outline, "left out")
+		if n := tokens(t, outline); n > 1000 || n < 500 {
+			t.Errorf("the outline has %d tokens, want 500 to 1000: %s", n, outline)
+		}
+		if n := tokens(t, h.text("observe", args{"url": s.url + path, "tokens": 400, "find": "Edit"})); n > 400 {
+			t.Errorf("the outline has %d tokens, want at most 400", n)
+		}
+	}
+}
