@@ -11,7 +11,6 @@ import (
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/model"
 	"github.com/errand-gui/errand/internal/policy"
-	"github.com/errand-gui/errand/internal/strategy/steps"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -100,8 +99,6 @@ func (s *Service) start(j *job, set setting) {
 		s.tidy(j, t, session, set.recipe)
 	}()
 }
-
-func strategyFor(*engine.Task, *model.Models) engine.Strategy { return steps.Strategy{} }
 
 func (s *Service) broadcast(t *turn, event api.Event) {
 	s.mu.Lock()

@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -25,6 +26,7 @@ type tab struct {
 	load    ui.Load
 	console []string
 
+	ready  bool   // its scripts are in place
 	given  bool   // a person's own
 	edited bool   // holds entries that were not submitted
 	blank  bool   // a popup that has shown nothing yet
@@ -128,6 +130,26 @@ func (t *tab) setUp(wire, kind string) {
 		send("Emulation.setFocusEmulationEnabled", cdp.Params{"enabled": true})
 	}
 	send("Runtime.runIfWaitingForDebugger", nil)
+	if kind != "worker" {
+		go t.catchUp(wire, s.conn.Send(wire, "Page.getFrameTree", nil))
+	}
+}
+
+// catchUp records the frames that were there before events were switched on.
+func (t *tab) catchUp(wire string, call *cdp.Call) {
+	<-call.Done
+	var reply struct{ FrameTree frameTree }
+	err := call.Decode(&reply)
+	t.session.locked(func() {
+		if root := reply.FrameTree.Frame; err == nil {
+			t.learnFrames(reply.FrameTree)
+			if f := t.frame(root.ID); f.loader == root.LoaderID || (t.blank && f.loader == "" && strings.HasPrefix(root.URL, "http")) {
+				t.committed(wire, root)
+			}
+		}
+		t.ready = t.ready || wire == t.wire
+		t.session.wake()
+	})
 }
 
 func (s *Session) metrics() cdp.Params {
@@ -187,16 +209,11 @@ func (s *Session) adopt(ctx context.Context, id string, given bool) error {
 			}
 			s.current = t
 		}
-		return t != nil
+		return t != nil && t.ready
 	})
 	if err != nil || !given {
 		return err
 	}
-	var reply struct{ FrameTree frameTree }
-	if err := s.do(ctx, "Page.getFrameTree", nil, &reply); err != nil {
-		return err
-	}
-	s.locked(func() { t.learnFrames(reply.FrameTree) })
 	return s.do(ctx, "Page.bringToFront", nil, nil)
 }
 
@@ -209,10 +226,10 @@ type frameTree struct {
 	ChildFrames []frameTree
 }
 
-// learnFrames records frames that were there before the tab was attached.
 func (t *tab) learnFrames(tree frameTree) {
-	f := t.frame(tree.Frame.ID)
-	f.parent, f.url = tree.Frame.ParentID, tree.Frame.URL+tree.Frame.URLFragment
+	if f := t.frame(tree.Frame.ID); f.url == "" && tree.Frame.URL != ":" {
+		f.parent, f.url = cmp.Or(tree.Frame.ParentID, f.parent), tree.Frame.URL+tree.Frame.URLFragment
+	}
 	for _, child := range tree.ChildFrames {
 		t.learnFrames(child)
 	}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/report"
+)
+
+func reportCommand() *cobra.Command {
+	var file string
+	cmd := &cobra.Command{
+		Use: "report ID", Short: "Write a task's timeline, checks and screenshots as one HTML page", Args: needs(1, 1), ValidArgsFunction: completeTasks,
+		Example: "  errand report ID               writes errand-ID.html, and prints that path\n  errand report ID -o - > run.html",
+		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
+			reply, err := client.Do(cmd.Context(), api.Request{Call: api.CallTimeline, TaskID: args[0]}, nil)
+			if err != nil {
+				return err
+			}
+			var page bytes.Buffer
+			if err := report.Write(&page, *reply.Timeline); err != nil {
+				return err
+			}
+			if file == "" {
+				file = "errand-" + args[0] + ".html"
+			}
+			return writeOut(file, page.Bytes())
+		}),
+	}
+	cmd.Flags().StringVarP(&file, "out", "o", "", "write to this `file`, or to standard output for -")
+	return cmd
+}
+
+// writeOut writes a file that only the user can read, and prints its path.
+func writeOut(file string, data []byte) error {
+	if file == "-" {
+		_, err := os.Stdout.Write(data)
+		return err
+	}
+	if err := os.WriteFile(file, data, 0o600); err != nil {
+		return err
+	}
+	path, err := filepath.Abs(file)
+	fmt.Println(path)
+	return err
+}
