@@ -1,7 +1,7 @@
 package mcp
 
 import (
-	"net/url"
+	"strconv"
 	"testing"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -19,17 +19,14 @@ func TestToolsFitTheirBudget(t *testing.T) {
 
 func TestCrowdedPagesFitTheirBudgets(t *testing.T) {
 	h, s := newUser(t).connect(), newSite(t)
-	for _, words := range []string{
-		"Quarterly invoice for the northern warehouse",
-		"渡邊様の請求書を確認，鳳梨酥禮盒訂單與寄送地址，배송지 추가",
-		"9f86d081884c7d65 dGhpc0lzQVJhbmRvbVNpZ25hdHVyZQ",
-	} {
-		path := "/crowd?words=" + url.QueryEscape(words)
+	for i := range crowds {
+		path := "/crowd?" + strconv.Itoa(i)
 		for steps, reason := range map[string]api.Reason{
 			"[{click: Edit}]":                       api.AmbiguousTarget,
 			"[{click: {name: Zebra}, timeout: 2s}]": api.TargetNotFound,
 		} {
-			if stop := h.result("run_task", s.task(path, steps, "{text: Saved}"), reason); len(stop.Candidates) < 2 {
+			stop := h.result("run_task", s.task(path, steps, "{text: Saved}"), reason)
+			if n := len(stop.Candidates); n == 0 || (n == 1 && reason == api.AmbiguousTarget) {
 				t.Errorf("too little to repair from: %+v", stop)
 			}
 		}

@@ -37,7 +37,7 @@ func TestEstimateIsNotLow(t *testing.T) {
 		{"capitals", "SKU XJ-QRT WAREHOUSE EMEA DISPATCHED VAT IBAN GBKWQZ ACKNOWLEDGE", tight},
 		{"German", "Benachrichtigungseinstellungen ändern, Lieferadresse hinzufügen, Zahlungspflichtig bestellen, Datenschutzerklärung", loose},
 		{"Finnish", "Muokkaa ilmoitusasetuksia, lisää toimitusosoite, vahvista tilaus, tietosuojaseloste, kirjaudu ulos", loose},
-		{"Polish", "Zmień ustawienia powiadomień, dodaj adres wysyłki, złóż zamówienie, polityka prywatności, wyloguj się", loose},
+		{"Polish", "Zmień ustawienia powiadomień, dodaj sposób wysyłki, złóż zamówienie, polityka prywatności, wyloguj się", loose},
 		{"Vietnamese", "Thay đổi cài đặt thông báo, thêm địa chỉ giao hàng, xác nhận đơn hàng, chính sách quyền riêng tư", loose},
 		{"Russian", "Изменить настройки уведомлений, добавить адрес доставки, подтвердить заказ, выйти", loose},
 		{"Greek", "Αλλαγή ρυθμίσεων ειδοποιήσεων, προσθήκη διεύθυνσης, επιβεβαίωση παραγγελίας", loose},

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -35,6 +36,13 @@ var sitePages = map[string]string{
 	"/after": `<p>Ordered</p><form method=post action=/done><button>Finish</button></form>`,
 	"/done":  `<p>Finished</p>`,
 	"/code":  `<form method=post action=/done><label>Code <input name=code></label><button>Finish</button></form>`,
+}
+
+// crowds are the words that fill each crowded page.
+var crowds = []string{
+	"Quarterly invoice for the northern warehouse",
+	"渡邊様の請求書を確認，鳳梨酥禮盒訂單與寄送地址，배송지 추가",
+	"9f86d081884c7d65 dGhpc0lzQVJhbmRvbVNpZ25hdHVyZQ",
 }
 
 func newSite(t *testing.T) *site {
@@ -91,7 +99,8 @@ func (s *site) page(r *http.Request) (page string) {
 		}
 		return page + "</table>"
 	case "/crowd":
-		words := html.EscapeString(r.FormValue("words"))
+		which, _ := strconv.Atoi(r.URL.RawQuery)
+		words := crowds[which]
 		for i := range 200 {
 			page += fmt.Sprintf(`<tr><td>%[1]d %[2]s<td><a href=/item/%[1]d>%[2]s %[1]d</a><td><input aria-label="%[2]s %[1]d" value="%[2]s"><td><button>Edit</button>`, i, words)
 		}

@@ -123,6 +123,10 @@ func TestInterruptedCallLosesNothing(t *testing.T) {
 			h.abort()
 			return h
 		},
+		"the host quits": func(h *host) *host {
+			h.orders.Close()
+			return h.connect()
+		},
 		"the MCP process is killed": func(h *host) *host {
 			process, err := os.FindProcess(h.offer.PID)
 			h.must(err)

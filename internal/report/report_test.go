@@ -53,7 +53,7 @@ func TestTimeline(t *testing.T) {
 		{Kind: api.EventStart},
 	}})
 	timeline := section(page, "timeline")
-	wantIn(t, timeline, `1.5 s done 1 click "save" → button 'Save' rung 2, normalised text "Saved" 40 ms`,
+	wantIn(t, timeline, `1.5 s step 1 click "save" → button 'Save' rung 2, normalised text "Saved" 40 ms`,
 		"sending 2 click → button 'Pay'", "stopped 2 outcome_unknown no answer", "resumed")
 	if strings.Contains(timeline, "sending 1") {
 		t.Errorf("a verified step is shown as open: %s", timeline)

@@ -20,7 +20,7 @@ type row struct {
 
 var labels = map[api.EventKind]string{
 	api.EventStart: "started", api.EventIntent: "sending", api.EventUnsent: "not sent", api.EventWrite: "wrote",
-	api.EventStop: "stopped", api.EventModel: "choice",
+	api.EventDone: "step", api.EventStop: "stopped", api.EventModel: "choice",
 }
 
 func newRow(t api.Timeline, e api.Event) row {
