@@ -122,7 +122,7 @@ func (t *Task) recover(ctx context.Context, repair api.Repair) error {
 		return t.cannotRecover(fmt.Sprintf("its address now leads to %s, so a sign-in may have gone with it", t.page.url))
 	case !intact:
 		return t.cannotRecover("getting back to it would repeat a step that may not be repeated")
-	case t.mightRepeat(ctx, way, rest):
+	case repair.Steps == nil && t.mightRepeat(ctx, way, rest):
 		return t.cannotRecover("the new one does not show what was done, so the next steps might do it again")
 	default:
 		if err := t.redo(ctx, way.Redo, 0); err != nil {

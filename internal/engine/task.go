@@ -32,6 +32,7 @@ type Strategy interface {
 
 // A Journal is the part of the journal that a task writes to.
 type Journal interface {
+	Begin(id string, plan []byte, e journal.Entry) error
 	Record(id string, e journal.Entry) error
 	Update(id string, plan, result []byte) error
 	Remember(question string, answer []byte) error
@@ -235,13 +236,16 @@ func (t *Task) guarded(ctx context.Context) (err error) {
 }
 
 func (t *Task) loop(ctx context.Context) error {
-	t.progress.Offers, t.progress.Asked = nil, ""
-	if err := t.journal.Update(t.ID, t.stored(), nil); err != nil {
+	start, plan := api.Event{Kind: api.EventStart, Text: t.goal}, t.stored()
+	var err error
+	t.update(func(p *Progress) {
+		p.Offers, p.Asked = nil, ""
+		err = t.journal.Begin(t.ID, plan, journal.Entry{Event: encode(start), Progress: encode(p)})
+	})
+	if err != nil {
 		return err
 	}
-	if err := t.record(api.Event{Kind: api.EventStart, Text: t.plan.Contract.Goal}, false); err != nil {
-		return err
-	}
+	t.show(start)
 	if err := t.enter(ctx); err != nil {
 		return err
 	}

@@ -60,6 +60,26 @@ func (j *Journal) Update(id string, plan, result []byte) error {
 	})
 }
 
+// Begin marks a task as running, under a plan and with an entry. Either both are
+// written or neither, as an old progress would be misread under a new plan.
+func (j *Journal) Begin(id string, plan []byte, e Entry) error {
+	return j.write(e.Sync, func() error {
+		tx, err := j.db.Begin()
+		if err != nil {
+			return err
+		}
+		now := time.Now().UnixMilli()
+		if _, err = tx.Exec(`UPDATE tasks SET plan = ?, result = NULL, updated = ? WHERE id = ?`, string(plan), now, id); err == nil {
+			_, err = tx.Stmt(j.insert).Exec(id, now, string(e.Event), orNull(e.Progress), e.Picture)
+		}
+		if err != nil {
+			_ = tx.Rollback() // a full disk has rolled it back already
+			return err
+		}
+		return tx.Commit()
+	})
+}
+
 // Record adds an entry to a task.
 func (j *Journal) Record(id string, e Entry) error {
 	return j.write(e.Sync, func() error {
