@@ -72,7 +72,7 @@ async function aim(el, { exact = true, centred = false, align = 0 }) {
       if (hit && !holds(hit, el) && (turn <= 1 || !cover)) cover = hit;
     }
     // No scrolling gets a control out from behind a modal.
-    if (topModal() && isBehind(face)) return { why: coverText(topModal()) };
+    if (turn > 0 && topModal() && isBehind(face)) return { why: coverText(cover ?? topModal()) };
   }
   if (!cover && styleOf(el).pointerEvents === "none") return { why: "ignoring the pointer" };
   return { why: coverText(cover) };

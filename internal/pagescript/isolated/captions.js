@@ -15,7 +15,7 @@ function liveFields(el) {
 function widgetOf(el) {
   return remember("widget", el, () => {
     let widget = editorAround(el) ?? el;
-    if (widget !== el || roleOf(el) === "checkbox" || roleOf(el) === "radio") return widget;
+    if (widget !== el || !/^(textbox|searchbox|combobox|spinbutton)$/.test(roleOf(el))) return widget;
     let depth = 0;
     for (let at = parentOf(el); at && at !== document.body && depth++ < 4; at = parentOf(at)) {
       if (entryOf(at).fields.length > 6 || liveFields(at).some((field) => field !== el && !holds(field, el))) break;
@@ -30,7 +30,7 @@ function widgetOf(el) {
 /** @param {Element} el @returns {string} what a custom list shows as chosen */
 function chosenText(el) {
   const widget = widgetOf(el);
-  return squeeze(shownText(widget, (each) => (each !== widget && (each.matches("[role=listbox], [role=menu], [role=option]") && isFloating(each, widget)) ? "" : undefined)));
+  return squeeze(shownText(widget, (each) => (each !== widget && (isLifted(each) || each.matches("[role=listbox], [role=menu]")) && isFloating(each, widget) ? "" : undefined)));
 }
 
 /** Whether the element hangs outside the widget's box, as an open list does. @param {Element} el @param {Element} widget */
@@ -80,6 +80,11 @@ function neighbours(el, backwards) {
   return found;
 }
 
+/** @param {Chunk | Element | undefined} item @returns {item is Chunk} */
+function isText(item) {
+  return item !== undefined && !(item instanceof Element) && item.text.length <= 200;
+}
+
 /** @param {Area} a @param {Area} b */
 function onOneLine(a, b) {
   return Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > Math.min(a.bottom - a.top, b.bottom - b.top) / 3;
@@ -98,8 +103,6 @@ function captionsOf(el) {
   const widget = widgetOf(el);
   const sized = closest(widget, (each) => rectOf(each).height > 1.5) ?? widget;
   const box = rectOf(sized);
-  /** @type {(item: Chunk | Element | undefined) => item is Chunk} */
-  const isText = (item) => item !== undefined && !(item instanceof Element) && item.text.length <= 200;
 
   if (/^(checkbox|radio|switch)$/.test(roleOf(el))) {
     const after = neighbours(widget, false)[0];

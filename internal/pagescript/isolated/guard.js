@@ -21,6 +21,7 @@
 
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "textInput", "keyup"];
+const INPUT_EVENTS = [...POINTER_EVENTS, ...KEY_EVENTS, "pointermove"];
 /** If errand dies with a guard up, the page is a person's again after this long. */
 const GUARD_MS = 15000;
 
@@ -85,7 +86,7 @@ function noteEdit(event) {
 
 /** Adding a listener twice does nothing, and rewriting a document drops them all. */
 function listenForInput() {
-  for (const type of [...POINTER_EVENTS, ...KEY_EVENTS, "pointermove"]) addEventListener(type, checkInput, true);
+  for (const type of INPUT_EVENTS) addEventListener(type, checkInput, true);
   addEventListener("input", noteEdit, true);
   for (const type of ["input", "change", "load", "DOMContentLoaded", "popstate", "hashchange", "toggle", `${channel}tick`]) addEventListener(type, announceChange, true);
 }

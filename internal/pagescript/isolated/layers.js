@@ -12,17 +12,21 @@ function topModal() {
   });
 }
 
-/** @returns {Element | null} a fixed layer that covers the window */
+/** @param {Element} el */
+function isLifted(el) {
+  return /fixed|absolute/.test(styleOf(el).position);
+}
+
+/** @returns {Element | null} a layer that covers the window */
 function veil() {
   const covers = (/** @type {Element} */ el) => {
-    const { position } = styleOf(el);
-    return (position === "fixed" || position === "absolute") && rectOf(el).width >= 0.9 * innerWidth && rectOf(el).height >= 0.9 * innerHeight;
+    const area = isLifted(el) ? intersect(intersect(rectOf(el), areaAround(el)), viewport()) : NOWHERE;
+    return area.right - area.left >= 0.95 * innerWidth && area.bottom - area.top >= 0.9 * innerHeight;
   };
-  for (const [x, y] of /** @type {[number, number][]} */ ([[0.03, 0.5], [0.95, 0.9]])) {
-    const layer = closest(elementAt(x * innerWidth, y * innerHeight), covers);
-    if (layer && layer !== document.body && layer !== document.documentElement) return layer;
-  }
-  return null;
+  const hits = [0.03, 0.5, 0.97].map((share) => elementAt(share * innerWidth, (0.25 + share / 2) * innerHeight));
+  // A backdrop is no veil if the page's own content is drawn over it.
+  if (!closest(hits[1] ?? null, isLifted)) return null;
+  return hits.map((hit) => closest(hit, covers)).find((layer) => layer && layer !== document.body && layer !== document.documentElement) ?? null;
 }
 
 /** @param {Element} el @returns {boolean} whether a modal stands in front of it */
@@ -31,7 +35,7 @@ function isBehind(el) {
   const modal = topModal();
   if (!modal || holds(modal, el)) return false;
   // Outside the modal, only what is drawn over it counts: its dialog, or a list that it opened.
-  const layer = closest(el, (each) => /fixed|absolute/.test(styleOf(each).position));
+  const layer = closest(el, isLifted);
   if (!layer || holds(layer, modal)) return !holds(el, modal) && !isOnTop(el);
   return !isOnTop(layer) && !isOnTop(el);
 }
@@ -50,7 +54,7 @@ function layerOf(el) {
     const role = roleOf(el);
     const floats = () => {
       let depth = 0;
-      const lifted = closest(el, (each) => depth++ > 2 || /fixed|absolute/.test(styleOf(each).position));
+      const lifted = closest(el, (each) => depth++ > 2 || isLifted(each));
       // A panel as tall as the window is the page's own side bar.
       return lifted !== null && depth <= 3 && rectOf(lifted).height < 0.9 * innerHeight;
     };

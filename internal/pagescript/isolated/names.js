@@ -8,11 +8,11 @@ const TITLE_CHILD = { fieldset: "legend", table: "caption", figure: "figcaption"
 
 /** `labels` searches the whole document each time, so one table serves a look. @param {Element} el @returns {HTMLLabelElement[]} */
 function labelsOf(el) {
-  if (!("labels" in el)) return [];
+  if (!/^(input|select|textarea|button|meter|output|progress)$|-/.test(el.localName)) return [];
   const root = /** @type {Document} */ (el.getRootNode());
   const wrapping = el.closest("label");
   const labels = wrapping && !wrapping.htmlFor && wrapping.control === el ? [wrapping] : [];
-  if (!el.id || root.getElementById(el.id) !== el) return wrapping && !labels.length && wrapping.htmlFor === el.id ? [wrapping] : labels;
+  if (!el.id || root.getElementById(el.id) !== el) return wrapping && wrapping.htmlFor === el.id ? [wrapping] : labels;
   // A few searches are cheaper than the table.
   const searches = remember("searches", root, () => ({ count: 0 }));
   if (++searches.count <= 4) return [...labels, .../** @type {NodeListOf<HTMLLabelElement>} */ (root.querySelectorAll(`label[for="${CSS.escape(el.id)}"]`))];

@@ -86,7 +86,8 @@ function calls() {
 
 /** @param {string} name */
 function start(name) {
-  if ("errandCall" in globalThis) return;
+  // A new window's first real document takes over the scripts of its blank one.
+  if ("errandCall" in globalThis) return /** @type {any} */ (globalThis).errandRenew();
   channel = name;
   const methods = calls();
   /** @type {Node | null} */
@@ -116,6 +117,7 @@ function start(name) {
       const result = methods[method]?.(JSON.parse(args));
       return result instanceof Promise ? result.then((value) => JSON.stringify(value ?? null)) : JSON.stringify(result ?? null);
     },
+    errandRenew: subscribe,
     errandElement: elementOf,
     errandAdopt: adoptRoot,
     /** @type {(el: Element, frame: string) => void} */

@@ -215,7 +215,6 @@ function entryOf(el, anew = false) {
 /** Brings the index up to date. @returns {Entry} the whole document's entry */
 function index() {
   if (observer) absorb(observer.takeRecords());
-  // A new window's first real document takes over the scripts of its blank one.
   if (watchedDocument !== document) watch((watchedDocument = document));
   return entryOf(document.documentElement ?? document.createElement("html"));
 }

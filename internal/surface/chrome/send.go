@@ -83,7 +83,13 @@ func (p *prepared) conclude(ctx context.Context, guarded bool, err error) (ui.Re
 		}
 	}
 	if guarded && err != nil {
-		s.settleFor(ctx, verdictGrace, func() bool { return s.input.reached != nil })
+		s.settleFor(ctx, verdictGrace, func() bool {
+			// A tab that closes takes its report with it; but input that missed would have been swallowed.
+			if closed := s.browser.Alive() && s.tabByID(p.doc.tab.id) == nil; closed && s.input.reached == nil {
+				s.input.reached = &closed
+			}
+			return s.input.reached != nil
+		})
 	}
 	err = ignoreMove(err)
 
