@@ -234,6 +234,9 @@ func (r *run) permit(f found, action ui.Action) error {
 		// Opening a list, or ticking a box, does not yet do what its words say.
 		if control.Field == "" && control.Role != "option" {
 			for _, effect := range policy.Signalled(control.Title() + ". " + strings.Join(control.Labels, ". ")) {
+				if slices.Contains(policy.Signalled(f.named), effect) {
+					continue
+				}
 				if err := r.allowEffect(effect, what+", which was not named exactly,"); err != nil {
 					return err
 				}

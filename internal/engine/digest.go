@@ -112,7 +112,7 @@ func nearest(snap *ui.Snapshot, q *quest, words string) []*ui.Node {
 }
 
 func isEntry(n *ui.Node, q *quest) bool {
-	return q.Only(n) && (n.Layer == 2 || n.Role == "option" || n.Field == ui.ToggleField)
+	return q.Only(n) && (n.Layer == 2 || n.Role == "option" || (n.Field == ui.ToggleField && q.also == nil))
 }
 
 // nearby orders the page's controls by how much they matter and how close they stand to the trouble.
@@ -125,7 +125,7 @@ func nearby(snap *ui.Snapshot, near *ui.Node, filled ui.ID) []*ui.Node {
 	score := map[*ui.Node]float64{}
 	for _, n := range nodes {
 		if score[n] = float64(outline.Weight(n)); centre != nil {
-			score[n] -= min(10, math.Hypot(n.Box[0]-centre.Box[0], n.Box[1]-centre.Box[1])/60)
+			score[n] -= min(16, math.Hypot(n.Box[0]-centre.Box[0], n.Box[1]-centre.Box[1])/40)
 		}
 	}
 	slices.SortStableFunc(nodes, func(a, b *ui.Node) int { return cmp.Compare(score[b], score[a]) })
@@ -205,7 +205,8 @@ func (t *Task) addDigest(result *api.Result, d digest) {
 	}
 	page := result.Page
 	page.Unread = d.unread
-	grow(&result.Candidates, d.candidates[:min(2, len(d.candidates))], fits)
+	page.URL = outline.Clip(page.URL, 160)
+	result.Candidates = slices.Clone(d.candidates[:min(2, len(d.candidates))]) // a pick needs them, whatever they cost
 	grow(&page.Alerts, d.alerts, fits)
 	grow(&page.Controls, d.controls[:min(2, len(d.controls))], fits)
 	grow(&result.Candidates, d.candidates[len(result.Candidates):], fits)

@@ -46,6 +46,8 @@ type found struct {
 	view         view
 	// loose means that the caller did not name it exactly.
 	loose, byPlace bool
+	// named is the part of its words that the caller did name exactly.
+	named string
 }
 
 func (r *run) quest(slot string, target *contract.Target, use match.Use) *quest {
@@ -153,8 +155,12 @@ func (r *run) resolved(q *quest, v view, nodes []*ui.Node, m match.Match) found 
 			r.found += " in " + fmt.Sprintf("%q", n.Context)
 		}
 	}
+	var named string
+	if m.Part {
+		named = t.Text + t.Name
+	}
 	return found{
-		node: n, nodes: nodes, view: v, anchor: m.Anchors[n],
+		named: named, node: n, nodes: nodes, view: v, anchor: m.Anchors[n],
 		loose:   m.Rung > 2 || m.Part,
 		byPlace: t.Nth > 0 || t.Ref != "" || t.Within != nil || q.meaning.twins,
 	}

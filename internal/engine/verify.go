@@ -105,7 +105,7 @@ func (r *run) arrived() error {
 		r.checks = slices.Insert(r.checks, 0, "the input reached the control")
 	}
 	if writes := r.writes(); len(writes) > 0 && r.effect.BeyondLocal() {
-		r.passed("%d writing request(s) answered", len(writes))
+		r.passed("the server answered %s with HTTP %d", requestText(writes[len(writes)-1]), writes[len(writes)-1].Status)
 	}
 	return nil
 }

@@ -118,6 +118,7 @@ const (
 	inner            // text inside something that can
 	plain            // text that may have a listener somewhere above it
 	wrapper          // it holds the one field that can
+	opener // it is no list, but may open one
 )
 
 func (s Spec) standing(n *ui.Node) standing {
@@ -134,6 +135,8 @@ func (s Spec) standing(n *ui.Node) standing {
 		return plain
 	case n.Fragment && (owner != nil || n.Reacts || s.Use == Choosing):
 		return unfit
+	case s.Use == Selecting && Able(n, s.Use) && !isList(n) && n.Field == "" && (n.Control || owner == nil):
+		return opener
 	case Able(n, s.Use) && (n.Control || n.Field != "" || owner == nil):
 		return control
 	case owner != nil && Able(owner, s.Use) && owner.Field != ui.GroupField && (pointed || s.Use == Checking):

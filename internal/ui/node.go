@@ -138,7 +138,7 @@ func (n *Node) Title() string {
 		return n.Captions[0]
 	case n.Name != "":
 		return n.Name
-	case len(n.Labels) > 0:
+	case len(n.Labels) > 0 && n.Role != "table" && n.Role != "grid":
 		return n.Labels[0]
 	}
 	return ""

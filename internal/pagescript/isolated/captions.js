@@ -4,7 +4,7 @@
 
 /** @param {Element} el @returns {Element[]} the fields in it that a person can see or use */
 function liveFields(el) {
-  return entryOf(el).fields.filter((field) => field.matches(FIELD) && roleOf(field) !== "listbox" && !isUnrendered(field) && isRoomy(rectOf(field)));
+  return entryOf(el).fields.filter((field) => field.matches(FIELD) && roleOf(field) !== "listbox" && !field.matches("[role=combobox] [aria-readonly=true]") && !isUnrendered(field) && isRoomy(rectOf(field)));
 }
 
 /**
@@ -53,7 +53,7 @@ function gather(node, backwards, found) {
   }
   if (!(node instanceof Element) || isUnrendered(node)) return;
   if (node.matches(FIELD)) return void (isVisible(node) && found.push(node));
-  if (roleOf(node) === "button" || /^(toolbar|menu|tablist)$/.test(roleOf(node))) return;
+  if (/^(button|link|toolbar|menu|tablist|navigation)$/.test(roleOf(node))) return;
   const label = node instanceof HTMLLabelElement;
   // A label in use belongs to its own field.
   if (label && node.control && isVisible(node.control)) return void found.push(node.control);
@@ -99,7 +99,7 @@ function columnHeader(el) {
 
 /** @param {Element} el @returns {string[]} */
 function captionsOf(el) {
-  if (labelsOf(el).some(isVisible) || referenced(el, "aria-labelledby").some((each) => each !== el && isVisible(each))) return [];
+  if (labelsOf(el).some(isVisible) || referenced(el, "aria-labelledby").some((each) => !holds(el, each) && isVisible(each))) return [];
   const widget = widgetOf(el);
   const sized = closest(widget, (each) => rectOf(each).height > 1.5) ?? widget;
   const box = rectOf(sized);

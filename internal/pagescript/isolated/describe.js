@@ -74,6 +74,7 @@ function describe(el, rivals, passage) {
 
   const href = role === "link" ? (el.getAttribute("href") ?? "").trim() : "";
   const form = formOf(el);
+  const labelled = labelledBy(el);
   const context = contextOf(el);
   return {
     ...common,
@@ -84,7 +85,7 @@ function describe(el, rivals, passage) {
     rowPrint: rowPrintOf(el),
     box: boxOf(face, passage),
     href: /^(#?|javascript:.*)$/is.test(href) ? undefined : /** @type {HTMLAnchorElement} */ (el).href,
-    labelFor: el instanceof HTMLLabelElement && el.control ? idOf(el.control) : undefined,
+    labelFor: labelled ? idOf(labelled) : undefined,
     form: form === el ? undefined : idOf(form),
     ...(role === "iframe" && { frame: frameNames.get(el) ?? "?", captions: captionsOf(el) }),
     fragment: (!control && isFragment(el)) || undefined,

@@ -48,18 +48,26 @@ function isOnTop(el) {
   });
 }
 
+/** @param {Element} el @param {string} role */
+function isMenu(el, role) {
+  if (role === "menu" || role === "listbox") return el.localName !== "select" && !el.hasAttribute("aria-haspopup");
+  return styleOf(el).position === "absolute" && /(^|[\s_-])(menu|dropdown|popover|popup|suggestions|autocomplete)($|[\s_-])/i.test(el.getAttribute("class") ?? "");
+}
+
+/** Whether a menu is drawn over the page, as an open one is; a page's own bars are positioned too. @param {Element} el */
+function floats(el) {
+  let depth = 0;
+  const lifted = closest(el, (each) => depth++ > 2 || isLifted(each));
+  if (!lifted || depth > 3 || rectOf(lifted).height >= 0.98 * innerHeight || rectOf(lifted).width >= 0.98 * innerWidth) return false;
+  return [el, lifted, el.firstElementChild, parentOf(el)].some((each) => each && holds(lifted, each) && !/, 0\)$/.test(styleOf(each).backgroundColor))
+    || roleOf(el) === "listbox" || roleOf(el) === "menu";
+}
+
 /** @param {Element} el @returns {number} 2 in an open menu or list, 1 in a dialog, else 0 */
 function layerOf(el) {
   return remember("layer", el, () => {
     const role = roleOf(el);
-    const floats = () => {
-      let depth = 0;
-      const lifted = closest(el, (each) => depth++ > 2 || isLifted(each));
-      // A panel as tall as the window is the page's own side bar.
-      return lifted !== null && depth <= 3 && rectOf(lifted).height < 0.9 * innerHeight;
-    };
-    if (el.matches(":popover-open") || ((role === "menu" || role === "listbox") && el.localName !== "select" && floats())) return 2;
-    if (styleOf(el).position === "absolute" && /(^|[\s_-])(menu|dropdown|popover|popup|suggestions|autocomplete)($|[\s_-])/i.test(el.getAttribute("class") ?? "")) return 2;
+    if (el.matches(":popover-open") || (isMenu(el, role) && floats(el))) return 2;
     if (role === "dialog" || role === "alertdialog") return 1;
     const parent = parentOf(el);
     return parent ? layerOf(parent) : 0;

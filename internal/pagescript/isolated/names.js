@@ -26,6 +26,15 @@ function labelsOf(el) {
   return [...labels, ...(byID.get(el.id) ?? [])];
 }
 
+/** @param {Element} el @returns {Element | null} the control that it is the label of */
+function labelledBy(el) {
+  if (el instanceof HTMLLabelElement && el.control) return el.control;
+  if (!el.id || isControl(el) || levelOf(el)) return null;
+  const users = /** @type {Document} */ (el.getRootNode()).querySelectorAll(`[aria-labelledby="${CSS.escape(el.id)}"]`);
+  const controls = [...users].filter((each) => isControl(each) && !holds(each, el));
+  return controls.length === 1 ? (controls[0] ?? null) : null;
+}
+
 /**
  * @param {Element} el
  * @param {Element} named the element whose name this is part of
@@ -142,8 +151,16 @@ function repeats(el) {
   return twins.some((each) => each && shapeOf(each) === shapeOf(el));
 }
 
+/** The other entries of a menu do not tell one of them apart. @param {Element} el @returns {Element} the list that it is a bare entry of, or itself */
+function withSiblings(el) {
+  const size = entryOf(el).text.length;
+  const entry = closest(el, (each) => entryOf(each).text.length > size || each.localName === "li" || /^(menuitem|option|tab)/.test(roleOf(each)));
+  return (entry && entryOf(entry).text.length === size && parentOf(entry)) || el;
+}
+
 /** @param {Element} el @returns {Element | null} the row or card that it stands in */
 function rowAround(el) {
+  el = withSiblings(el);
   const size = entryOf(el).text.length;
   let depth = 0;
   const row = closest(parentOf(el), (each) => {
@@ -175,7 +192,7 @@ function levelOf(el) {
 /** @param {Element} el @returns {string} the words that tell it from its twins: its row's, its group's or its heading's */
 function contextOf(el) {
   const row = rowAround(el);
-  const words = row && contextWords(row, el);
+  const words = row && contextWords(row, withSiblings(el));
   if (words) return words;
   for (let at = el, parent = parentOf(el); parent; at = parent, parent = parentOf(at)) {
     let looked = 0;
@@ -207,5 +224,5 @@ function printOf(el) {
 /** @param {Element} el */
 function rowPrintOf(el) {
   const row = rowAround(el);
-  return row ? hash(contextWords(row, el)) : 0;
+  return row ? hash(contextWords(row, withSiblings(el))) : 0;
 }

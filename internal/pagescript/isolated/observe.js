@@ -213,7 +213,7 @@ function select(query, top) {
   for (const el of [...wanted.keys()]) if (!isUnrendered(el) && isFragment(el)) want(closest(el, (each) => !isFragment(each)));
   // Text inside a control stands for that control, which must then be known.
   for (const el of [...wanted.keys()]) want(closest(parentOf(el), (each) => isControl(each) || levelOf(each) || each instanceof HTMLLabelElement));
-  for (const el of [...wanted.keys()]) if (el instanceof HTMLLabelElement) want(el.control);
+  if (query.names) for (const el of [...wanted.keys()]) want(labelledBy(el));
   return { wanted, partial, omitted };
 }
 
