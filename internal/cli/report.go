@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,18 +10,29 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/report"
+	"github.com/errand-gui/errand/internal/strategy/goal"
 )
 
 func reportCommand() *cobra.Command {
 	var file string
+	var asContract bool
 	cmd := &cobra.Command{
 		Use: "report ID", Short: "Write a task's timeline, checks and screenshots as one HTML page", Args: needs(1, 1), ValidArgsFunction: completeTasks,
-		Example: "  errand report ID               writes errand-ID.html, and prints that path\n  errand report ID -o - > run.html",
+		Example: "  errand report ID               writes errand-ID.html, and prints that path\n  errand report ID -o - > run.html\n" +
+			"  errand report ID --contract    prints a goal run as steps, which need no model",
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
 			reply, err := client.Do(cmd.Context(), api.Request{Call: api.CallTimeline, TaskID: args[0]}, nil)
 			if err != nil {
 				return err
+			}
+			if asContract {
+				steps, err := goal.Contract(*reply.Timeline)
+				if err != nil {
+					return err
+				}
+				return writeOut(cmp.Or(file, "-"), contract.Format(steps))
 			}
 			var page bytes.Buffer
 			if err := report.Write(&page, *reply.Timeline); err != nil {
@@ -33,6 +45,7 @@ func reportCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVarP(&file, "out", "o", "", "write to this `file`, or to standard output for -")
+	cmd.Flags().BoolVar(&asContract, "contract", false, "print the task as a contract whose goals are replaced by the steps that reached them")
 	return cmd
 }
 

@@ -133,6 +133,7 @@ func (t *Task) replaceSteps(repair api.Repair, p *Progress) {
 	t.plan.Contract.Steps = slices.Concat(steps[:from], repair.Steps, steps[to:])
 	if repair.Outcome != api.OutcomeDone {
 		p.Way.Stuck = p.Way.Stuck || (p.Pending != nil && p.Pending.Once)
+		p.Trail.abandon(p.Pending)
 		p.Pending = nil
 	}
 	p.Picked, p.Confirmed = nil, nil

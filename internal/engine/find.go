@@ -78,6 +78,9 @@ func (r *run) queryFor(q *quest) ui.Query {
 
 // find climbs the ladder until the target resolves, or the step's time is up.
 func (r *run) find(ctx context.Context, q *quest) (found, error) {
+	if r.seeksChosen(q) {
+		return r.findChosen(ctx, q)
+	}
 	query := r.queryFor(q)
 	for {
 		if q.meaning.chosen != nil && !slices.Contains(query.IDs, q.meaning.chosen.ID) {

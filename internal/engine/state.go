@@ -39,6 +39,8 @@ type Progress struct {
 	Asides map[int]int `json:"asides,omitempty"`
 	// Tab is the current tab, in a browser that outlives the service.
 	Tab string `json:"tab,omitempty"`
+	// Trail is goal mode's memory.
+	Trail Trail `json:"trail,omitzero"`
 
 	// The rest is about the step under way, or the stop that it came to.
 	Reason    api.Reason                 `json:"reason,omitempty"`
@@ -83,6 +85,8 @@ type Move struct {
 	Listed bool `json:"listed,omitempty"`
 	// Loose means that the caller did not name its control.
 	Loose bool `json:"loose,omitempty"`
+	// Chosen is set by [Scene.Propose].
+	Chosen *Chosen `json:"chosen,omitempty"`
 }
 
 // stored is the plan as the journal may hold it.
@@ -162,6 +166,9 @@ func encode(value any) []byte {
 
 // lookup gives the text of {{name}}: an earlier read, or an input.
 func (t *Task) lookup(name string) (string, bool) {
+	if name == Braces {
+		return "{{", true
+	}
 	if value, ok := t.plan.Outputs[name]; ok {
 		text := outputText(value)
 		// What came back from the journal masked is not what was read.

@@ -164,6 +164,7 @@ func (r *run) complete(ctx context.Context, done bool) error {
 	way := r.progress.Way
 	if done {
 		way = r.extend(way)
+		r.leaveTrail()
 	}
 	r.update(func(p *Progress) {
 		p.Way, p.Pending, p.Confirmed, p.Picked = way, nil, nil, nil
@@ -212,7 +213,7 @@ func (r *run) report(kind api.EventKind) error {
 	r.gatherNotes()
 	event := api.Event{Kind: kind, Step: r.label(), Text: r.step.String(), Found: r.found, Rung: r.rung, Checks: r.checks, MS: time.Since(r.began).Milliseconds()}
 	if kind == api.EventDone && r.move.Loose {
-		event.Did = &r.move.Step
+		event.Did = r.did()
 	}
 	return r.record(event, false)
 }

@@ -264,7 +264,7 @@ func (t *Task) loop(ctx context.Context) error {
 		if t.progress.Taken >= limit {
 			return &halt{reason: api.BudgetSpent, move: move, message: fmt.Sprintf("the budget of %d steps is spent; resume with --budget steps=N", limit)}
 		}
-		if err := t.step(ctx, *move); err != nil {
+		if err := t.try(ctx, *move); err != nil {
 			return err
 		}
 	}

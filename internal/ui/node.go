@@ -68,6 +68,7 @@ type Node struct {
 	Href      string   `json:"href"`
 	LabelFor  ID       `json:"labelFor"`
 	Form      ID       `json:"form"`
+	Submits   bool     `json:"submits"`
 	Owns      []ID     `json:"owns"` // the lists that it says it controls
 
 	// Passage is its visible text, when it is the smallest holder of one of Query.Texts.

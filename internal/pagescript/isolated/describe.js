@@ -87,6 +87,7 @@ function describe(el, rivals, passage) {
     href: /^(#?|javascript:.*)$/is.test(href) ? undefined : /** @type {HTMLAnchorElement} */ (el).href,
     labelFor: labelled ? idOf(labelled) : undefined,
     form: form === el ? undefined : idOf(form),
+    submits: ((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && /^(submit|image)$/.test(el.type)) || undefined,
     ...(role === "iframe" && { frame: frameNames.get(el) ?? "?", captions: captionsOf(el) }),
     fragment: (!control && isFragment(el)) || undefined,
     fields: !kind && entryOf(el).fields.length <= 12 ? liveFields(el).length : 99,
