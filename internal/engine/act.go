@@ -134,8 +134,9 @@ func (r *run) writeRecorder() func() error {
 		}
 		if p := t.progress.Pending; p != nil && fmt.Sprint(p.Move.Label) == label {
 			p.Once = true
+		} else {
+			t.progress.Way.Wrote = true
 		}
-		t.progress.Way.Wrote = true
 		event := api.Event{Kind: api.EventWrite, Step: label, Text: "it caused a writing request, so it will not be repeated"}
 		err := t.journal.Record(t.ID, journal.Entry{Event: encode(event), Progress: encode(t.progress), Sync: true})
 		recorded = err == nil

@@ -31,7 +31,9 @@ func (t *Task) Amend(request api.Request, limits policy.Cap) (run bool, err erro
 		return false, err
 	}
 	origins := append(slices.Clone(t.scope.Origins), repair.AllowOrigins...)
-	opened := t.progress.Reason == api.OutOfScope && policy.Covered(repair.AllowOrigins, t.progress.Origin)
+	// An origin that is itself a secret was not kept; the fence judges it again.
+	opened := t.progress.Reason == api.OutOfScope && (policy.Covered(repair.AllowOrigins, t.progress.Origin) ||
+		(len(repair.AllowOrigins) > 0 && strings.Contains(t.progress.Origin, policy.Masked)))
 	if status == api.Blocked && !opened && repair.Steps == nil && (repair.Budget == contract.Budget{} || t.progress.Reason == api.OutOfScope) {
 		if len(repair.AllowOrigins) > 0 && t.progress.Origin != "" {
 			return false, fmt.Errorf("the task is blocked on %s, which --allow-origin does not name", t.progress.Origin)
@@ -60,7 +62,7 @@ func (t *Task) Amend(request api.Request, limits policy.Cap) (run bool, err erro
 		}
 		// Another value is another action.
 		if repair.Outcome == api.OutcomeNotDone || (p.Reason == api.ValueRejected && len(request.Inputs) > 0) {
-			p.Pending, p.Way.Wrote = nil, p.Way.Wrote && p.Pending == nil
+			p.Pending = nil
 		}
 		if repair.Steps != nil {
 			t.replaceSteps(repair, p)

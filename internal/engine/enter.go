@@ -31,7 +31,7 @@ func (t *Task) enter(ctx context.Context) error {
 	if err := t.fence(ctx, start, repair); err != nil {
 		return err
 	}
-	if (page == Lost || t.astray) && t.progress.Started {
+	if (page == Lost || t.progress.Astray) && t.progress.Started {
 		return t.recover(ctx, repair)
 	}
 	if repair.Dialog != nil {
@@ -76,11 +76,23 @@ func (t *Task) fence(ctx context.Context, start string, repair api.Repair) error
 			from, _ = policy.Resolve("", start) // a bad one is reported when it is used
 		}
 		t.plan.Contract.Scope.Origins = policy.DefaultOrigins(from)
-		t.scope.Origins = t.plan.Contract.Scope.Origins
 		if err := t.journal.Update(t.ID, t.stored(), nil); err != nil {
 			return err
 		}
 	}
+	// The journal keeps a secret origin as a reference. Only an input may fill it, never what a page showed.
+	origins := make([]string, len(t.plan.Contract.Scope.Origins))
+	for i, origin := range t.plan.Contract.Scope.Origins {
+		var err error
+		origins[i], err = contract.Expand(origin, func(name string) (string, bool) {
+			value, ok := t.hidden[name]
+			return value, ok
+		})
+		if err != nil {
+			return t.needed(err)
+		}
+	}
+	t.scope.Origins = origins
 	if fence, ok := t.surface.(ui.Fence); ok {
 		return fence.Guard(ctx, t.scope.Allows, len(repair.AllowOrigins) > 0 && repair.Steps == nil)
 	}
@@ -125,15 +137,31 @@ func (t *Task) resumed(blind bool) (*run, error) {
 	return r, r.expand()
 }
 
+// leftPage reports whether what held the step up has, once allowed, led to another page.
+func (r *run) leftPage(ctx context.Context) (bool, error) {
+	before := r.page.document
+	v, err := r.rest(ctx, ui.Query{})
+	return err == nil && v.Document != before, err
+}
+
 // settle finishes the pending step. It looks first, and acts only if the step may be repeated.
 func (t *Task) settle(ctx context.Context, vouched, blind bool) error {
 	was := t.progress.Reason
+	op := operationOf(t.progress.Pending.Move.Step.Op)
+	if blind && op.use != 0 {
+		t.update(func(p *Progress) { p.Pending.Once = true }) // it may have written while nobody watched
+	}
 	r, err := t.resumed(blind)
-	op := operationOf(r.step.Op)
+	left := false
+	if err == nil && !vouched && !blind && op.again && (was == api.OutOfScope || was == api.DialogOpen) {
+		left, err = r.leftPage(ctx)
+	}
 	switch {
 	case err != nil:
 	case vouched:
 		r.passed("the caller says that it was done")
+	case left: // its control went with the page
+		err = r.verify(ctx)
 	case op.again && (!r.lookOnly || op.use != 0):
 		r.sent = r.lookOnly
 		if err = r.perform(ctx); errors.Is(err, errNotAgain) && was == api.ValueRejected {

@@ -25,7 +25,7 @@ type Way struct {
 	Spent []int `json:"spent,omitempty"`
 	// Stuck means that the page has a state that only a repeat could bring back.
 	Stuck bool `json:"stuck,omitempty"`
-	// Wrote means that a step in Redo, or the pending one, caused a writing request.
+	// Wrote means that a step in Redo caused a writing request.
 	Wrote bool `json:"wrote,omitempty"`
 }
 
@@ -89,7 +89,7 @@ func (t *Task) recover(ctx context.Context, repair api.Repair) error {
 		t.update(func(p *Progress) { p.Pending = nil })
 	}
 	// Until the page is back in its place, a later resume must not take it for the old one.
-	t.astray = true
+	t.update(func(p *Progress) { p.Astray = true })
 	intact := !way.Stuck && !way.Wrote
 	arrived, err := t.reopen(ctx, way)
 	if err != nil && !t.Unresolved() {
@@ -129,7 +129,7 @@ func (t *Task) recover(ctx context.Context, repair api.Repair) error {
 			return err
 		}
 	}
-	t.astray = false
+	t.update(func(p *Progress) { p.Astray = false })
 	t.note("the page was lost, and the task went on in a new one")
 	return nil
 }

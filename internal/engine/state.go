@@ -39,6 +39,8 @@ type Progress struct {
 	Asides map[int]int `json:"asides,omitempty"`
 	// Tab is the current tab, in a browser that outlives the service.
 	Tab string `json:"tab,omitempty"`
+	// Astray means that the page is a new one, not yet brought to the task's place.
+	Astray bool `json:"astray,omitempty"`
 	// Trail is goal mode's memory.
 	Trail Trail `json:"trail,omitzero"`
 
@@ -103,6 +105,7 @@ func (t *Task) stored() []byte {
 	// A secret that the contract also spells out is kept as a reference to its input.
 	inputs, scope := plan.Contract.Inputs, plan.Contract.Scope
 	plan.Contract = withReferences(plan.Contract, t.hidden)
+	scope.Origins = plan.Contract.Scope.Origins
 	plan.Contract.Inputs, plan.Contract.Scope = inputs, scope
 	return encode(plan)
 }

@@ -167,6 +167,10 @@ func (r *run) complete(ctx context.Context, done bool) error {
 		r.leaveTrail()
 	}
 	r.update(func(p *Progress) {
+		// A write may have been recorded since the way was worked out.
+		if len(way.Redo) > len(p.Way.Redo) {
+			way.Wrote = p.Way.Wrote || (p.Pending != nil && p.Pending.Once)
+		}
 		p.Way, p.Pending, p.Confirmed, p.Picked = way, nil, nil, nil
 		if r.move.Listed {
 			p.Done++

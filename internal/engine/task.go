@@ -88,7 +88,6 @@ type Task struct {
 	page    pageMemory
 	goal    string
 	broken  bool
-	astray  bool                      // the page is a new one that has not been brought to the task's place
 	choices map[string]choice.Control // made by meaning, and not yet proved
 }
 
@@ -239,7 +238,7 @@ func (t *Task) loop(ctx context.Context) error {
 	start, plan := api.Event{Kind: api.EventStart, Text: t.goal}, t.stored()
 	var err error
 	t.update(func(p *Progress) {
-		p.Offers, p.Asked = nil, ""
+		p.Offers, p.Asked, p.Origin = nil, "", ""
 		err = t.journal.Begin(t.ID, plan, journal.Entry{Event: encode(start), Progress: encode(p)})
 	})
 	if err != nil {

@@ -154,7 +154,8 @@ func (j *Journal) write(sync bool, change func() error) error {
 // Prune forgets the tasks, with their keys, and the choices that have not changed since the cutoff.
 func (j *Journal) Prune(cutoff time.Time) error {
 	return j.write(false, func() error {
-		_, err := j.db.Exec(`DELETE FROM tasks WHERE updated < ?1; DELETE FROM choices WHERE updated < ?1`, cutoff.UnixMilli())
+		_, err := j.db.Exec(`DELETE FROM tasks WHERE updated < ?1 AND NOT EXISTS (SELECT 1 FROM events WHERE task = tasks.id AND at >= ?1);
+			DELETE FROM choices WHERE updated < ?1`, cutoff.UnixMilli())
 		return err
 	})
 }

@@ -135,7 +135,7 @@ func Literals(dir string, limits Cap) func(*contract.Contract, contract.Use, str
 }
 
 func (s Scope) checkLiteralURL(start, text string, isStart bool) error {
-	if !isStart && !strings.Contains(text, "://") {
+	if !isStart && !strings.Contains(Origin(text), "://") {
 		return nil // relative to a page that is not known yet
 	}
 	address, err := Resolve("", text)

@@ -70,7 +70,9 @@ func Serve(ctx context.Context, home string, started func(line string)) error {
 	}
 	defer lock.Close()
 	if err == nil {
-		err = s.open(folder)
+		if err = s.open(folder); err != nil && s.browsers != nil {
+			s.browsers.close()
+		}
 	}
 	if err != nil {
 		if !errors.As(err, new(*journal.Fault)) {
@@ -83,6 +85,8 @@ func Serve(ctx context.Context, home string, started func(line string)) error {
 
 	s.ctx, s.cancel = context.WithCancelCause(context.Background())
 	s.idle = time.AfterFunc(idleTime, s.retireIfIdle)
+	s.work.Add(1)
+	go s.keepPruning()
 	defer context.AfterFunc(ctx, s.beginClosing)()
 	for {
 		conn, err := s.listener.Accept()
@@ -114,22 +118,41 @@ func (s *Service) open(folder string) (err error) {
 	}
 	s.browsers = newBrowsers(scratch)
 	if s.journal, err = journal.Open(s.home); err != nil {
-		return errors.Join(err, os.RemoveAll(scratch))
+		return err
 	}
-	// With a config that cannot be read, nothing is forgotten; each call reports it.
-	if config, err := policy.LoadConfig(s.home); err == nil {
-		days := defaultKeepDays
-		if config.KeepDays != nil {
-			days = *config.KeepDays
-		}
-		_ = s.journal.Prune(time.Now().AddDate(0, 0, -days)) // a failing journal is reported when it is next used
-	}
+	s.prune()
 	// A socket's path must be short, which a home's need not be.
 	socket := filepath.Join(scratch, "socket")
 	if s.listener, err = net.Listen("unix", socket); err != nil {
 		return err
 	}
 	return os.WriteFile(api.AddressFile(s.home), []byte(socket), 0o600)
+}
+
+// prune forgets old tasks. With a config that cannot be read it forgets nothing; each call reports that.
+func (s *Service) prune() {
+	config, err := policy.LoadConfig(s.home)
+	if err != nil {
+		return
+	}
+	days := defaultKeepDays
+	if config.KeepDays != nil {
+		days = *config.KeepDays
+	}
+	_ = s.journal.Prune(time.Now().AddDate(0, 0, -days)) // a failing journal is reported when it is next used
+}
+
+// keepPruning is for a service that is never idle long enough to end.
+func (s *Service) keepPruning() {
+	defer s.work.Done()
+	for {
+		select {
+		case <-time.After(time.Hour):
+			s.prune()
+		case <-s.ctx.Done():
+			return
+		}
+	}
 }
 
 // scratchFolder makes a private temporary folder, and removes the one that a killed service left.
@@ -198,6 +221,7 @@ func (s *Service) answer(ctx context.Context, request api.Request, send func(api
 	case api.CallLogin:
 		return s.login(ctx, request, send)
 	case api.CallHealth:
+		runtime.GC() // so that the heap's size is what is in use
 		return api.Reply{Service: s.describe()}, nil
 	case api.CallRetire:
 		if about := s.describe(); about.Running+about.Kept > 0 {

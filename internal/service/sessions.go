@@ -130,12 +130,22 @@ func (n *named) save(ctx context.Context, storage bool) error {
 		err = os.MkdirAll(filepath.Dir(n.file), 0o700)
 	}
 	if err == nil {
-		err = os.WriteFile(n.file+".new", data, 0o600)
-	}
-	if err == nil {
-		err = os.Rename(n.file+".new", n.file)
+		err = replaceFile(n.file, data)
 	}
 	return errors.Join(partly, err)
+}
+
+// replaceFile leaves the old content or the new, whatever dies, for the user alone to read.
+func replaceFile(path string, data []byte) error {
+	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(data)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return os.Rename(draft.Name(), path)
 }
 
 // withoutSecrets drops each cookie, stored item and database in which a page has kept a secret.

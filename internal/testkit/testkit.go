@@ -117,6 +117,13 @@ func (h *Home) With(t testing.TB, env ...string) *Home {
 	return &Home{Dir: h.Dir, Work: t.TempDir(), Env: append(append([]string{}, h.Env...), env...), binary: h.binary}
 }
 
+// Using returns the same home, for commands of another errand.
+func (h *Home) Using(binary string) *Home {
+	other := *h
+	other.binary = binary
+	return &other
+}
+
 // Command is errand with these arguments, not yet started.
 func (h *Home) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(h.binary, args...)

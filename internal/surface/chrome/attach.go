@@ -116,5 +116,14 @@ func (s *Session) claim(ctx context.Context, fits func(id, url, title string) bo
 	if len(found) != 1 {
 		return fmt.Errorf("%d of the browser's tabs fit; give the contract a start, or name one tab with --tab and text from its title or address", len(found))
 	}
+	// A tab has one task at a time, or an earlier one's scope would still fence it.
+	s.locked(func() {
+		for other := range s.browser.sessions {
+			if t := other.tabByID(found[0].TargetID); t != nil {
+				s.conn.Send("", "Target.detachFromTarget", cdp.Params{"sessionId": t.wire})
+				other.dropTab(t)
+			}
+		}
+	})
 	return s.adopt(ctx, found[0].TargetID, true)
 }

@@ -43,6 +43,9 @@ type pausedRequest struct {
 func (s *Session) Guard(_ context.Context, allows func(url string) bool, release bool) error {
 	s.locked(func() {
 		r := s.stopped
+		for _, t := range s.tabs {
+			t.edited = t.edited || s.person
+		}
 		s.allows, s.stopped, s.person = allows, nil, false
 		if r == nil || !release || !allows(r.URL) || !slices.Contains(s.tabs, r.tab) {
 			return
@@ -59,13 +62,7 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 	reply := cdp.Params{"requestId": event.RequestID}
 	switch {
 	case s.beforeWrite != nil && writing(r.Method) && s.allows(r.URL):
-		go func(record func() error) {
-			method := "Fetch.continueRequest"
-			if record() != nil {
-				method, reply["errorReason"] = "Fetch.failRequest", "Aborted"
-			}
-			s.conn.Send(wire, method, reply)
-		}(s.beforeWrite)
+		s.continueRecorded(wire, reply)
 	case event.ResourceType != "Document":
 		s.conn.Send(wire, "Fetch.continueRequest", reply)
 	case s.standIn && t == s.current:
@@ -73,13 +70,17 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 		reply["responseHeaders"] = []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
 		s.conn.Send(wire, "Fetch.fulfillRequest", reply)
 	case s.released != nil && s.released.URL == r.URL:
-		method := "Fetch.continueRequest"
-		if !s.released.restore(reply) {
-			method, reply["errorReason"] = "Fetch.failRequest", "Aborted"
+		switch {
+		case !s.released.restore(reply):
+			reply["errorReason"] = "Aborted"
+			s.conn.Send(wire, "Fetch.failRequest", reply)
 			s.note("the form's files could not be sent again, so nothing went to " + originOf(r.URL))
+		case s.beforeWrite != nil && writing(s.released.Method):
+			s.continueRecorded(wire, reply)
+		default:
+			s.conn.Send(wire, "Fetch.continueRequest", reply)
 		}
 		s.released = nil
-		s.conn.Send(wire, method, reply)
 	case s.person || s.allows == nil || s.allows(r.URL) || t.isPagesOwnFrame(event):
 		s.conn.Send(wire, "Fetch.continueRequest", reply)
 	default:
@@ -91,6 +92,17 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 		s.conn.Send(wire, "Fetch.failRequest", reply)
 		s.wake()
 	}
+}
+
+// continueRecorded lets a writing request go once the journal has it, and not otherwise.
+func (s *Session) continueRecorded(wire string, reply cdp.Params) {
+	go func(record func() error) {
+		if record() == nil {
+			s.conn.Send(wire, "Fetch.continueRequest", reply)
+		} else {
+			s.conn.Send(wire, "Fetch.failRequest", cdp.Params{"requestId": reply["requestId"], "errorReason": "Aborted"})
+		}
+	}(s.beforeWrite)
 }
 
 // isPagesOwnFrame tells a frame that a page loads from one that a link or form in scope sends elsewhere.
@@ -145,7 +157,7 @@ func (s *Session) refuseScheme(t *tab, address string) bool {
 
 // noticeAddressBar takes a navigation that neither the page nor errand asked for as a person's.
 func (s *Session) noticeAddressBar(t *tab, event pageEvent) {
-	if s.browser.visible && !s.moving && !t.blank && t.main().asked.IsZero() && t.main().loader == "" &&
+	if s.browser.visible && !t.blank && t.main().asked.IsZero() && t.main().loader == "" &&
 		event.NavigationType == "differentDocument" && t.load.Serial > 0 {
 		s.person = true
 	}

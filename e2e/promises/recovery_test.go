@@ -1,0 +1,167 @@
+//go:build linux
+
+package promises_test
+
+import (
+	"bytes"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/testkit"
+)
+
+// lastStep stops a task, to be confirmed once its service has been killed.
+const lastStep = `{click: Finish, effect: pay}]`
+
+const finish = `<button onclick="saw('finish', document.querySelector('input')?.value ?? '')">Finish</button>`
+
+func TestRecovery(t *testing.T) {
+	story := stories(t)
+	story("fields are set again", `<label>Name <input></label><label><input type=checkbox onchange="saw('tick')">Tick</label>`+finish, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, `steps: [{fill: Name, value: Ann}, {check: Tick}, `+lastStep)
+		killService(t, w.home)
+		w.resume("", o, "--confirm")
+		w.saw("tick", "tick", "finish Ann")
+	})
+	story("a redirect's end is opened again", `<form method=post action="/do/a?to=/next"><button>Next</button></form>`, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, `steps: [{click: Next, effect: submit}, `+lastStep)
+		killService(t, w.home)
+		w.resume("", o, "--confirm")
+		w.saw("POST a", "finish ")
+	}, "/next", finish)
+
+	for name, tt := range map[string]struct{ page, steps, saw string }{
+		"a fill that wrote":         {`<label>Name <input oninput="post('a', value)"></label>`, `{fill: Name, value: Ann}`, "POST a Ann"},
+		"a fill that wrote on blur": {`<label>Name <input onchange="post('a', value)"></label><label>City <input></label>`, `{fill: Name, value: Ann}, {fill: City, value: Rome}`, "POST a Ann"},
+		"a check that wrote":        {`<label><input type=checkbox onchange="post('a')">Tick</label>`, `{check: Tick}`, "POST a"},
+		"a select that wrote":       {`<label>Size <select onchange="post('a', value)"><option>S<option>L</select></label>`, `{select: Size, value: L}`, "POST a L"},
+		"a click":                   {`<button onclick="saw('open')">Open</button>`, `{click: Open}`, "open"},
+		"a key":                     {`<body onkeydown="saw(event.key)">`, `{press: Enter}`, "Enter"},
+		"a link":                    {`<a href=/once>Redeem</a>`, `{click: Redeem}`, "GET once"},
+		"a form without a redirect": {`<form method=post action=/once><button>Next</button></form>`, `{click: Next, effect: submit}`, "POST once"},
+	} {
+		story(name+" is not repeated", tt.page+finish, func(t *testing.T, w *world) {
+			w.Handle("/once", func(out http.ResponseWriter, r *http.Request) {
+				w.Record(r.Method + " once")
+				w.Page(out, finish)
+			})
+			o := w.run(api.EffectNotAllowed, `steps: [`+tt.steps+`, `+lastStep)
+			killService(t, w.home)
+			says(t, w.resume(api.DriverLost, o, "--confirm").Message, "steps are done", "--steps")
+			w.resume(api.DriverLost, o)
+			w.resume("", o, "--rest", w.steps(`[{wait: {text: Finish}}]`))
+			w.saw(tt.saw)
+		})
+	}
+
+	story("a wizard's Next is not pressed on its first page again", `<h1>Page 1</h1><script>let page = 1</script>
+		<button onclick="post('a', page).then(() => document.querySelector('h1').textContent = 'Page ' + ++page)">Next</button>`, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, `steps: [{click: Next, effect: submit, expect: {text: Page 2}}, {click: Next, effect: pay, expect: {text: Page 3}}]`)
+		killService(t, w.home)
+		w.resume(api.DriverLost, o, "--confirm")
+		w.saw("POST a 1")
+	})
+	story("an action under way is unknown", buttons, func(t *testing.T, w *world) {
+		caller := w.start(heldThenB)
+		w.await("POST c")
+		killService(t, w.home)
+		o := caller.Outcome().Want(t, api.OutcomeUnknown)
+		w.resume(api.OutcomeUnknown, o)
+		w.resume("", o, "--outcome", "done")
+		w.saw("POST c", "POST b")
+	})
+	story("not-done frees only its own step", `<label>Name <input oninput="setTimeout(() => post('a', value), 1700)"></label>
+		<script>setInterval(async () => (await fetch("/open")).ok && document.body.append("Open"), 200)</script>`+buttons, func(t *testing.T, w *world) {
+		w.OnSaw(func(string) { w.Handle("/open", func(http.ResponseWriter, *http.Request) {}) })
+		caller := w.start(`steps: [{fill: Name, value: Ann}, {wait: {text: Open}, timeout: 60s}, {click: Hold, effect: submit, expect: {text: Did c}, timeout: 60s}]`)
+		w.await("POST c")
+		killService(t, w.home)
+		w.gate <- struct{}{}
+		w.resume(api.DriverLost, caller.Outcome(), "--outcome", "not-done")
+		w.saw("POST a Ann", "POST c")
+	})
+	story("a secret is asked for again", `<label>Pin <input></label>`+finish, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, "inputs: {pin: {value: '471108', secret: true}}\nsteps: [{fill: Pin, value: '{{pin}}'}, "+lastStep)
+		killService(t, w.home)
+		w.resume(api.InputNeeded, o, "--confirm")
+		w.resume("", o, "--input", "pin=471108")
+		w.saw("finish 471108")
+	})
+	story("a lost sign-in is noticed", `<form method=post action=/in><button>Sign in</button></form>`, func(t *testing.T, w *world) {
+		w.Handle("/in", func(out http.ResponseWriter, r *http.Request) {
+			w.Record("in")
+			http.SetCookie(out, &http.Cookie{Name: "user", Value: "ann"})
+			http.Redirect(out, r, "/private", http.StatusSeeOther)
+		})
+		w.Handle("/private", func(out http.ResponseWriter, r *http.Request) {
+			if len(r.Cookies()) == 0 {
+				http.Redirect(out, r, "/", http.StatusFound)
+				return
+			}
+			w.Page(out, finish)
+		})
+		o := w.run(api.EffectNotAllowed, `steps: [{click: Sign in}, `+lastStep)
+		killService(t, w.home)
+		says(t, w.resume(api.DriverLost, o, "--confirm").Message, "sign-in")
+		w.saw("in")
+	})
+}
+
+func TestService(t *testing.T) {
+	story := stories(t)
+	story("stop cancels what runs, and leaves nothing", buttons, func(t *testing.T, w *world) {
+		stopped := w.run(api.EffectNotAllowed, `steps: [{click: A, effect: pay, expect: {text: Did a}}]`)
+		caller := w.start(heldThenB)
+		w.await("POST c")
+		pid := w.home.Service(t).PID
+		socket, _ := os.ReadFile(api.AddressFile(w.home.Dir))
+		says(t, w.home.Errand(t, "stop").Stdout, "cancelled 1")
+		caller.Outcome().Want(t, api.CancelRequested)
+		if _, err := os.Stat(filepath.Dir(string(socket))); err == nil || len(survivors(pid)) > 0 {
+			t.Errorf("left behind: processes %v, or %s", family(pid), filepath.Dir(string(socket)))
+		}
+		w.resume("", stopped, "--confirm")
+		w.saw("POST c", "POST a")
+	})
+	story("a newer client replaces an older service, once it is idle", buttons, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, `steps: [{click: A, effect: pay}]`)
+		old := w.home.Service(t).PID
+		newer := w.home.Using(rebuilt(t))
+		refused(t, newer.Run(t, w.contract(`steps: [{click: B}]`)), "older errand")
+		w.home.Errand(t, "cancel", o.TaskID)
+		newer.Run(t, w.contract(`steps: [{click: B, expect: {text: Did b}}]`)).Want(t, "")
+		if w.home.Service(t).PID == old || len(survivors(old)) > 0 {
+			t.Errorf("the older service %d is still there", old)
+		}
+		w.saw("POST b")
+	})
+}
+
+// rebuilt is a copy of errand that is younger, and has another build id.
+func rebuilt(t *testing.T) string {
+	id, err := exec.Command(testkit.Program(t, "go"), "tool", "buildid", testkit.Binary(t)).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := os.ReadFile(testkit.Binary(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	id = bytes.TrimSpace(id)
+	other := slices.Clone(id)
+	slices.Reverse(other)
+	path := filepath.Join(t.TempDir(), "errand")
+	// A process that another test starts meanwhile would hold the file open for writing.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := os.WriteFile(path, bytes.ReplaceAll(program, id, other), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
