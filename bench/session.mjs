@@ -1,12 +1,13 @@
 // Starts sites and contenders when they are first needed, runs rounds, and stops everything.
 import { setTimeout as sleep } from "node:timers/promises";
+import { serveGitea } from "./gitea/site.mjs";
 import { servePages } from "./pages/server.mjs";
 import { oneStep } from "./pages/tasks.mjs";
 import { CONTENDERS } from "./workloads.mjs";
 
 /** @import {Env, Results, Task} from "./types.mjs" */
 
-const SITES = { pages: servePages };
+const SITES = { pages: servePages, gitea: serveGitea };
 
 // What one run leaves to tidy must not be charged to the next.
 const REST_MS = 300;
@@ -17,6 +18,7 @@ export class Session {
   #env;
   #started = new Map();
   #open = [];
+  #closing;
 
   /** @param {Env} env */
   constructor(env) {
@@ -24,6 +26,7 @@ export class Session {
   }
 
   #once(name, start) {
+    if (this.#closing) throw new Error("interrupted");
     if (!this.#started.has(name)) this.#started.set(name, start());
     return this.#started.get(name);
   }
@@ -80,7 +83,12 @@ export class Session {
     }
   }
 
-  async close() {
-    while (this.#open.length) await this.#open.pop().close().catch((error) => console.error(`while stopping: ${error.message}`));
+  async #closeAll() {
+    await Promise.allSettled(this.#started.values());
+    for (const resource of this.#open.toReversed()) await resource.close().catch((error) => console.error(`while stopping: ${error.message}`));
+  }
+
+  close() {
+    return (this.#closing ??= this.#closeAll());
   }
 }

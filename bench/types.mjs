@@ -22,7 +22,8 @@
  */
 
 /**
- * `do` is open, fill, select, check, uncheck, click, press, keys, paste, upload, waitFor or waitText.
+ * `do` is open, fill, select, check, uncheck, click, paste, upload, waitFor or waitText. `via` opens an upload's
+ * file chooser, and `loads` is an element of the page that a click leads to.
  * @typedef {{do: string, css?: string, value?: string, via?: string, loads?: string}} Action
  */
 
