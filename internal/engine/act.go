@@ -191,7 +191,7 @@ func (r *run) commit(ctx context.Context, before view, what string, send func(co
 		undo()
 		return cmpErr(r.record(api.Event{Kind: api.EventUnsent, Step: r.label(), Text: notReady.Why}, false), err)
 	}
-	r.sent = true
+	r.sent, r.page.toast = true, nil
 	r.update(func(p *Progress) {
 		r.pending.Reached = reached
 		p.Usage.Actions++

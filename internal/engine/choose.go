@@ -19,34 +19,49 @@ func optionSlot(i int) string { return fmt.Sprint("value ", i+1) }
 // choose is select.
 func (r *run) choose(ctx context.Context) error {
 	q := r.ownQuest()
-	// Radio buttons often have no more than a caption to make them a group.
-	var loose *contract.Target
-	if len(r.step.Values) == 1 && r.step.Values[0] != "" && q.Target.Text != "" {
-		loose = &contract.Target{Name: r.step.Values[0], Within: &q.Target}
-		q.ask = func(query *ui.Query) { match.Ask(query, *loose) }
-		q.instead = func(v view) *ui.Node {
-			if nodes := match.Find(v.Snapshot, match.Spec{Target: *loose, Use: match.Checking}).Nodes; len(nodes) == 1 {
-				return nodes[0]
-			}
-			return nil
-		}
+	var radio *contract.Target
+	if len(r.step.Values) == 1 && r.step.Values[0] != "" {
+		radio = &contract.Target{Name: r.step.Values[0], Within: &q.Target}
+	}
+	if q.Target.Text != "" {
+		q.instead = func(view) *ui.Node { return r.byCaption(ctx, q.Target, radio) }
 	}
 	f, err := r.find(ctx, q)
 	if err != nil {
 		return err
 	}
-	q.ask, q.instead = nil, nil
+	q.instead = nil
 	switch f.node.Field {
 	case ui.SelectField:
 		return r.chooseNative(ctx, q)
 	case ui.ToggleField:
-		if loose != nil && f.node.Role == "radio" {
-			return r.setChecked(ctx, r.quest(optionSlot(0), loose, match.Checking), true)
+		if radio != nil && f.node.Role == "radio" {
+			return r.setChecked(ctx, r.quest(optionSlot(0), radio, match.Checking), true)
 		}
 	case ui.GroupField:
 		return r.chooseInGroup(ctx, f.node)
 	}
 	return r.chooseFromList(ctx, q, f)
+}
+
+// byCaption finds what has only the words near it to make it a list: one of some radio buttons, or something drawn that opens.
+func (r *run) byCaption(ctx context.Context, caption contract.Target, radio *contract.Target) *ui.Node {
+	specs := []match.Spec{{Target: contract.Target{Within: &caption}, Use: match.Selecting}}
+	if radio != nil {
+		specs = slices.Insert(specs, 0, match.Spec{Target: *radio, Use: match.Checking})
+	}
+	for _, spec := range specs {
+		var q ui.Query
+		match.Ask(&q, spec.Target)
+		v, err := r.observe(ctx, q)
+		if err != nil {
+			return nil // the next look meets it too
+		}
+		if nodes := match.Find(v.Snapshot, spec).Nodes; len(nodes) == 1 && (nodes[0].Role == "radio" || (spec.Use == match.Selecting && (!nodes[0].Control || nodes[0].Field != ""))) {
+			return nodes[0]
+		}
+	}
+	return nil
 }
 
 func (r *run) chooseNative(ctx context.Context, q *quest) error {

@@ -46,6 +46,10 @@ func (r *run) fill(ctx context.Context) error {
 			if err != nil || f.node.Field == ui.StepField {
 				return f, ui.Action{}, cmpErr(err, errAlready)
 			}
+			if f.node.OneLine && strings.ContainsAny(text, "\r\n") {
+				// The browser would take a line break for Enter.
+				return f, ui.Action{}, &halt{reason: api.ValueRejected, near: f.node, message: r.writer().Name(f.node) + " takes one line, and the value has a line break; resume with another value, by --input or --steps"}
+			}
 			ways = waysToFill(r.step.Op, f.node, text)
 			if tried > 0 {
 				return f, ui.Action{Kind: ways[min(tried, len(ways)-1)], Text: wanted}, nil

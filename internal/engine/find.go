@@ -30,8 +30,6 @@ type quest struct {
 	all, settle bool
 	// instead, if set, is tried on the settled page when nothing matches.
 	instead func(view) *ui.Node
-	// ask adds to the query.
-	ask func(*ui.Query)
 
 	// What has been tried so far; it lasts while an action is tried again.
 	swept, sweeping bool
@@ -68,9 +66,6 @@ func (r *run) queryFor(q *quest) ui.Query {
 	match.Ask(&query, q.Target)
 	if within := q.Target.Within; within != nil && within.Text != "" && q.Target.Name != "" && !q.all {
 		query.Near = within.Text
-	}
-	if q.ask != nil {
-		q.ask(&query)
 	}
 	r.askExpect(&query)
 	return query

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
@@ -25,6 +26,8 @@ type list struct {
 	box ui.ID
 	// static is set for options that are always on show; shownAtFirst, when the control showed the choice as it was made.
 	static, shownAtFirst bool
+	// several is set if it takes more than one choice; cleared, once the earlier ones were taken back by key.
+	several, cleared bool
 }
 
 func (r *run) chooseFromList(ctx context.Context, q *quest, control found) error {
@@ -34,21 +37,18 @@ func (r *run) chooseFromList(ctx context.Context, q *quest, control found) error
 		r.passed("the list shows %q", cmp.Or(n.Shown, n.Value))
 		return nil
 	}
-	if err := l.clearChips(ctx); err != nil {
+	l.several = n.Multiple || len(values) != 1
+	labels, err := l.takeAll(ctx)
+	// Not every list says that it takes several; this one has just shown it, by keeping what it had.
+	if err == nil && !l.several && l.keeps(n.Shown, labels) {
+		l.several = true
+		labels, err = l.takeAll(ctx)
+	}
+	if err != nil || l.control.node == nil {
 		return err
 	}
-	var labels []string
-	for i, value := range values {
-		label, err := l.take(ctx, i, value)
-		if err != nil || l.control.node == nil {
-			return err
-		}
-		labels = append(labels, label)
-	}
-	if l.control.node.Multiple {
-		if err := l.dropEarlier(ctx, labels); err != nil {
-			return err
-		}
+	if !l.cleared && l.keeps(n.Shown, labels) && (n.Multiple || len(values) != 1) {
+		return r.rejected(l.control.node, l.control.node.Shown)
 	}
 	if err := l.shut(ctx); err != nil || l.control.node == nil {
 		return err
@@ -56,11 +56,41 @@ func (r *run) chooseFromList(ctx context.Context, q *quest, control found) error
 	r.page.form.last = l.control.node.ID
 	// A list that takes only one choice keeps only the last; some take a choice back as they close.
 	for _, label := range labels {
-		if n := l.control.node; (len(labels) > 1 || l.shownAtFirst) && n.Shown+n.Value != "" && !shows(n, label) && (l.shownAtFirst || shows(n, labels[len(labels)-1])) && !n.Multiple {
+		if n := l.control.node; (len(labels) > 1 || l.shownAtFirst) && n.Shown+n.Value != "" && !shows(n, label) && (l.shownAtFirst || shows(n, labels[len(labels)-1])) && !n.Multiple && !strings.Contains(n.Shown, "+") {
 			return r.rejected(n, cmp.Or(n.Shown, n.Value))
 		}
 	}
 	return nil
+}
+
+// takeAll puts the step's options in place of the earlier choices, and returns their labels.
+func (l *list) takeAll(ctx context.Context) (labels []string, err error) {
+	if err := l.clearChips(ctx); err != nil {
+		return nil, err
+	}
+	for i, value := range l.step.Values {
+		label, err := l.take(ctx, i, value)
+		if err != nil || l.control.node == nil {
+			return nil, err
+		}
+		labels = append(labels, label)
+	}
+	if l.several && !l.cleared {
+		err = l.dropEarlier(ctx, labels)
+	}
+	return labels, err
+}
+
+// keeps reports whether the control still shows what it did before, beside the new choices.
+func (l *list) keeps(before string, labels []string) bool {
+	n := l.control.node
+	if n == nil || !match.HasWords(n.Shown, before) || !slices.ContainsFunc(labels, func(label string) bool { return match.HasWords(n.Shown, label) }) {
+		return false
+	}
+	for _, label := range labels {
+		before = strings.Replace(before, label, "", 1)
+	}
+	return strings.ContainsFunc(before, unicode.IsLetter) && !slices.ContainsFunc(labels, func(label string) bool { return match.HasWords(label, before) })
 }
 
 // refresh looks at the control and its list again, once the last action has come to rest.
@@ -155,7 +185,7 @@ func (l *list) take(ctx context.Context, i int, value string) (string, error) {
 	q.also = append([]ui.ID{l.control.node.ID}, l.control.node.Owns...)
 	option, _, err := l.act(ctx, func() (found, ui.Action, error) {
 		f, err := l.find(ctx, q)
-		if err == nil && l.control.node.Multiple && isChosen(f.node) {
+		if err == nil && l.several && isChosen(f.node) && (l.control.node.Shown == "" && l.control.node.Multiple || shows(l.control.node, f.node.Title())) {
 			err = errAlready
 		}
 		return f, ui.Action{Kind: ui.Click}, err
@@ -242,9 +272,9 @@ func (l *list) committed(v view, option *ui.Node, value string) error {
 
 // clearChips takes back the choices that a searchable list shows beside its text.
 func (l *list) clearChips(ctx context.Context) error {
-	for unchanged := 0; unchanged < 2; {
+	for unchanged, presses := 0, 0; unchanged < 2 && presses < longestTyped; presses++ {
 		n := l.control.node
-		if n == nil || !n.Multiple || !n.Editable() || n.Shown == "" {
+		if n == nil || !l.several || !n.Editable() || n.Shown == "" {
 			break
 		}
 		if err := l.do(ctx, ui.Action{Kind: ui.Press, Key: contract.Key{Name: "Backspace"}}, nil); err != nil {
@@ -254,8 +284,8 @@ func (l *list) clearChips(ctx context.Context) error {
 			return err
 		}
 		// In some, the first press only marks the last choice.
-		if unchanged++; l.control.node != nil && len(l.control.node.Shown) < len(n.Shown) {
-			unchanged = 0
+		if unchanged++; l.control.node != nil && l.control.node.Shown != n.Shown && !strings.Contains(l.control.node.Shown, n.Shown) {
+			unchanged, l.cleared = 0, true
 		}
 	}
 	return nil
@@ -289,10 +319,10 @@ func (l *list) shut(ctx context.Context) error {
 			break
 		}
 		_, _, err = l.act(ctx, func() (found, ui.Action, error) {
-			if way.Kind == ui.Press {
-				return found{view: v}, way, nil // to whatever has the focus
-			}
 			l.deadline = l.phase // one try is enough
+			if way.Kind == ui.Press && slices.ContainsFunc(v.Nodes, func(n *ui.Node) bool { return n.Focused }) {
+				return found{view: v}, way, nil // the list may have taken the focus
+			}
 			return l.control, way, nil
 		})
 		var stopped *halt

@@ -30,6 +30,9 @@ type pageMemory struct {
 	form     form
 	// secretFields are those that a secret was entered in, whatever they made of it.
 	secretFields []ui.ID
+	// toast is the passing message that showed the success conditions in toastTexts.
+	toast      []ui.ID
+	toastTexts []string
 }
 
 // A view is one look at the page.
@@ -70,7 +73,7 @@ func (r *run) observe(ctx context.Context, q ui.Query) (view, error) {
 		return view{Snapshot: snap}, nil
 	}
 	if snap.Document != page.document {
-		page.document, page.form, page.secretFields = snap.Document, form{}, nil
+		page.document, page.form, page.secretFields, page.toast = snap.Document, form{}, nil, nil
 	}
 	page.url, page.title = snap.URL, snap.Title
 	limit := min(longestSettle, r.step.Limit()/2)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
@@ -36,6 +35,8 @@ func (r *run) verify(ctx context.Context) error {
 
 	var q ui.Query
 	match.AskAll(&q, r.step.Expect)
+	success := r.watchedSuccess()
+	match.AskAll(&q, success)
 	seen, why, loading := len(r.step.Expect) == 0, "", false
 	for {
 		v, err := r.look(ctx, q)
@@ -46,6 +47,7 @@ func (r *run) verify(ctx context.Context) error {
 			r.restart() // the load had its own time
 		}
 		loading = v.Busy.Loading
+		r.watchToast(v, success)
 		if !seen && !loading {
 			seen, why = r.expected(v)
 		}
@@ -207,67 +209,4 @@ func (t *Task) failedWrite() string {
 		}
 	}
 	return ""
-}
-
-const successTime = 5 * time.Second
-
-// succeed awaits the success conditions.
-func (t *Task) succeed(ctx context.Context) error {
-	conditions, err := contract.ExpandAll(t.plan.Contract.Success, t.lookup)
-	if err != nil {
-		return t.needed(err)
-	}
-	r := t.newRun(Move{})
-	r.sent, r.deadline = true, time.Now().Add(successTime)
-	var q ui.Query
-	match.AskAll(&q, conditions)
-	var glimpse *match.Verdict
-	var document int64
-	v, err := r.await(ctx, q, func(v view) bool {
-		verdict := r.check(v, conditions)
-		switch {
-		case v.Busy.Requests && !v.quiet, v.Document != document:
-			glimpse = nil
-		}
-		if document = v.Document; verdict.Holds && !verdict.Negative && !v.Busy.Requests {
-			glimpse = &verdict
-		}
-		return v.quiet && (r.holds(v, conditions) || glimpse != nil)
-	})
-	if err == nil && !r.holds(v, conditions) {
-		// A toast may have gone while its own timer was awaited; a message that was replaced has been taken back.
-		if gone, lookErr := r.faded(ctx, glimpse.Witnesses); lookErr != nil || !gone {
-			v, err = r.await(ctx, q, func(v view) bool { return r.holds(v, conditions) })
-		}
-	}
-	if errors.Is(err, errTimeout) && !r.holds(v, conditions) {
-		why := r.check(v, conditions).Why
-		if why == "" {
-			why = "the page did not settle"
-		}
-		return &halt{reason: api.SuccessNotMet, message: fmt.Sprintf("every step was done, but %s%s; resume with --steps to do more", why, t.failedWrite())}
-	} else if err != nil && !errors.Is(err, errTimeout) {
-		return err
-	}
-	if failure := t.failedWrite(); failure != "" {
-		t.note("the success conditions hold, though in the last step " + strings.TrimPrefix(failure, ", and "))
-	}
-	t.keepChoices()
-	event := api.Event{Kind: api.EventSuccess, MS: time.Since(r.began).Milliseconds()}
-	for _, condition := range conditions {
-		event.Checks = append(event.Checks, condition.String())
-	}
-	return t.record(event, false)
-}
-
-// faded reports whether the elements that showed a text now show nothing at all.
-func (r *run) faded(ctx context.Context, witnesses []ui.ID) (bool, error) {
-	v, err := r.observe(ctx, ui.Query{IDs: witnesses})
-	if err != nil {
-		return false, err
-	}
-	return len(witnesses) > 0 && !v.Busy.Loading && !slices.ContainsFunc(witnesses, func(id ui.ID) bool {
-		n := v.Node(id)
-		return n != nil && n.Visible() && n.Size > 0
-	}), nil
 }

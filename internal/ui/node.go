@@ -75,6 +75,8 @@ type Node struct {
 	Passage string `json:"passage"`
 	// Alert is the text of an alert or a status message, with Query.Controls.
 	Alert string `json:"alert"`
+	// Toast is set for a passage in the kind of place where messages come and go.
+	Toast bool `json:"toast"`
 	// Stamp changes when the passage is written anew, even with the same words.
 	Stamp string `json:"stamp"`
 
@@ -100,6 +102,7 @@ type Node struct {
 	ReadOnly bool      `json:"readOnly"`
 	Password bool      `json:"password"`
 	Upright  bool      `json:"upright"` // a vertical slider
+	OneLine  bool      `json:"oneLine"`
 	Proxied  bool      `json:"proxied"` // out of sight, and used through its label
 	Options  []Option  `json:"options"`
 

@@ -2,8 +2,8 @@
 
 /** @typedef {{x: number, y: number}} Point */
 
-/** @type {ScrollLogicalPosition[]} in turn, until the control is clear of sticky bars */
-const ALIGNMENTS = ["center", "end", "start"];
+/** @type {[ScrollLogicalPosition, number][]} where to scroll to, and how much of the window further, until the control is clear of sticky bars */
+const ALIGNMENTS = [["center", 0], ["end", 0], ["start", 0], ["center", 0.14], ["center", -0.14], ["center", 0.3], ["center", -0.3]];
 
 /**
  * @param {Element} el
@@ -16,7 +16,7 @@ function reaches(el, hit, exact = true) {
   const owner = closest(hit, (each) => each === el || (each instanceof HTMLLabelElement && each.control === el) || each === faceOf(el) || (exact && isControl(each)));
   if (owner === el || (owner && (owner === faceOf(el) || (owner instanceof HTMLLabelElement && owner.control === el)))) return true;
   // A wrapper that is nothing but one control is clicked through that control.
-  if (owner && holds(el, owner) && (entryOf(owner).text === entryOf(el).text || widgetOf(owner) === el)) return true;
+  if (owner && holds(el, owner) && ((!isControl(el) && entryOf(owner).text === entryOf(el).text) || widgetOf(owner) === el || owner.matches("[aria-readonly=true]") || nameOf(owner) === nameOf(el))) return true;
   // What lets the pointer through hands its clicks to the control around it.
   if (styleOf(el).pointerEvents === "none" && !isControl(el) && holds(hit, el) && (isControl(hit) || reacts(hit))) return true;
   if (!el.matches(FIELD) || (exact && owner && !holds(owner, el))) return false;
@@ -29,7 +29,7 @@ function reaches(el, hit, exact = true) {
 /** @param {Element} el @param {Element} face @param {boolean} centred @returns {Point[]} where to try, the best first */
 function pointsOn(el, face, centred) {
   const text = centred || isControl(el) ? [] : ownTextNodes(face).flatMap((node) => [...rangeOf(node).getClientRects()]);
-  const boxes = [...text.slice(0, 2), ...(face === el || !isVisible(el) ? [] : el.getClientRects()), ...face.getClientRects(), rangeOf(face).getBoundingClientRect()];
+  const boxes = [...text.slice(0, 2), ...(face === el || (!isVisible(el) && roleOf(el) !== "combobox") ? [] : el.getClientRects()), ...face.getClientRects(), rangeOf(face).getBoundingClientRect()];
   const areas = boxes.map((box) => intersect(box, viewport())).filter(isRoomy).slice(0, 5);
   /** @type {[number, number][]} */
   const spots = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85], [0.04, 0.5]];
@@ -58,7 +58,10 @@ async function aim(el, { exact = true, centred = false, align = 0 }) {
     if (!face) return { why: "no longer visible" };
     if (turn > 0) {
       const before = rectOf(face);
-      face.scrollIntoView({ block: ALIGNMENTS[turn - 1], inline: "nearest", behavior: "instant" });
+      const [block, further] = ALIGNMENTS[turn - 1] ?? ["center", 0];
+      if (further && !closest(cover, (each) => /fixed|sticky/.test(styleOf(each).position))) break;
+      face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+      if (further) closest(face, scrolls)?.scrollBy({ top: further * innerHeight, behavior: "instant" });
       const after = face.getBoundingClientRect();
       // Scroll listeners run with the next frame, and may close what a click opens before it.
       if (align > 0 || before.top !== after.top || before.left !== after.left) await nextFrame();

@@ -17,11 +17,13 @@ function widgetOf(el) {
     let widget = editorAround(el) ?? el;
     if (widget !== el || !/^(textbox|searchbox|combobox|spinbutton)$/.test(roleOf(el))) return widget;
     let depth = 0;
-    for (let at = parentOf(el); at && at !== document.body && depth++ < 4; at = parentOf(at)) {
+    for (let at = parentOf(el); at && at !== document.body && depth++ < 6; at = parentOf(at)) {
       if (entryOf(at).fields.length > 6 || liveFields(at).some((field) => field !== el && !holds(field, el))) break;
       if (rectOf(at).height > Math.max(3 * rectOf(el).height, 110) || /^(t[dhr]|form|fieldset|label)$/.test(at.localName) || at.querySelector("label")) break;
       const style = styleOf(at);
-      if (roleOf(at) === "combobox" || parseFloat(style.borderBottomWidth) > 0 && styleOf(el).borderBottomWidth === "0px") widget = at;
+      const drawn = parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== "none" || style.cursor === "text";
+      if (roleOf(at) === "combobox" || (drawn && styleOf(el).borderBottomWidth === "0px")) widget = at;
+      if (widget === at && style.cursor !== "text" && roleOf(parentOf(at) ?? at) !== "combobox") break;
     }
     return widget;
   });
@@ -97,8 +99,19 @@ function columnHeader(el) {
   return header?.localName === "th" && roleOf(header) === "columnheader" ? squeeze(shownText(header)) : "";
 }
 
+/** An editor is often put after the field that it replaces, which keeps the label. @param {Element} el @returns {string} that label */
+function inheritedLabel(el) {
+  if (!(roleOf(el) === "iframe" || isRichText(el) || editorAround(el))) return "";
+  let depth = 0;
+  const editor = closest(el, (each) => depth++ > 8 || (each.previousElementSibling?.localName === "textarea" && isUnrendered(each.previousElementSibling)));
+  const replaced = depth <= 9 && editor?.previousElementSibling;
+  return replaced ? squeeze(labelsOf(replaced).map((label) => shownText(label)).join(" ")) : "";
+}
+
 /** @param {Element} el @returns {string[]} */
 function captionsOf(el) {
+  if (inheritedLabel(el)) return [inheritedLabel(el)];
+  if (/^(menu|menuitem|listitem|link|tab)$/.test(roleOf(el)) || (el.hasAttribute("aria-pressed") && nameOf(el))) return [];
   if (labelsOf(el).some(isVisible) || referenced(el, "aria-labelledby").some((each) => !holds(el, each) && isVisible(each))) return [];
   const widget = widgetOf(el);
   const sized = closest(widget, (each) => rectOf(each).height > 1.5) ?? widget;

@@ -43,6 +43,7 @@ function describeField(el, kind, face) {
     readOnly: input.readOnly || el.getAttribute("aria-readonly") === "true",
     password: input.type === "password",
     upright: el.getAttribute("aria-orientation") === "vertical" || undefined,
+    oneLine: el instanceof HTMLInputElement,
     proxied: face instanceof HTMLLabelElement,
     owns: owns.map(idOf),
     options: el instanceof HTMLSelectElement
@@ -89,6 +90,7 @@ function describe(el, rivals, passage) {
     form: form === el ? undefined : idOf(form),
     submits: ((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && /^(submit|image)$/.test(el.type)) || undefined,
     ...(role === "iframe" && { frame: frameNames.get(el) ?? "?", captions: captionsOf(el) }),
+    toast: (passage && closest(el, (each) => each.matches("[role=status], [role=alert], [aria-live], output, [class*=toast i]") || styleOf(each).position === "fixed") !== null) || undefined,
     fragment: (!control && isFragment(el)) || undefined,
     fields: !kind && entryOf(el).fields.length <= 12 ? liveFields(el).length : 99,
     reacts: (!control && reacts(el)) || undefined,

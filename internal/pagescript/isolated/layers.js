@@ -84,11 +84,12 @@ function faceOf(el) {
   if (isVisible(el)) return el;
   if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement)) return null;
   const parent = parentOf(el);
-  if (!parent || isUnrendered(parent) || isErased(parent)) return null;
+  if (!parent || isUnrendered(parent)) return null;
   const rendered = !isUnrendered(el) && styleOf(el).visibility === "visible";
   const styled = el instanceof HTMLSelectElement || /^(checkbox|radio|file|range)$/.test(el.type);
   // A bare search box inside a drawn list may have no size, or no colour, until it is used.
   if (!styled) return rendered && roleOf(el) === "combobox" && isVisible(widgetOf(el)) ? widgetOf(el) : null;
+  if (isErased(parent)) return labelsOf(el).find(isVisible) ?? null;
   const label = labelsOf(el).find(isVisible);
   if (label) return label;
   if (rendered && isRoomy(intersect(rectOf(el), areaAround(el))) && isVisible(parent)) return el;

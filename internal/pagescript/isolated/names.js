@@ -109,7 +109,7 @@ function isRunningText(el) {
 /** Whether the element is only a piece of a line, such as the part of a suggestion that is shown in bold. @param {Element} el @returns {boolean} */
 function isFragment(el) {
   const parent = parentOf(el);
-  if (!parent || isControl(el) || !(isInline(el) || isRunningText(el)) || entryOf(parent).kids.length > 50) return false;
+  if (!parent || !entryOf(el).text || isControl(el) || !(isInline(el) || isRunningText(el)) || entryOf(parent).kids.length > 50) return false;
   if (reacts(el) && !reacts(parent) && !closest(parent, isControl)) return false;
   const nodes = [...childrenOf(parent)];
   const at = nodes.indexOf(el);

@@ -65,6 +65,8 @@ function findNamed(top, roots, name, wanted) {
     const direct = smallest || (entry.kids.length < 50 && ownText());
     if (direct || entry.text.length <= length + 8 || (entry.own && words.some((word) => entry.own.includes(word))) || isControl(el) || el.localName in TITLE_CHILD || roleOf(el) === "heading") want(el);
     if (el instanceof HTMLLabelElement) want(el.control);
+    const after = el instanceof HTMLLabelElement && el.control?.nextElementSibling;
+    if (after) entryOf(after).fields.slice(0, 60).filter(inheritedLabel).forEach(want);
     if (!direct || isUnrendered(el) || closest(el, (each) => roleOf(each) === "button" || (each instanceof HTMLLabelElement && each.control && isVisible(each.control)))) return;
     // These words may be the caption of a field near by, or the header of a column of them.
     const column = el.closest("th")?.closest("table");
@@ -170,7 +172,8 @@ function isPlainControl(entry) {
     const parent = parentOf(el);
     if (closest(parent, (each) => isControl(each) || each instanceof HTMLLabelElement || (reacts(each) && isPlainControl(entryOf(each))))) return false;
     const list = entry.kids.length > 1 && entry.kids.every((kid) => kid.text && !isInline(kid.el) && repeats(kid.el));
-    return !list && !(el instanceof HTMLLabelElement && el.control) && !el.querySelector(REAL_CONTROL);
+    const around = styleOf(el).cursor !== "pointer" && [...el.querySelectorAll("*")].some((each) => styleOf(each).cursor === "pointer");
+    return !list && !around && !(el instanceof HTMLLabelElement && el.control) && !el.querySelector(REAL_CONTROL);
   });
 }
 

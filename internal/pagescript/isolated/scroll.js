@@ -8,7 +8,9 @@ let lanes = null;
 /** @param {Element} el */
 function scrolls(el) {
   if (el === document.scrollingElement) return el.scrollHeight > innerHeight + 2;
-  return el.scrollHeight > el.clientHeight + 2 && el !== document.documentElement && /auto|scroll/.test(styleOf(el).overflowY);
+  if (el.scrollHeight <= el.clientHeight + 2 || el === document.documentElement) return false;
+  // An open list may draw a scroll bar of its own.
+  return /auto|scroll/.test(styleOf(el).overflowY) || (styleOf(el).overflowY === "hidden" && layerOf(el) === 2);
 }
 
 /** @param {Element} within @returns {Element[]} the boxes in it that scroll: open lists first, then the largest */

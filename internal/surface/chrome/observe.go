@@ -222,7 +222,8 @@ func (s *Session) Sweep(ctx context.Context, restart bool) (bool, error) {
 	if restart {
 		s.input.unswept, s.input.sweeping = nil, nil
 		s.locked(func() {
-			if s.current == nil {
+			// What the scrolling fetches is to be waited for, like an action's own requests.
+			if s.fresh = "-"; s.current == nil {
 				return
 			}
 			for _, f := range s.current.framesInScope() {

@@ -1,0 +1,87 @@
+- name: replace and append and empty
+  page: |
+    <label>A <input id=a value=old></label><label>B <input id=b type=email value=me></label><label>C <textarea id=c>old</textarea></label>
+    <div id=d contenteditable aria-label=D>Hi</div><button onclick="saw(a.value, b.value, '[' + c.value + ']', d.textContent)">OK</button>
+  steps: |
+    - {fill: A, value: "1.10"}
+    - {fill: B, value: "@x.test", append: true}
+    - {fill: C, value: ""}
+    - {fill: D, value: "!", append: true}
+    - {click: OK}
+  saw: ["1.10 me@x.test [] Hi!"]
+- name: a field that takes only keys or only a paste
+  page: |
+    <label>Keys <input id=a value=99 oninput="value = window.k ?? 99" onkeydown="k = event.key === 'Backspace' ? value.slice(0, -1) : value + event.key; value = k; return false"></label>
+    <label>Paste <input id=b onbeforeinput="return false" onpaste="value = event.clipboardData.getData('text'); return false"></label>
+    <button onclick="saw(a.value, b.value)">OK</button>
+  steps: "[{fill: Keys, value: 123}, {fill: Paste, value: abc}, {click: OK}]"
+  saw: [123 abc]
+- name: a mask may add punctuation but not move the point
+  page: |
+    <label>Card <input oninput="value = value.replace(/\W/g, '').replace(/(....)(?=.)/g, '$1-')"></label>
+    <label>Sum <input oninput="value = (value.replace(/\D/g, '') / 100).toFixed(2)"></label><button onclick="saw('sent')">OK</button>
+  steps: "[{fill: Card, value: 12345678}, {fill: Sum, value: 1234}, {click: OK}]"
+  reason: value_rejected
+  mentions: ["12.34"]
+- name: a read-only field is not actionable
+  page: <label>Id <input readonly value=7></label>
+  steps: "[{fill: Id, value: 8, timeout: 1s}]"
+  reason: not_actionable
+- name: a line break never submits
+  page: <form onsubmit="saw('sent'); return false"><label>Name <input></label></form>
+  steps: '[{type: Name, value: "a\nb"}]'
+  reason: value_rejected
+- name: a code typed across boxes that send it by themselves
+  page: |
+    <div id=o><input aria-label=Code maxlength=1><input maxlength=1><input maxlength=1></div>
+    <script>o.oninput = (e) => e.target.nextSibling ? setTimeout(() => e.target.nextSibling.focus(), 30) : (saw([...o.children].map((b) => b.value).join("")), o.remove())</script>
+  steps: "[{type: Code, value: 072}]"
+  saw: ["072"]
+- name: dates and sliders
+  page: |
+    <label>When <input id=a type=datetime-local></label><label>Hue <input id=b type=range max=10></label>
+    <div id=s role=slider tabindex=0 aria-label=Heat aria-valuenow=10 style="height:20px" onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 2, ArrowLeft: -2}[event.key] ?? 0)"></div>
+    <button onclick="saw(a.value, b.value, s.ariaValueNow)">OK</button>
+  steps: "[{fill: When, value: 2027-03-01T09:30}, {fill: Hue, value: 7}, {fill: Heat, value: 24}, {click: OK}, {fill: Heat, value: 25}]"
+  reason: value_rejected
+  saw: [2027-03-01T09:30 7 24]
+- name: a date that is none
+  page: <label>Day <input type=date onchange="saw(value)"></label>
+  steps: "[{fill: Day, value: 03/04/2027}]"
+  reason: value_rejected
+  mentions: [ISO]
+- name: an editor that indents what is typed
+  page: |
+    <div style="position:relative;height:99px;border:1px solid"><textarea id=t aria-label=Source style="position:absolute;width:1px;height:16px;opacity:0"></textarea><pre id=v>old</pre></div>
+    <button onclick="saw(JSON.stringify(text))">OK</button>
+    <script>let text = "old", all = false; const put = (s) => { v.textContent = (text = (all ? "" : text) + s).split("\n")[0]; all = false };
+    t.onkeydown = (e) => { all = (e.ctrlKey || e.metaKey) && e.key === "a" }; t.oninput = () => { put(t.value.replaceAll("\n", "\n  ")); t.value = "" };
+    t.onpaste = (e) => { put(e.clipboardData.getData("text")); return false }; t.oncopy = (e) => { e.clipboardData.setData("text", all ? text : ""); return false }</script>
+  steps: '[{fill: Source, value: "a:\n b"}, {click: OK, effect: submit}]'
+  saw: ['"a:\n b"']
+- name: an editor in a frame keeps the label of the field it replaces
+  page: |
+    <label for=t>Story</label><textarea id=t hidden></textarea><div><button>Bold</button><iframe id=f srcdoc="<body contenteditable>old"></iframe></div>
+    <button onclick="saw(f.contentDocument.body.textContent)">OK</button>
+  steps: "[{fill: Story, value: Once}, {click: OK}]"
+  saw: [Once]
+- name: checkboxes in every dress
+  page: |
+    <label><input id=a type=checkbox style="display:none"> I accept the <a href=# onclick="saw('link')">very long terms of this service</a></label>
+    <p><input id=b type=checkbox aria-label=All><script>b.indeterminate = true</script>
+    <button id=c role=switch aria-checked=true onclick="setTimeout(() => ariaChecked = ariaChecked === 'false', 200)">Sound</button>
+    <p><button onclick="saw(a.checked, b.checked, b.indeterminate, c.ariaChecked)">OK</button>
+  steps: "[{check: I accept}, {uncheck: All}, {uncheck: Sound}, {uncheck: Sound}, {click: OK}]"
+  saw: [true false false false]
+- name: a checkbox that refuses is clicked once
+  page: <label><input type=checkbox onclick="saw('click'); return false"> Admin</label>
+  steps: "[{check: Admin}]"
+  reason: value_rejected
+  saw: [click]
+- name: a value lost after a later step is set again before the submit
+  page: |
+    <label>Name <input id=a></label><label>Tag <input id=b></label><button onclick="b.value = ''">Add</button>
+    <button id=g disabled onclick="saw(a.value, '[' + b.value + ']')">Send off</button>
+    <script>setTimeout(() => { a.value = ""; g.disabled = false }, 2000)</script>
+  steps: "[{fill: Name, value: Al}, {fill: Tag, value: x}, {click: Add}, {click: Send off, effect: submit}]"
+  saw: ["Al []"]

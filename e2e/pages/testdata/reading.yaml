@@ -1,0 +1,71 @@
+- name: tables and lists and fields
+  page: |
+    <table aria-label=Staff><tr><th>Name<th><th>Admin<tr><td rowspan=2>Al  <b>B</b><td>x<td><svg width=9 height=9 role=img aria-label=yes></svg>
+    <tr><td>y<td><input value=007><tr style="display:none"><td>gone</table>
+    <div role=grid aria-label=Sums><div role=row><div role=columnheader>Sum</div></div><div role=row><div role=gridcell>1.10</div></div></div>
+    <ul aria-label=Fruit><li>Fig<li hidden>No<li>Date <i>palm</i></ul><label>Raw <input value=" a  b"></label><p>Total: <b>42</b> kr</p>
+  steps: |
+    - {read: Staff, as: staff}
+    - {read: Sums, as: sums}
+    - {read: Fruit, as: fruit}
+    - {read: Raw, as: raw}
+    - {read: Total, as: total}
+    - {read: {role: listitem}, all: true, as: items}
+  outputs:
+    staff: [{Name: Al B, "2": x, Admin: "yes"}, {Name: Al B, "2": "y", Admin: "007"}]
+    sums: [{Sum: "1.10"}]
+    fruit: [Fig, Date palm]
+    raw: " a  b"
+    total: "Total: 42 kr"
+    items: [Fig, Date palm]
+- name: a table is read once its rows have come
+  page: |
+    <table id=t><tr><th>N</table><script>fetch("/_ok?ms=500").then(() => t.insertRow().insertCell().append("1"))</script>
+  steps: "[{read: {role: table}, as: t}]"
+  outputs: {t: [{N: "1"}]}
+- name: what was read is text wherever it is used
+  more: "inputs: {x: secret}"
+  page: <p id=p>{{x}} "');</p><label>Copy <input oninput="saw(value)"></label>
+  steps: '[{read: {id: p}, as: p}, {fill: Copy, value: "{{p}}"}]'
+  saw: ["{{x}} \"');"]
+- name: every kind of condition
+  more: |
+    success:
+      - {text: "grand TOTAL:12", url: /, title: till}
+      - {text: Fig, in: Basket}
+      - {not: {text: Jam, in: Basket}}
+      - {count: 2, in: {role: listitem}}
+      - {value: "3", in: Qty}
+      - {checked: true, in: Gift}
+      - {exists: {role: button, name: Pay}, absent: Refund}
+      - {any: [{text: nothing}, {text: Jam}]}
+      - {not: {text: done}}
+  page: |
+    <title>The Till</title><p>Grand <b>total:</b> 12<h2>Basket</h2><ul><li>Fig<li>Nut</ul><h2>Later</h2><p>Jam to do next
+    <label>Qty <input value=3></label><label><input type=checkbox checked> Gift</label><button>Pay</button><button hidden>Refund</button>
+  steps: "[{wait: {text: Fig}}]"
+- name: hidden or typed text proves nothing
+  page: |
+    <label>A <input></label><div contenteditable>Paid</div><p style="opacity:0">Paid<p style="color:transparent">Paid<p style="font-size:0">Paid
+    <p style="text-indent:-9999px;overflow:hidden">Paid<select><option>Due<option>Paid</select><span title=Paid>x</span>
+  steps: "[{fill: A, value: Paid, expect: {text: Paid}, timeout: 1s}]"
+  reason: expectation_failed
+- name: absence counts only on the settled page
+  page: <script>fetch("/_ok?ms=400").then(() => show("Error"))</script><p>x
+  steps: "[{wait: {absent: Error}, timeout: 2s}]"
+  reason: expectation_failed
+- name: if is judged on the settled page
+  page: |
+    <button onclick="saw('never')">Other</button><script>setTimeout(() => document.body.innerHTML += "<button onclick=saw('skip')>Skip tour</button>", 400)</script>
+  steps: "[{click: Skip tour, if: {exists: Skip tour}}, {click: Other, if: {text: Nowhere}}]"
+  saw: [skip]
+- name: a brief toast is seen
+  more: "success: [{text: Kept}]"
+  page: <button onclick="show('Kept'); setTimeout(() => show(''), 500)">Keep</button>
+  steps: "[{click: Keep, effect: submit, expect: {text: Kept}}]"
+- name: a message that is taken back is no success
+  more: "success: [{text: Kept}]"
+  page: <button onclick="show('Kept'); setTimeout(() => show('Sorry, it failed'), 500)">Keep</button>
+  steps: "[{click: Keep}]"
+  reason: success_not_met
+  mentions: [Sorry]
