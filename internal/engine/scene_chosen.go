@@ -35,18 +35,28 @@ var errStale = &halt{reason: api.TargetNotFound, message: "the chosen control is
 
 const amount = `\d(?:[\d.,'’]*\d)?`
 
-var ticking = regexp.MustCompile(`(?:\p{Sc}|\b[A-Z]{3})[ \x{a0}]?` + amount + `|` + amount + `[ \x{a0}]?(?:\p{Sc}|[A-Z]{3}\b)|\b\d+:\d\d:\d\d\b`)
+// ticking is applied in order, so that the 3 of "May 3 $120" is not taken for a price.
+var ticking = []*regexp.Regexp{
+	regexp.MustCompile(`(?:\p{Sc}|\b[A-Z]{3})[ \x{a0}]?` + amount + `|\b\d+:\d\d:\d\d\b`),
+	regexp.MustCompile(amount + `[ \x{a0}]?(?:\p{Sc}|[A-Z]{3}\b)`),
+}
+
+// gap stands for what Steady takes out.
+const gap = "\ufffc"
 
 // Steady is a text without its prices and clocks, which change while it goes on meaning the same.
 // Other numbers stay: they tell one invoice from the next.
 func Steady(text string) string {
-	return ticking.ReplaceAllStringFunc(text, func(found string) string {
-		code := strings.TrimFunc(found, func(r rune) bool { return r < 'A' || r > 'Z' })
-		if _, err := currency.ParseISO(code); code != "" && err != nil {
-			return found
-		}
-		return "¤"
-	})
+	for _, pattern := range ticking {
+		text = pattern.ReplaceAllStringFunc(text, func(found string) string {
+			code := strings.TrimFunc(found, func(r rune) bool { return r < 'A' || r > 'Z' })
+			if _, err := currency.ParseISO(code); code != "" && err != nil {
+				return found
+			}
+			return gap
+		})
+	}
+	return text
 }
 
 // Identity stands for a control and its row, from one look to the next.
@@ -123,7 +133,7 @@ func (s *Scene) Propose(ctx context.Context, sight *Sight, step contract.Step, n
 // lasting lists targets for a control that leave out the prices in its name and row.
 func lasting(n *ui.Node) []contract.Target {
 	longest := func(text string) string {
-		piece := slices.MaxFunc(strings.Split(Steady(text), "¤"), func(a, b string) int { return len(a) - len(b) })
+		piece := slices.MaxFunc(strings.Split(Steady(text), gap), func(a, b string) int { return len(a) - len(b) })
 		return strings.Trim(piece, " ,·-–—|:()")
 	}
 	if Steady(n.Title()+" "+n.Context) == n.Title()+" "+n.Context || longest(n.Title()) == "" {

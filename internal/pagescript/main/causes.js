@@ -87,6 +87,8 @@ function followTimers(onTimerEnd) {
       // Every promise's resolve has the same source, so one repeat of it shows nothing.
       const distinct = delay >= 50 && !source.includes("[native code]");
       let cause = causeOf(`${delay} ${source.length}`, distinct ? 1 : 2);
+      // Even its first tick, which may come just as the first action is prepared, is not that action's.
+      if (name === "setInterval" && lastAction === 0) cause.recurring = true;
       args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
         enter(cause);
         if (name === "setInterval") cause = { action: cause.action, chain: cause.chain, recurring: true };
