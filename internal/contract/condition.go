@@ -2,7 +2,8 @@ package contract
 
 var conditionShape = shape{
 	what: "a condition, such as {text: Saved} or {url: /done}",
-	keys: []string{"text", "url", "title", "exists", "absent", "value", "checked", "count", "in", "file", "not", "any"},
+	keys: []string{"text", "url", "title", "exists", "absent", "value", "checked", "count", "in", "file", "not", "any",
+		"exact", "compare", "attribute", "url_path", "url_under", "url_query", "tabs"},
 	hints: synonyms(map[string]string{
 		"text": "contains text_contains see", "url": "url_contains path", "title": "title_contains",
 		"exists": "visible present element", "absent": "hidden gone missing not_exists", "in": "within target",
@@ -27,9 +28,18 @@ func (r *reader) conditions(v value, mayBeEmpty bool) (cs []Condition) {
 func (r *reader) condition(v value) (c Condition) {
 	fields, clean := r.fields(v, conditionShape)
 	for _, f := range fields {
+		if f.key == "exact" {
+			c.Exact = r.boolean(f)
+		}
+	}
+	for _, f := range fields {
 		switch f.key {
 		case "text":
-			c.Text = r.contained(f)
+			if c.Exact {
+				c.Text = r.whole(f)
+			} else {
+				c.Text = r.contained(f)
+			}
 		case "url":
 			c.URL = r.contained(f)
 		case "title":
@@ -39,9 +49,7 @@ func (r *reader) condition(v value) (c Condition) {
 		case "absent":
 			c.Absent = r.subject(f)
 		case "value":
-			text, _ := r.text(f)
-			r.checkNames(f, text)
-			c.Value = &text
+			c.Value = r.whole(f)
 		case "checked":
 			c.Checked = new(r.boolean(f))
 		case "count":
@@ -54,6 +62,8 @@ func (r *reader) condition(v value) (c Condition) {
 			c.Not = r.negated(f)
 		case "any":
 			c.Any = r.conditions(f, false)
+		default:
+			r.exactKey(&c, f)
 		}
 	}
 	if !clean {
@@ -68,6 +78,12 @@ func (r *reader) condition(v value) (c Condition) {
 			r.fail(f, "`%s` needs `in` beside it, to say which control is meant", f.key)
 		case f.key == "in" && c.Text == nil && c.Value == nil && c.Checked == nil && c.Count == nil:
 			r.fail(f, "`in` goes with text, value, checked or count; add one, or narrow the target of `exists` or `absent` with `within`")
+		case f.key == "exact" && c.Text == nil && c.URL == nil && c.Title == nil:
+			r.fail(f, "`exact` goes with text, url or title; for `exists`, `absent` or `in`, put it inside the target")
+		case f.key == "text" && c.Exact && c.In == nil:
+			r.fail(f, "an exact `text` needs `in` beside it, to say whose whole text it is")
+		case (f.key == "compare" || f.key == "attribute") && c.Value == nil:
+			r.fail(f, "`%s` needs `value` and `in` beside it", f.key)
 		}
 	}
 	return c

@@ -23,7 +23,19 @@ type Contract struct {
 	Whenever []Step           `json:"whenever,omitempty"`
 	Success  []Condition      `json:"success"`
 	Stop     []Condition      `json:"stop,omitempty"`
+	Pause    []Condition      `json:"pause,omitempty"`
 	Budget   Budget           `json:"budget,omitzero"`
+	Browser  Browser          `json:"browser,omitzero"`
+	// ResultFields is empty, or Delegate for that project's fields in every result.
+	ResultFields string `json:"result_fields,omitempty"`
+}
+
+// A Browser says where a task runs, unless the call says otherwise.
+type Browser struct {
+	// Attach asks for the user's own browser, and Tab for the tab with that id if there is one.
+	Attach   bool   `json:"attach,omitempty"`
+	Tab      string `json:"tab,omitempty"`
+	Viewport string `json:"viewport,omitempty"`
 }
 
 // A Scope bounds what a task may do. A nil list means the default.
@@ -34,6 +46,10 @@ type Scope struct {
 	Effects  []Effect `json:"effects,omitzero"`
 	Read     []string `json:"read,omitzero"`
 	Write    []string `json:"write,omitzero"`
+	// Labels are the only words of a page that a model may be sent.
+	Labels []string `json:"labels,omitzero"`
+	// ConfirmRisky stops before each risky step that its Allow does not cover.
+	ConfirmRisky bool `json:"confirm_risky,omitempty"`
 }
 
 // An Input is a named text that steps use as {{name}}.
@@ -72,6 +88,8 @@ type Step struct {
 	Path string  `json:"path,omitempty"`
 	As   string  `json:"as,omitempty"`
 	All  bool    `json:"all,omitempty"`
+	// By is how many pixels to scroll up or down; zero means most of a screen.
+	By int `json:"by,omitempty"`
 
 	ID      string        `json:"id,omitempty"`
 	Expect  []Condition   `json:"expect,omitempty"`
@@ -79,6 +97,14 @@ type Step struct {
 	If      []Condition   `json:"if,omitempty"`
 	Dialog  *Dialog       `json:"dialog,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"` // zero means DefaultTimeout
+	Intent  string        `json:"intent,omitempty"`
+	Allow   []Permit      `json:"allow,omitempty"`
+}
+
+// A Permit lets a step act on the control with exactly this name, at exactly this address.
+type Permit struct {
+	Name string `json:"name,omitempty"` // empty for a step with no control
+	URL  string `json:"url"`
 }
 
 // DefaultTimeout is a step's time for finding its control, and again for its expect.
@@ -103,6 +129,12 @@ type Target struct {
 	Ref      string  `json:"ref,omitempty"`
 	Nth      int     `json:"nth,omitempty"`
 	Within   *Target `json:"within,omitempty"`
+	// Exact takes role and name to the letter, and breaks no ties.
+	Exact bool `json:"exact,omitempty"`
+	// Frame is the address of its document, and Otherwise a description for
+	// rung 4, should the other keys not single it out. Both need Exact.
+	Frame     string `json:"frame,omitempty"`
+	Otherwise string `json:"otherwise,omitempty"`
 }
 
 // A Condition holds when all of its set fields hold.
@@ -119,6 +151,16 @@ type Condition struct {
 	File    *string     `json:"file,omitempty"`
 	Not     *Condition  `json:"not,omitempty"`
 	Any     []Condition `json:"any,omitempty"`
+
+	// Exact makes Text, URL and Title equal instead of contain.
+	Exact bool `json:"exact,omitempty"`
+	// Compare says how the control's value, or its Attribute, stands to Value; empty means equal.
+	Compare   string            `json:"compare,omitempty"`
+	Attribute string            `json:"attribute,omitempty"`
+	URLPath   *string           `json:"url_path,omitempty"`
+	URLUnder  *string           `json:"url_under,omitempty"`
+	URLQuery  map[string]string `json:"url_query,omitempty"`
+	Tabs      *int              `json:"tabs,omitempty"`
 }
 
 // An Op is an operation, spelt as its key in a step.

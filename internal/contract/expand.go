@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"strings"
 )
@@ -55,6 +56,7 @@ func (s Step) Expand(lookup Lookup) (Step, error) {
 	} else {
 		s.Values = mapped(s.Values, x.text)
 	}
+	s.Allow = mapped(s.Allow, func(p Permit) Permit { return Permit{x.text(p.Name), x.text(p.URL)} })
 	s.Until, s.Expect = x.conditions(s.Until), x.conditions(s.Expect)
 	s.Dialog = through(s.Dialog, func(d Dialog) Dialog {
 		return Dialog{Accept: d.Accept, Text: through(d.Text, x.text)}
@@ -123,6 +125,7 @@ func (x *expander) target(t *Target) *Target {
 	return through(t, func(t Target) Target {
 		t.Text, t.Name, t.Describe = x.words(t.Text), x.words(t.Name), x.words(t.Describe)
 		t.ID, t.Ref = x.words(t.ID), x.words(t.Ref)
+		t.Frame, t.Otherwise = x.words(t.Frame), x.words(t.Otherwise)
 		if hasPlaceholder(t.Role) {
 			t.Role, _ = canonicalRole(x.words(t.Role))
 		}
@@ -135,7 +138,16 @@ func (x *expander) target(t *Target) *Target {
 func (x *expander) conditions(cs []Condition) []Condition { return mapped(cs, x.condition) }
 
 func (x *expander) condition(c Condition) Condition {
-	c.Text, c.URL, c.Title = through(c.Text, x.words), through(c.URL, x.words), through(c.Title, x.words)
+	text := x.words
+	if c.Exact {
+		text = x.text // to be empty proves something
+	}
+	c.Text, c.URL, c.Title = through(c.Text, text), through(c.URL, x.words), through(c.Title, x.words)
+	c.URLPath, c.URLUnder, c.Tabs = through(c.URLPath, x.words), through(c.URLUnder, x.words), through(c.Tabs, same)
+	c.URLQuery = maps.Clone(c.URLQuery)
+	for _, name := range sortedKeys(c.URLQuery) {
+		c.URLQuery[name] = x.text(c.URLQuery[name])
+	}
 	c.File, c.Value = through(c.File, x.words), through(c.Value, x.text)
 	c.Exists, c.Absent, c.In = x.target(c.Exists), x.target(c.Absent), x.target(c.In)
 	c.Checked, c.Count = through(c.Checked, same), through(c.Count, same)

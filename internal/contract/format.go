@@ -27,6 +27,12 @@ func Format(c *Contract) []byte {
 	put("start", optional(c.Start))
 	put("session", optional(c.Session))
 	put("key", optional(c.Key))
+	var browser pairs
+	browser.flag("attach", c.Browser.Attach)
+	browser.add("tab", optional(c.Browser.Tab))
+	browser.add("viewport", optional(c.Browser.Viewport))
+	section("browser", browser)
+	put("result_fields", optional(c.ResultFields))
 	section("scope", scopePairs(c.Scope))
 	section("inputs", mapped(sortedKeys(c.Inputs), func(name string) string {
 		return scalar(name) + ": " + inputYAML(c.Inputs[name])
@@ -35,6 +41,7 @@ func Format(c *Contract) []byte {
 	section("steps", stepLines(c.Steps))
 	section("success", mapped(c.Success, item))
 	section("stop", mapped(c.Stop, item))
+	section("pause", mapped(c.Pause, item))
 	var budget pairs
 	budget.add("seconds", number(c.Budget.Seconds))
 	budget.add("steps", number(c.Budget.Steps))
@@ -112,6 +119,8 @@ func scopePairs(s Scope) (p pairs) {
 	p.add("effects", flowList(s.Effects))
 	p.add("read", flowList(s.Read))
 	p.add("write", flowList(s.Write))
+	p.add("labels", flowList(s.Labels))
+	p.flag("confirm_risky", s.ConfirmRisky)
 	return p
 }
 
@@ -165,9 +174,16 @@ func stepPairs(s Step) (p pairs) {
 	p.add("to", targetYAML(s.To)+optional(s.Path))
 	p.add("as", optional(s.As))
 	p.flag("all", s.All)
+	if s.By != 0 {
+		p.add("by", strconv.Itoa(s.By))
+	}
 	p.add("id", optional(s.ID))
+	p.add("intent", optional(s.Intent))
 	p.add("if", conditionsYAML(s.If))
 	p.add("effect", string(s.Effect))
+	if len(s.Allow) > 0 {
+		p.add("allow", "["+strings.Join(mapped(s.Allow, permitYAML), ", ")+"]")
+	}
 	switch d := s.Dialog; {
 	case d == nil:
 	case !d.Accept:
@@ -182,6 +198,13 @@ func stepPairs(s Step) (p pairs) {
 		p.add("timeout", s.Timeout.String())
 	}
 	return p
+}
+
+func permitYAML(permit Permit) string {
+	var p pairs
+	p.add("name", optional(permit.Name))
+	p.add("url", scalar(permit.URL))
+	return p.flow()
 }
 
 func targetYAML(t *Target) string {
@@ -202,6 +225,9 @@ func targetYAML(t *Target) string {
 		p.add("nth", strconv.Itoa(t.Nth))
 	}
 	p.add("within", targetYAML(t.Within))
+	p.add("frame", optional(t.Frame))
+	p.flag("exact", t.Exact)
+	p.add("otherwise", optional(t.Otherwise))
 	return p.flow()
 }
 
@@ -222,6 +248,19 @@ func conditionYAML(c Condition) string {
 	p.add("title", pointed(c.Title))
 	p.add("exists", targetYAML(c.Exists))
 	p.add("absent", targetYAML(c.Absent))
+	p.add("url_path", pointed(c.URLPath))
+	p.add("url_under", pointed(c.URLUnder))
+	var query pairs
+	for _, name := range sortedKeys(c.URLQuery) {
+		query.add(scalar(name), scalar(c.URLQuery[name]))
+	}
+	if query != nil {
+		p.add("url_query", query.flow())
+	}
+	p.add("tabs", number(c.Tabs))
+	p.flag("exact", c.Exact)
+	p.add("attribute", c.Attribute)
+	p.add("compare", c.Compare)
 	p.add("value", pointed(c.Value))
 	if c.Checked != nil {
 		p.add("checked", strconv.FormatBool(*c.Checked))

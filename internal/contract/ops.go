@@ -64,7 +64,7 @@ var opSpecs = map[Op]opSpec{
 	Check:       {about: "Turn a checkbox, switch or radio button on."},
 	Uncheck:     {about: "Turn a checkbox or switch off."},
 	Press:       {arg: keyArg, takes: []string{"in"}, about: "Press a key, such as Enter or Control+A."},
-	Scroll:      {arg: scrollArg, takes: []string{"in"}, about: "Scroll up, down, to the top or bottom, or until a target is in view."},
+	Scroll:      {arg: scrollArg, takes: []string{"in", "by"}, about: "Scroll up, down, to the top or bottom, or until a target is in view."},
 	Drag:        {needs: "to", like: "to: Done", about: "Drag an element onto `to`."},
 	Upload:      {needs: "value", like: "value: files/photo.png", about: "Give the files in `value` to a file input, or to what opens the file chooser."},
 	Download:    {needs: "to", like: "to: downloads/", about: "Click a control and save the file that it offers at `to`."},
@@ -78,8 +78,8 @@ var opSpecs = map[Op]opSpec{
 }
 
 var (
-	commonKeys  = []string{"id", "if", "expect", "effect", "dialog", "timeout"}
-	specialKeys = []string{"value", "append", "in", "to", "as", "all"}
+	commonKeys  = []string{"id", "if", "expect", "effect", "dialog", "timeout", "intent", "allow"}
+	specialKeys = []string{"value", "append", "in", "to", "as", "all", "by"}
 	directions  = []string{"up", "down", "top", "bottom"}
 )
 

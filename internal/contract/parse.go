@@ -33,7 +33,7 @@ type literal struct {
 }
 
 // Parse reads a contract in YAML or JSON; name is the file's name in messages.
-// The error is [Problems].
+// One written for jev-gui-delegate is converted. The error is [Problems].
 func Parse(name string, data []byte) (*Contract, error) {
 	return ParseWith(name, data, Options{})
 }
@@ -45,10 +45,18 @@ func ParseWith(name string, data []byte, opt Options) (*Contract, error) {
 		return nil, refuse(name, err)
 	}
 	r := &reader{file: name, names: set(opt.Given), inputs: set(opt.Given)}
-	c := r.contract(value{node: root, line: root.line})
+	read, top := r.contract, value{node: root, line: root.line}
+	if isDelegate(top) {
+		read = r.delegate
+	}
+	c := read(top)
 	if len(r.problems) == 0 && opt.Literal != nil {
+		r.refuseUnbuilt(top)
 		for _, l := range r.literals {
 			if message := opt.Literal(c, l.use, l.at.text); message != "" {
+				if isDelegate(top) {
+					message = inDelegateWords.Replace(message)
+				}
 				r.fail(l.at, "%s", r.redact(message))
 			}
 		}
@@ -89,6 +97,7 @@ func ParseSteps(name string, data []byte, known []string) ([]Step, error) {
 	for _, list := range lists {
 		r.findReads(list)
 		steps = append(steps, r.steps(list)...)
+		r.refuseUnbuilt(list)
 	}
 	if err := r.err(); err != nil {
 		return nil, err
@@ -106,7 +115,8 @@ func set(names []string) map[string]bool {
 
 var contractShape = shape{
 	what: "a contract: a map with `goal`, `start`, `steps` and `success`",
-	keys: []string{"version", "goal", "start", "session", "key", "scope", "inputs", "steps", "whenever", "success", "stop", "budget", "$schema"},
+	keys: []string{"version", "goal", "start", "session", "key", "scope", "inputs", "steps", "whenever", "success", "stop", "budget",
+		"pause", "browser", "result_fields", "$schema"},
 	hints: synonyms(map[string]string{
 		"goal":                  "name title description task objective",
 		"start":                 "url start_url base_url goto",
@@ -153,10 +163,13 @@ func (r *reader) contract(v value) *Contract {
 		r.findReads(f)
 	}
 	// This order, not the file's, decides which reads {{name}} can use.
-	for _, key := range []string{"goal", "session", "key", "start", "scope", "budget", "stop", "whenever", "steps", "success"} {
+	for _, key := range []string{"goal", "session", "key", "start", "scope", "budget", "browser", "result_fields", "stop", "pause", "whenever", "steps", "success"} {
 		if f, ok := given[key]; ok {
 			r.contractKey(c, f)
 		}
+	}
+	if c.Scope.Labels != nil && NeedsGoalMode(c.Steps) {
+		r.fail(given["scope"], "goal mode shows a model the whole page, which `labels` forbids; list the steps, without `achieve`")
 	}
 	return c
 }
@@ -176,7 +189,7 @@ func (r *reader) require(v value, given map[string]value, key, advice string) {
 }
 
 func (r *reader) contractKey(c *Contract, f value) {
-	if f.kind == emptyNode && (f.key == "scope" || f.key == "budget" || f.key == "stop" || f.key == "whenever") {
+	if f.kind == emptyNode && (f.key == "scope" || f.key == "budget" || f.key == "stop" || f.key == "pause" || f.key == "whenever") {
 		return
 	}
 	switch f.key {
@@ -203,6 +216,12 @@ func (r *reader) contractKey(c *Contract, f value) {
 		c.Budget = r.budget(f)
 	case "stop":
 		c.Stop = r.conditions(f, true)
+	case "pause":
+		c.Pause = r.conditions(f, true)
+	case "browser":
+		c.Browser = r.browser(f)
+	case "result_fields":
+		c.ResultFields = oneOf(r, f, "extra set of fields", []string{Delegate}, nil)
 	case "whenever":
 		c.Whenever = r.steps(f)
 	case "steps":

@@ -28,7 +28,7 @@ func mustParse(t testing.TB, text string) *Contract {
 	return c
 }
 
-var samples = []string{"testdata/v1/library.yaml", "testdata/v1/forgiving.yaml", "testdata/v1/goal.json"}
+var samples = []string{"testdata/v1/library.yaml", "testdata/v1/forgiving.yaml", "testdata/v1/goal.json", "testdata/v1/exact.yaml"}
 
 // Every release reads what users wrote and what journals stored for version 1.
 // If this fails, mend the code and leave the files alone.
@@ -50,10 +50,6 @@ func TestVersion1StaysReadable(t *testing.T) {
 }
 
 func TestSampleUsesEveryKey(t *testing.T) {
-	root, err := readTree(readFile(t, samples[0]))
-	if err != nil {
-		t.Fatal(err)
-	}
 	used := map[string]bool{"$schema": true}
 	var walk func(*node)
 	walk = func(n *node) {
@@ -65,7 +61,13 @@ func TestSampleUsesEveryKey(t *testing.T) {
 			walk(item)
 		}
 	}
-	walk(root)
+	for _, path := range samples {
+		root, err := readTree(readFile(t, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		walk(root)
+	}
 	for _, s := range shapes {
 		for _, key := range s.keys {
 			if !used[key] {

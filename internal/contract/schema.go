@@ -24,6 +24,13 @@ func Schema() []byte {
 		"whenever": about("Steps to do whenever their `if` holds, such as closing a banner.", oneOrList(with(ref("step"), "required", []string{"if"}), 0)),
 		"success":  about("Conditions that all hold when the goal is met.", ref("conditions")),
 		"stop":     about("Conditions, any one of which blocks the task.", oneOrList(ref("condition"), 0)),
+		"pause":    about("Conditions, any one of which pauses the task.", oneOrList(ref("condition"), 0)),
+		"browser": about("Where the task runs, unless the call says otherwise.", closed(object{
+			"attach":   flag("Work in the user's own running browser."),
+			"tab":      about("There, use the tab with this id, if there is one.", ref("words")),
+			"viewport": about("The size of a private context, as in 1280x720.", argumentSchema(Viewport)),
+		})),
+		"result_fields": about("Add this project's fields to every result.", object{"const": Delegate}),
 		"budget": about("Limits on the whole task.", closed(object{
 			"seconds":     about("Running time; 180 by default.", anyOf(integer(1), object{"type": "string", "pattern": `^(\d+[hms])+$`})),
 			"steps":       about("Steps beyond those listed; 60 by default.", integer(0)),
@@ -84,12 +91,14 @@ func eachRequired(keys ...string) []object {
 func scopeSchema() object {
 	origin := object{"type": "string", "pattern": `^(https?://)?(\*\.)?[^/*@\s]+/?$`}
 	return closed(object{
-		"origins":  about("Origins that it may visit and act in; *.example.com covers subdomains. By default, that of `start`.", oneOrList(origin, 0)),
-		"programs": about("Desktop programs that it may act in.", oneOrList(ref("words"), 0)),
-		"actions":  about("Operations that it may use; by default, all.", oneOrList(object{"enum": Ops}, 0)),
-		"effects":  about("Effects that it may cause without asking; by default none, local and submit.", oneOrList(ref("effect"), 0)),
-		"read":     about("Folders that it may upload from.", oneOrList(ref("words"), 0)),
-		"write":    about("Folders that it may save files in.", oneOrList(ref("words"), 0)),
+		"origins":       about("Origins that it may visit and act in; *.example.com covers subdomains. By default, that of `start`.", oneOrList(origin, 0)),
+		"programs":      about("Desktop programs that it may act in.", oneOrList(ref("words"), 0)),
+		"actions":       about("Operations that it may use; by default, all.", oneOrList(object{"enum": Ops}, 0)),
+		"effects":       about("Effects that it may cause without asking; by default none, local and submit.", oneOrList(ref("effect"), 0)),
+		"read":          about("Folders that it may upload from.", oneOrList(ref("words"), 0)),
+		"write":         about("Folders that it may save files in.", oneOrList(ref("words"), 0)),
+		"labels":        about("The only labels that a model may be sent.", oneOrList(ref("text"), 0)),
+		"confirm_risky": flag("Stop before each risky step that its `allow` does not cover."),
 	})
 }
 
@@ -107,36 +116,47 @@ func targetSchema() object {
 	role := anyOf(object{"enum": slices.Concat(roles, sortedKeys(roleAliases))},
 		object{"type": "string", "pattern": `^(doc|graphics)-|\{\{`})
 	return anyOf(about("What a person would call the control.", ref("words")), with(closed(object{
-		"role":     about("Its ARIA role.", role),
-		"name":     about("Its whole name, label, placeholder or text.", ref("words")),
-		"describe": about("A description, matched by meaning.", ref("words")),
-		"id":       about("Its DOM id, test id or automation id.", ref("words")),
-		"css":      about("A CSS selector.", ref("words")),
-		"ref":      about("A ref from an observation or a result.", ref("words")),
-		"nth":      about("Which match, from 1, in document order.", integer(1)),
-		"within":   about("The row, card, group, dialog or frame that holds it, or text in that.", ref("target")),
+		"role":      about("Its ARIA role.", role),
+		"name":      about("Its whole name, label, placeholder or text.", ref("words")),
+		"describe":  about("A description, matched by meaning.", ref("words")),
+		"id":        about("Its DOM id, test id or automation id.", ref("words")),
+		"css":       about("A CSS selector.", ref("words")),
+		"ref":       about("A ref from an observation or a result.", ref("words")),
+		"nth":       about("Which match, from 1, in document order.", integer(1)),
+		"within":    about("The row, card, group, dialog or frame that holds it, or text in that.", ref("target")),
+		"exact":     flag("Take role and name to the letter, and break no ties."),
+		"frame":     about("With `exact`: the whole URL of its document.", ref("words")),
+		"otherwise": about("With `exact`: a description to choose by, if the other keys do not single it out.", ref("words")),
 	}), "anyOf", eachRequired("role", "name", "describe", "id", "css", "ref")))
 }
 
 func conditionSchema() object {
 	subject := func() object { return with(ref("target"), "not", object{"type": "boolean"}) }
 	o := closed(object{
-		"text":    about("Visible text contains this, ignoring case and spacing.", ref("words")),
-		"url":     about("The URL contains this.", ref("words")),
-		"title":   about("The title contains this.", ref("words")),
-		"exists":  about("This target is visible.", subject()),
-		"absent":  about("This target is not visible.", subject()),
-		"value":   about("The control `in` has exactly this value.", ref("text")),
-		"checked": flag("The control `in` is on, or off."),
-		"count":   about("This many elements match `in`.", integer(0)),
-		"in":      about("The target of text, value, checked or count.", ref("target")),
-		"file":    about("This file exists and is not empty.", ref("path")),
-		"not":     about("This condition does not hold.", ref("condition")),
-		"any":     about("One or more of these conditions hold.", ref("conditions")),
+		"text":      about("Visible text contains this, ignoring case and spacing.", ref("text")),
+		"url":       about("The URL contains this.", ref("words")),
+		"title":     about("The title contains this.", ref("words")),
+		"exists":    about("This target is visible.", subject()),
+		"absent":    about("This target is not visible.", subject()),
+		"value":     about("The control `in` has exactly this value.", ref("text")),
+		"checked":   flag("The control `in` is on, or off."),
+		"count":     about("This many elements match `in`.", integer(0)),
+		"in":        about("The target of text, value, checked or count.", ref("target")),
+		"file":      about("This file exists and is not empty.", ref("path")),
+		"not":       about("This condition does not hold.", ref("condition")),
+		"any":       about("One or more of these conditions hold.", ref("conditions")),
+		"exact":     flag("`text`, `url` and `title` must be equal, not just contained."),
+		"compare":   about("How the control's value stands to `value`; equal by default.", object{"enum": comparisons}),
+		"attribute": about("What to compare in place of the control's value.", object{"enum": attributes}),
+		"url_path":  about("The URL's path is this.", ref("words")),
+		"url_under": about("The URL's path lies below this one.", ref("words")),
+		"url_query": about("Each parameter occurs once in the URL, with this value.", object{"type": "object", "minProperties": 1, "additionalProperties": ref("text")}),
+		"tabs":      about("The task has this many tabs.", integer(0)),
 	})
+	o["anyOf"] = append(eachRequired("exact"), object{"properties": object{"text": ref("words")}})
 	in := []string{"in"}
 	o["minProperties"] = 1
-	o["dependentRequired"] = object{"value": in, "checked": in, "count": in}
+	o["dependentRequired"] = object{"value": in, "checked": in, "count": in, "compare": []string{"value"}, "attribute": []string{"value"}}
 	o["dependentSchemas"] = object{"in": anyOf(eachRequired("text", "value", "checked", "count")...)}
 	return o
 }
@@ -149,6 +169,12 @@ func stepSchema() object {
 		"to":     about("Where to drop, or the file or folder/ to download to.", ref("target")),
 		"as":     about("The output's name, which later steps can use as {{name}}.", ref("words")),
 		"all":    flag("Read every match."),
+		"by":     about("How many pixels to scroll up or down.", integer(1)),
+		"intent": about("What the step is for, in words.", ref("words")),
+		"allow": about("The control and the page on which the step may act without confirmation.", oneOrList(with(closed(object{
+			"name": about("The control's exact name.", ref("words")),
+			"url":  about("The page's whole URL.", ref("words")),
+		}), "required", []string{"url"}), 1)),
 		"id":     about("A name for the step in results.", ref("words")),
 		"if":     about("Skip the step unless this holds.", ref("conditions")),
 		"expect": about("What must hold after the step.", oneOrList(ref("condition"), 0)),

@@ -11,7 +11,7 @@ import (
 
 var scopeShape = shape{
 	what: "a map such as {origins: [https://example.com], effects: [none, local, submit]}",
-	keys: []string{"origins", "programs", "actions", "effects", "read", "write"},
+	keys: []string{"origins", "programs", "actions", "effects", "read", "write", "labels", "confirm_risky"},
 	hints: synonyms(map[string]string{
 		"origins": "domains hosts urls sites allow", "actions": "operations ops",
 		"read": "uploads", "write": "downloads", "programs": "apps",
@@ -41,6 +41,13 @@ func (r *reader) scope(v value) (s Scope) {
 			s.Read = each(f, folder)
 		case "write":
 			s.Write = each(f, folder)
+		case "labels":
+			s.Labels = each(f, func(v value) string {
+				text, _ := r.text(v)
+				return text
+			})
+		case "confirm_risky":
+			s.ConfirmRisky = r.boolean(f)
 		}
 	}
 	return s

@@ -207,6 +207,14 @@ func (r *reader) stepKey(s *Step, f value) {
 		s.Dialog = r.dialog(f)
 	case "timeout":
 		s.Timeout = r.timeout(f)
+	case "by":
+		if s.By = r.number(f, 1); s.Arg != "up" && s.Arg != "down" {
+			r.fail(f, "`by` goes with `scroll: up` or `scroll: down`; name what to scroll with `in`")
+		}
+	case "intent":
+		s.Intent, _ = r.words(f, "what the step is for")
+	case "allow":
+		s.Allow = r.permits(f)
 	}
 }
 

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -27,8 +28,12 @@ func (c Condition) String() string {
 			add("%s %s", key, quote(*text))
 		}
 	}
-	text("text", c.Text)
-	text("value", c.Value)
+	exactly := ""
+	if c.Exact {
+		exactly = " exactly"
+	}
+	text("text"+exactly, c.Text)
+	text(strings.TrimSpace(cmp.Or(c.Attribute, "value")+" "+c.Compare), c.Value)
 	if c.Checked != nil {
 		add("checked %t", *c.Checked)
 	}
@@ -38,8 +43,16 @@ func (c Condition) String() string {
 	if c.In != nil {
 		parts = []string{strings.Join(parts, " and ") + " in " + c.In.String()}
 	}
-	text("url", c.URL)
-	text("title", c.Title)
+	text("url"+exactly, c.URL)
+	text("title"+exactly, c.Title)
+	text("url_path", c.URLPath)
+	text("url_under", c.URLUnder)
+	for _, name := range sortedKeys(c.URLQuery) {
+		text("url_query", new(name+"="+c.URLQuery[name]))
+	}
+	if c.Tabs != nil {
+		add("tabs %d", *c.Tabs)
+	}
 	if c.Exists != nil {
 		add("exists %s", c.Exists)
 	}

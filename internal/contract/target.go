@@ -42,10 +42,10 @@ func (t Target) asMap() Target {
 
 var targetShape = shape{
 	what: "a target: the control's name, or a map such as {role: button, name: Save}",
-	keys: []string{"role", "name", "describe", "id", "css", "ref", "nth", "within"},
+	keys: []string{"role", "name", "describe", "id", "css", "ref", "nth", "within", "exact", "frame", "otherwise"},
 	hints: synonyms(map[string]string{
 		"name": "text label placeholder title alt aria-label", "css": "selector class", "role": "type tag",
-		"id": "testid test_id data-testid", "nth": "index position", "within": "in inside near row parent frame",
+		"id": "testid test_id data-testid", "nth": "index position", "within": "in inside near row parent",
 		"describe": "description", "XPath is not supported; use `css`": "xpath",
 		"it goes beside the operation, not inside its target": "value append to as all expect effect if dialog timeout",
 	}),
@@ -76,9 +76,25 @@ func (r *reader) target(v value) *Target {
 			t.Nth = r.number(f, 1)
 		case "within":
 			t.Within = r.target(f)
+		case "exact":
+			t.Exact = r.boolean(f)
+		case "frame":
+			t.Frame, _ = r.template(f, "the frame's whole URL")
+		case "otherwise":
+			t.Otherwise, _ = r.template(f, "a description")
 		}
 	}
-	if clean && !slices.ContainsFunc(fields, func(f value) bool { return f.key != "nth" && f.key != "within" }) {
+	for _, f := range fields {
+		switch {
+		case f.key == "frame" && !t.Exact:
+			r.fail(f, "`frame` is a whole URL, and needs `exact: true`; frames are searched without it, and `within` takes a frame's title")
+		case f.key == "otherwise" && !t.Exact:
+			r.fail(f, "`otherwise` needs `exact: true`; a plain name is tried by meaning anyway")
+		case f.key == "describe" && t.Exact:
+			r.fail(f, "an exact target has no `describe`; use `otherwise`")
+		}
+	}
+	if clean && !slices.ContainsFunc(fields, func(f value) bool { return slices.Contains(targetShape.keys[:6], f.key) }) {
 		r.fail(v, "the target would match anything; add role, name, describe, id, css or ref")
 	}
 	return t
