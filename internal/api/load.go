@@ -26,6 +26,9 @@ func (c *Client) Parse(name string, data []byte, dir string, inputs map[string]s
 		return Request{}, err
 	}
 	parsed, err := contract.ParseWith(name, data, contract.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits)})
+	if err == nil {
+		err = parsed.CheckGiven(inputs)
+	}
 	return Request{Call: CallRun, Contract: parsed, Dir: dir, Inputs: inputs}, err
 }
 
