@@ -15,7 +15,7 @@ import (
 // Cap reads the user's config, as it binds this caller.
 func (c Caller) Cap(home string) (policy.Cap, error) {
 	config, err := policy.LoadConfig(home)
-	return policy.Cap{Config: config, Home: home, Agent: c.Agent, Folder: c.Folder}, err
+	return policy.Cap{Config: config, Home: home, Agent: c.Agent, Folder: c.Folder, Path: c.Getenv("PATH")}, err
 }
 
 // Parse reads a contract and checks its literal addresses and paths, so that

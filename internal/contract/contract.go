@@ -26,6 +26,8 @@ type Contract struct {
 	Pause    []Condition      `json:"pause,omitempty"`
 	Budget   Budget           `json:"budget,omitzero"`
 	Browser  Browser          `json:"browser,omitzero"`
+	// Desktop is a start that is no URL: a program to launch, or a window.
+	Desktop *Place `json:"desktop,omitempty"`
 	// ResultFields is empty, or Delegate for that project's fields in every result.
 	ResultFields string `json:"result_fields,omitempty"`
 }
@@ -76,6 +78,8 @@ type Step struct {
 	// Arg is the argument of an operation that takes text: a URL, a key, a
 	// path, a direction, a size, a tab's name or a sub-goal.
 	Arg string `json:"arg,omitempty"`
+	// Place is the argument of switch_to.
+	Place *Place `json:"place,omitempty"`
 	// Until is the argument of wait.
 	Until []Condition `json:"until,omitempty"`
 
@@ -196,6 +200,8 @@ const (
 	Logs        Op = "logs"
 	Viewport    Op = "viewport"
 	Achieve     Op = "achieve"
+	SwitchTo    Op = "switch_to"
+	CloseWindow Op = "close_window"
 )
 
 // An Effect is what a step does to the world.

@@ -110,7 +110,7 @@ func NeedsGoalMode(steps []Step) bool {
 	return len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return s.Op == Achieve })
 }
 
-var unbuilt = strings.Fields(`pause browser result_fields labels confirm_risky by allow exact frame otherwise
+var unbuilt = strings.Fields(`launch window switch_to close_window pause browser result_fields labels confirm_risky by allow exact frame otherwise
 	compare attribute url_path url_under url_query tabs`)
 
 // refuseUnbuilt keeps from a run the keys that the engine would ignore.

@@ -51,6 +51,7 @@ func (s Step) Expand(lookup Lookup) (Step, error) {
 	s.If = x.conditions(s.If)
 	s.Target, s.In, s.To = x.target(s.Target), x.target(s.In), x.target(s.To)
 	s.Arg, s.Path = x.words(s.Arg), x.words(s.Path)
+	s.Place = through(s.Place, x.place)
 	if s.Op == Upload {
 		s.Values = mapped(s.Values, x.words)
 	} else {

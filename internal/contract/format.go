@@ -25,6 +25,9 @@ func Format(c *Contract) []byte {
 	put("version", strconv.Itoa(max(c.Version, 1)))
 	put("goal", scalar(c.Goal))
 	put("start", optional(c.Start))
+	if c.Desktop != nil {
+		put("start", c.Desktop.String())
+	}
 	put("session", optional(c.Session))
 	put("key", optional(c.Key))
 	var browser pairs
@@ -154,6 +157,8 @@ func stepPairs(s Step) (p pairs) {
 	switch {
 	case s.Target != nil:
 		p.add(string(s.Op), targetYAML(s.Target))
+	case s.Place != nil:
+		p.add(string(s.Op), s.Place.String())
 	case s.Until != nil:
 		p.add(string(s.Op), conditionsYAML(s.Until))
 	case opSpecs[s.Op].arg == trueArg:

@@ -130,6 +130,8 @@ func (d draw) step() Step {
 		s.Target = d.target()
 	case urlArg:
 		s.Arg = pick(d, "/a?b=1#c", "https://a.example", "{{in}}/b", "about:blank")
+	case placeArg:
+		s.Place = pick(d, &Place{URL: "https://example.com/a"}, &Place{Launch: []string{"gedit", "", "a b", "007"}}, &Place{Window: "Notes: 1", Process: 7})
 	case textArg:
 		s.Arg = d.words()
 	case keyArg:
@@ -180,7 +182,13 @@ func (d draw) contract() *Contract {
 	for i := range c.Steps {
 		c.Steps[i].ID = maybe(d, func() string { return fmt.Sprint(d.words(), i) })
 	}
+	if c.Start == "" {
+		c.Desktop = pick(d, nil, &Place{Launch: []string{"gedit"}}, &Place{Window: "{{in}}"})
+	}
 	for i := range c.Whenever {
+		if c.Whenever[i].Op == SwitchTo {
+			c.Whenever[i] = Step{Op: CloseWindow}
+		}
 		c.Whenever[i].If = some(d, 1, d.condition)
 	}
 	return c

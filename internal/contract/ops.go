@@ -9,7 +9,7 @@ import (
 var Ops = []Op{
 	Goto, NewTab, Back, Forward, Reload, CloseTab, SwitchTab, Click, DoubleClick, RightClick, Hover,
 	Fill, Type, Select, Check, Uncheck, Press, Scroll, Drag, Upload, Download, Read, Wait,
-	Screenshot, Export, Logs, Viewport, Achieve,
+	Screenshot, Export, Logs, Viewport, Achieve, SwitchTo, CloseWindow,
 }
 
 // Effects lists the effects.
@@ -35,6 +35,7 @@ const (
 	conditionArg
 	pathArg
 	sizeArg
+	placeArg
 )
 
 // An opSpec is what the parser and the schema know of an operation.
@@ -75,6 +76,8 @@ var opSpecs = map[Op]opSpec{
 	Logs:        {arg: pathArg, about: "Save the page's logs at this path."},
 	Viewport:    {arg: sizeArg, about: "Resize the page, as in 1280x720."},
 	Achieve:     {arg: textArg, needs: "expect", like: "expect: {text: Saved}", about: "Reach a sub-goal, given in words, in goal mode."},
+	SwitchTo:    {arg: placeArg, about: "Go on in a page, in a program to launch, or in a window that is open."},
+	CloseWindow: {arg: trueArg, about: "Ask the program to close its frontmost window."},
 }
 
 var (

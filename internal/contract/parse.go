@@ -10,11 +10,12 @@ type Use int
 
 // The uses.
 const (
-	UseStart Use = iota + 1 // start
-	UseURL                  // goto, new_tab
-	UseRead                 // upload
-	UseWrite                // download, screenshot, export, logs
-	UseFile                 // the file condition
+	UseStart   Use = iota + 1 // start
+	UseURL                    // goto, new_tab
+	UseRead                   // upload
+	UseWrite                  // download, screenshot, export, logs
+	UseFile                   // the file condition
+	UseProgram                // launch
 )
 
 // Options adapt [ParseWith] to a call.
@@ -205,11 +206,7 @@ func (r *reader) contractKey(c *Contract, f value) {
 	case "key":
 		c.Key, _ = r.fixed(f, "the idempotency key")
 	case "start":
-		if f.has("launch") || f.has("window") {
-			r.fail(f, "a desktop start (`launch` or `window`) is not supported by this version of errand; start at a URL")
-			return
-		}
-		c.Start = r.url(f, UseStart, c.Session != "")
+		r.start(c, f)
 	case "scope":
 		c.Scope = r.scope(f)
 	case "budget":

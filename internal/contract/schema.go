@@ -15,7 +15,7 @@ func Schema() []byte {
 		"$schema":  about("Where an editor finds this schema.", object{"type": "string"}),
 		"version":  about("The version of the format.", object{"const": Version}),
 		"goal":     about("The end state, in a sentence.", ref("words")),
-		"start":    about("The URL to open first. Without it, the task starts on the session's current page.", ref("url")),
+		"start":    about("The URL to open first, or a program or window. Without it, the task starts on the session's current page.", anyOf(ref("url"), placeSchema())),
 		"session":  about("Tasks with the same session name share tabs and sign-ins.", with(ref("words"), "pattern", sessionPattern)),
 		"key":      about("An idempotency key: running the same task with it again starts nothing.", ref("words")),
 		"scope":    about("What the task may do.", scopeSchema()),
@@ -222,6 +222,8 @@ func argumentSchema(op Op) object {
 		return object{"const": true}
 	case urlArg:
 		return ref("url")
+	case placeArg:
+		return placeSchema()
 	case textArg:
 		return ref("words")
 	case keyArg:

@@ -53,6 +53,9 @@ func (r *reader) steps(v value) []Step {
 			if s.If == nil && len(r.problems) == before {
 				r.fail(item, "a `whenever` step needs `if`, as in `if: {text: We use cookies}`")
 			}
+			if s.Op == SwitchTo {
+				r.fail(item, "a `whenever` step cannot leave the page; move `switch_to` to `steps`")
+			}
 		} else if s.As != "" && r.names != nil {
 			r.names[s.As] = true
 		}
@@ -130,6 +133,8 @@ func (r *reader) argument(s *Step, v value) {
 		}
 	case urlArg:
 		s.Arg = r.url(v, UseURL, true)
+	case placeArg:
+		s.Place = r.place(v)
 	case textArg:
 		s.Arg, _ = r.template(v, "text")
 	case keyArg:

@@ -80,6 +80,8 @@ func (s Step) String() string {
 	switch arg := opSpecs[s.Op].arg; {
 	case s.Target != nil:
 		parts = append(parts, s.Target.String())
+	case s.Place != nil:
+		parts = append(parts, s.Place.String())
 	case s.Until != nil:
 		parts = append(parts, strings.Join(mapped(s.Until, Condition.String), " and "))
 	case s.Arg == "":

@@ -104,6 +104,8 @@ type Cap struct {
 	Agent bool
 	// Folder is the caller's own.
 	Folder string
+	// Path is the caller's PATH, in which programs are found.
+	Path string
 	// Keys are the variables that hold model keys.
 	Keys []string
 }

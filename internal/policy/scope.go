@@ -119,7 +119,9 @@ func Literals(dir string, limits Cap) func(*contract.Contract, contract.Use, str
 		var err error
 		switch use {
 		case contract.UseStart, contract.UseURL:
-			err = s.checkLiteralURL(c.Start, text, use == contract.UseStart)
+			err = s.checkLiteralURL(c, text, use == contract.UseStart)
+		case contract.UseProgram:
+			err = s.checkLiteralProgram(text)
 		case contract.UseRead:
 			_, err = s.ReadPath(text)
 		case contract.UseWrite:
@@ -134,7 +136,8 @@ func Literals(dir string, limits Cap) func(*contract.Contract, contract.Use, str
 	}
 }
 
-func (s Scope) checkLiteralURL(start, text string, isStart bool) error {
+func (s Scope) checkLiteralURL(c *contract.Contract, text string, isStart bool) error {
+	start := c.Start
 	if !isStart && !strings.Contains(Origin(text), "://") {
 		return nil // relative to a page that is not known yet
 	}
@@ -147,7 +150,7 @@ func (s Scope) checkLiteralURL(start, text string, isStart bool) error {
 		if err != nil || strings.Contains(Origin(start), "{{") || strings.HasPrefix(start, "{{") {
 			first = address // the default scope is not known yet, but the cap is
 		}
-		s.Origins = DefaultOrigins(first)
+		s.Origins = append(DefaultOrigins(first), SwitchOrigins(c, nil)...)
 	}
 	return s.CheckURL(address)
 }
