@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const pageScript = ["internal/pagescript/{isolated,main}/*.js"];
+const pageScript = ["internal/pagescript/*/*.js", "internal/repl/js/*.js"];
 const fixtures = ["**/testdata/**/*.js", "internal/demo/**/*.js"];
 
 export default [

@@ -9,8 +9,6 @@ package pagescript
 import (
 	"embed"
 	"fmt"
-	"io/fs"
-	"strings"
 )
 
 //go:embed isolated/*.js main/*.js
@@ -35,13 +33,5 @@ func Main(channel string) string { return bundle("main", channel) }
 
 // bundle joins a folder's files in one scope, and calls their start function.
 func bundle(folder, channel string) string {
-	var b strings.Builder
-	b.WriteString("(() => {\"use strict\";\n")
-	names, _ := fs.Glob(files, folder+"/*.js") // the pattern is fixed, and valid
-	for _, name := range names {
-		source, _ := files.ReadFile(name) // embedded, so it is there
-		b.Write(source)
-	}
-	fmt.Fprintf(&b, "start(%q);\n})();", channel)
-	return b.String()
+	return fmt.Sprintf("(() => {\"use strict\";\n%sstart(%q);\n})();", joined(files, folder+"/*.js"), channel)
 }

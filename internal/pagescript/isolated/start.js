@@ -118,6 +118,12 @@ function start(name) {
       return result instanceof Promise ? result.then((value) => JSON.stringify(value ?? null)) : JSON.stringify(result ?? null);
     },
     errandRenew: subscribe,
+    /** Adds the REPL's calls, and lends them what they use of this script. @param {(kit: object) => object} make */
+    errandExtend: (make) => void Object.assign(methods, make({
+      boxOf, buttonText, checkedOf, childrenOf, closest, contentName, coverText, describe, elementAt, elementOf, fieldKind, focused, forgetLayout,
+      frameNames, givenName, holds, idOf, index, intersect, isControl, isDisabled, isInline, isUnrendered, labelsOf, levelOf, nameOf, nextFrame,
+      onElement, parentOf, reacts, rectOf, referenced, remember, roleOf, shownText, squeeze, styleOf, viewport, wantChange,
+    })),
     errandElement: elementOf,
     errandAdopt: adoptRoot,
     /** @type {(el: Element, frame: string) => void} */

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"image/png"
-	"strings"
 
 	"github.com/errand-gui/errand/internal/cdp"
 	"github.com/errand-gui/errand/internal/ui"
@@ -67,7 +66,7 @@ func (s *Session) Export(ctx context.Context, format string) ([]byte, error) {
 	default:
 		s.locked(func() {
 			if err = s.lost(); err == nil {
-				text = strings.Join(s.current.console, "\n") + "\n"
+				text = consoleText(s.current.console)
 			}
 		})
 	}

@@ -23,7 +23,7 @@ func (s *Session) dialogOpened(t *tab, wire string, d dialog) {
 		d.Message = "Leave this page? Changes may not be saved."
 	}
 	switch {
-	case s.person:
+	case s.person, s.scripted:
 		s.dialog = &d
 	case d.Type == "alert":
 		s.note(fmt.Sprintf("closed an alert: %q", d.Message))

@@ -2,7 +2,6 @@ package chrome
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,9 @@ import (
 // handle applies one event of a tab, or of its frame or worker on that wire.
 func (t *tab) handle(wire, method string, params json.RawMessage) {
 	s := t.session
+	if s.script != nil {
+		t.overhear(wire, method, params)
+	}
 	domain, name, _ := strings.Cut(method, ".")
 	switch domain {
 	case "Network":
@@ -240,6 +242,7 @@ type consoleEvent struct {
 	ExecutionContextID int64
 	Args               []remoteObject
 	ExceptionDetails   *exceptionDetails
+	StackTrace         struct{ CallFrames []struct{ URL string } }
 }
 
 type remoteObject struct {
@@ -249,7 +252,7 @@ type remoteObject struct {
 }
 
 type exceptionDetails struct {
-	Text      string
+	Text, URL string
 	Exception remoteObject
 }
 
@@ -259,19 +262,22 @@ func (t *tab) log(wire string, event consoleEvent) {
 	if wire != t.wire && !slices.ContainsFunc(t.framesInScope(), func(f *frame) bool { return f.wire == wire }) {
 		return
 	}
-	line := event.Type + ":"
+	line := LogLine{Kind: event.Type, At: time.Now()}
+	var parts []string
 	if e := event.ExceptionDetails; e != nil {
-		line = fmt.Sprintf("exception: %s %s", e.Text, e.Exception.Description)
+		line.Kind, line.URL, parts = "exception", e.URL, []string{e.Text, e.Exception.Description}
+	} else if calls := event.StackTrace.CallFrames; len(calls) > 0 {
+		line.URL = calls[0].URL
 	}
 	for _, arg := range event.Args {
 		text := arg.Description
 		if arg.Value != nil && json.Unmarshal(arg.Value, &text) != nil {
 			text = string(arg.Value)
 		}
-		line += " " + text
+		parts = append(parts, text)
 	}
-	if len(line) > 64<<10 {
-		line = event.Type + ": (a very long message is left out)"
+	if line.Text = strings.Join(parts, " "); len(line.Text) > 64<<10 {
+		line.Text = "(a very long message is left out)"
 	}
 	t.console = append(t.console[max(0, len(t.console)-consoleLines+1):], line)
 }

@@ -18,6 +18,8 @@ type fence struct {
 	stopped, released *stoppedRequest
 	// person is set once someone has used the window; the fence is then theirs to cross.
 	person bool
+	// scripted is set while the fence is a script's, and not a task's.
+	scripted bool
 	// moving is set while a navigation is errand's own.
 	moving bool
 	// standIn answers every document request with an empty page, to reach an origin's storage.
@@ -46,7 +48,7 @@ func (s *Session) Guard(_ context.Context, allows func(url string) bool, release
 		for _, t := range s.tabs {
 			t.edited = t.edited || s.person
 		}
-		s.allows, s.stopped, s.person = allows, nil, false
+		s.allows, s.stopped, s.person, s.scripted = allows, nil, false, false
 		if r == nil || !release || !allows(r.URL) || !slices.Contains(s.tabs, r.tab) {
 			return
 		}

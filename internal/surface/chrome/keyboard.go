@@ -35,6 +35,14 @@ func (p *prepared) press(ctx context.Context) error {
 
 func insertText(text string) command { return command{"Input.insertText", cdp.Params{"text": text}} }
 
+// typed is the events that enter one character.
+func typed(r rune) []command {
+	if unicode.IsControl(r) {
+		return []command{insertText(string(r))} // as keys, these would submit or leave the field
+	}
+	return keystroke(contract.Key{Name: string(r)})
+}
+
 func endOfText() contract.Key {
 	if runtime.GOOS == "darwin" {
 		return shortcut("ArrowDown")
@@ -83,10 +91,7 @@ func (p *prepared) typeKeys(ctx context.Context) error {
 	}
 	chars := []rune(a.Text)
 	for i, r := range chars {
-		events := keystroke(contract.Key{Name: string(r)})
-		if unicode.IsControl(r) {
-			events = []command{insertText(string(r))} // as keys, these would submit or leave the field
-		}
+		events := typed(r)
 		if i == len(chars)-1 {
 			return p.dispatch(ctx, events...)
 		}

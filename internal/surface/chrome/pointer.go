@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,15 +11,15 @@ import (
 )
 
 func (p *prepared) mouse(event string, at spot, button string, count int) command {
-	params := cdp.Params{"type": event, "x": at.X, "y": at.Y, "button": button, "clickCount": count}
+	params := cdp.Params{"type": event, "x": at.X, "y": at.Y, "button": button, "clickCount": count, "modifiers": p.manner.modifiers()}
 	if event != "mouseReleased" && button != "none" {
-		params["buttons"], params["force"] = map[string]int{"left": 1, "right": 2}[button], 0.5
+		params["buttons"], params["force"] = map[string]int{"left": 1, "right": 2, "middle": 4, "back": 8, "forward": 16}[button], 0.5
 	}
 	return command{"Input.dispatchMouseEvent", params}
 }
 
 func (p *prepared) click(ctx context.Context) error {
-	button := "left"
+	button := cmp.Or(p.manner.Button, "left")
 	if p.action.Kind == ui.RightClick {
 		button = "right"
 	}
@@ -106,10 +107,20 @@ func (p *prepared) drag(ctx context.Context) error {
 		return nil
 	}
 	from := spot{X: p.at.X + 6, Y: p.at.Y + 6}
-	if err = move(from); err != nil {
+	var to spot
+	if path := p.manner.Path; path != nil {
+		// A script's own points are followed as they are, and the last stretch like any other.
+		from, to = p.at, spot{X: path[len(path)-1].X, Y: path[len(path)-1].Y}
+		for _, at := range path[1 : len(path)-1] {
+			if from = (spot{X: at.X, Y: at.Y}); err == nil {
+				err = move(from)
+			}
+		}
+	} else if err = move(from); err != nil {
 		return err
+	} else {
+		to, err = p.destination(ctx)
 	}
-	to, err := p.destination(ctx)
 	if err != nil {
 		cancel := p.mouse("mouseReleased", p.at, "left", 1)
 		if data != nil {

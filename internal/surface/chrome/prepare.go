@@ -69,6 +69,9 @@ type prepared struct {
 	guarded []*document
 	inner   spot // in its own document
 	at      spot // in the window
+	// A script may add a manner, and make the action a freehand gesture.
+	manner  Manner
+	gesture ui.Action
 }
 
 // wish is what the page script must check and set up for an action.

@@ -48,6 +48,9 @@ func (p *prepared) Send(ctx context.Context) (ui.Receipt, error) {
 	case ui.Insert, ui.Keys, ui.Paste:
 		guarded = false
 		err = p.write(ctx)
+	case freehand:
+		guarded = false
+		err = p.sendFreehand(ctx)
 	default:
 		guarded = false
 		err = p.script(ctx)

@@ -43,6 +43,7 @@ type Session struct {
 	dialog   *dialog
 	download downloadState
 	notes    []string
+	script   *scriptState
 }
 
 // A popup is a tab that a page has asked for, and that has not been attached yet.

@@ -24,7 +24,8 @@ type tab struct {
 	opener  *tab
 	frames  map[string]*frame
 	load    ui.Load
-	console []string
+	console []LogLine
+	script  tabScript
 
 	ready  bool   // its scripts are in place
 	given  bool   // a person's own
@@ -53,6 +54,8 @@ type document struct {
 	serial  int64
 	// searched is set once the browser was asked for closed shadow roots.
 	searched bool
+	// extended is set once it was sent the calls for scripts.
+	extended bool
 }
 
 // askGrace is how long a navigation that a page asked for may take to begin.
