@@ -265,7 +265,7 @@ func (r *run) allowEffect(effect contract.Effect, what string) error {
 		return err
 	}
 	asked := r.secrets.Mask(fmt.Sprintf("%s has the effect %s", what, effect))
-	if r.scope.AllowsEffect(effect) || slices.Contains(r.progress.Confirmed, asked) || r.move.Label == startLabel {
+	if r.scope.AllowsEffect(effect) || slices.Contains(r.progress.Confirmed, asked) || r.move.isStart() {
 		return nil
 	}
 	r.update(func(p *Progress) { p.Asked = asked })

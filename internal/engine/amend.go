@@ -61,7 +61,7 @@ func (t *Task) Amend(request api.Request, limits policy.Cap) (run bool, err erro
 			p.Confirmed = append(p.Confirmed, p.Asked)
 		}
 		// Another value is another action.
-		if repair.Outcome == api.OutcomeNotDone || (p.Reason == api.ValueRejected && len(request.Inputs) > 0) {
+		if repair.Outcome == api.OutcomeNotDone || (p.valueRejected() && len(request.Inputs) > 0) {
 			p.Pending = nil
 		}
 		if repair.Steps != nil {
@@ -69,6 +69,11 @@ func (t *Task) Amend(request api.Request, limits policy.Cap) (run bool, err erro
 		}
 	})
 	return true, nil
+}
+
+// valueRejected reports whether the pending step stopped over a value that it was to enter, and not, say, a download that could not be saved.
+func (p *Progress) valueRejected() bool {
+	return p.Reason == api.ValueRejected && p.Pending != nil && len(p.Pending.Move.Step.Values) > 0
 }
 
 // choice is the target for a picked candidate. A place in a list may since have gone to another; a ref cannot.
@@ -101,7 +106,7 @@ func (t *Task) checkRepair(repair api.Repair, limits policy.Cap) error {
 		return errors.New("the task would have too many steps; start a new one")
 	}
 	if t.Unresolved() && repair.Outcome == "" && slices.ContainsFunc(repair.Steps, func(s contract.Step) bool { return sameAction(s, p.Pending.Move.Step) }) &&
-		p.Reason != api.ValueRejected {
+		!p.valueRejected() {
 		return fmt.Errorf("%s was already sent, and the new steps would send it again; add --outcome not-done if that is wanted", p.Pending.Move.Step)
 	}
 	for _, origin := range repair.AllowOrigins {

@@ -132,8 +132,9 @@ func (t *Task) answer(ctx context.Context, answer contract.Dialog) error {
 // resumed is the run of the step that is pending.
 func (t *Task) resumed(blind bool) (*run, error) {
 	p := t.progress.Pending
+	t.update(func(*Progress) { p.Blind = p.Blind || blind })
 	r := t.newRun(p.Move)
-	r.pending, r.effect, r.sent, r.blind, r.lookOnly = p, p.Effect, true, blind, p.Once
+	r.pending, r.effect, r.sent, r.blind, r.lookOnly = p, p.Effect, true, p.Blind, p.Once
 	return r, r.expand()
 }
 
@@ -162,6 +163,10 @@ func (t *Task) settle(ctx context.Context, vouched, blind bool) error {
 		r.passed("the caller says that it was done")
 	case left: // its control went with the page
 		err = r.verify(ctx)
+	case r.unmoved():
+		// Only an address can be asked for again without knowing where the tab has got to.
+		r.sent, r.lookOnly = false, r.lookOnly || (r.blind && r.step.Op != contract.Goto)
+		err = r.perform(ctx)
 	case op.again && (!r.lookOnly || op.use != 0):
 		r.sent = r.lookOnly
 		if err = r.perform(ctx); errors.Is(err, errNotAgain) && was == api.ValueRejected {

@@ -75,8 +75,8 @@ func (r *run) fill(ctx context.Context) error {
 		if done || err != nil {
 			return err
 		}
-		// Another way would put a second copy into the boxes that the first one moved on to.
-		if tried+1 >= len(ways) || len(receipt.Held) > 1 || r.failedWrite() != "" {
+		// Another way would put a second copy into the boxes that the first one moved on to, or send a write again.
+		if tried+1 >= len(ways) || len(receipt.Held) > 1 || len(r.writes()) > 0 || r.effect.BeyondLocal() {
 			return r.rejected(f.node, held)
 		}
 	}

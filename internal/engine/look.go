@@ -141,7 +141,9 @@ func (r *run) watched() (stops []contract.Condition, asides []aside) {
 
 // due reports whether a `whenever` step's condition holds, and its control is there to be used.
 func (r *run) due(v view, a aside) bool {
-	if !r.holds(v, a.step.If) {
+	// One that answers a dialog begins a step of its own, which would lose sight of this one's writes.
+	unsettled := func(w ui.Write) bool { return w.Pending || failureOf(w) != "" }
+	if !r.holds(v, a.step.If) || (a.step.Dialog != nil && r.sent && r.effect.BeyondLocal() && slices.ContainsFunc(r.writes(), unsettled)) {
 		return false
 	}
 	return a.step.Target == nil || slices.ContainsFunc(match.Find(v.Snapshot, match.Spec{Target: *a.step.Target, Use: useOf(a.step.Op)}).Nodes,

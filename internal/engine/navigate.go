@@ -17,6 +17,22 @@ import (
 // startLabel names the navigation to the contract's start.
 const startLabel = "start"
 
+// isStart tells that navigation from a listed step that has the same word as its id.
+func (m Move) isStart() bool { return m.Label == startLabel && !m.Listed }
+
+// unmoved reports whether a pending navigation may never have begun.
+func (r *run) unmoved() bool {
+	switch r.step.Op {
+	case contract.Goto, contract.NewTab, contract.Back, contract.Forward, contract.Reload:
+		if r.blind {
+			return !r.pending.Reached
+		}
+		load := r.load()
+		return !load.Pending && load.Serial <= r.pending.Load
+	}
+	return false
+}
+
 // moveBy does an action that has no control, through the same policy and journal as any other.
 func (r *run) moveBy(ctx context.Context, before view, do func(context.Context, ui.Navigator) error) error {
 	nav, ok := r.surface.(ui.Navigator)
@@ -37,7 +53,7 @@ func (r *run) moveBy(ctx context.Context, before view, do func(context.Context, 
 
 func (r *run) navigate(ctx context.Context) (err error) {
 	var before view
-	if r.move.Label != startLabel && !r.nested {
+	if !r.move.isStart() && !r.nested {
 		if before, err = r.ready(ctx); err != nil {
 			return err
 		}
@@ -45,7 +61,7 @@ func (r *run) navigate(ctx context.Context) (err error) {
 	address := r.step.Arg
 	if r.step.Op == contract.Goto || r.step.Op == contract.NewTab {
 		base := r.page.url
-		if r.move.Label == startLabel && !strings.HasPrefix(address, "/") {
+		if r.move.isStart() && !strings.HasPrefix(address, "/") {
 			base = ""
 		}
 		if address, err = policy.Resolve(base, address); err != nil {

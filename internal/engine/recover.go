@@ -1,11 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -46,7 +46,7 @@ func (r *run) extend(way Way) Way {
 	load, index := r.load(), r.progress.Done
 	moved := r.pending != nil && !r.blind && load.Serial > r.pending.Load && load.Status != 0
 	switch op := r.step.Op; {
-	case r.move.Label == startLabel:
+	case r.move.isStart():
 		return Way{At: r.secrets.Mask(load.URL)}
 	case op == contract.Read, op == contract.Screenshot, op == contract.Export, op == contract.Logs, op == contract.Achieve:
 	case op == contract.Goto && !once && (way.Stuck || way.Wrote || len(way.Spent) > 0):
@@ -74,6 +74,8 @@ func (r *run) afterEffect(way Way, load ui.Load) Way {
 			steps[index].Op == contract.Wait
 	})
 	way.Spent = append(slices.Clip(way.Spent), r.progress.Done)
+	// A second write may be that of a field, sent as the action took the focus from it.
+	way.Wrote = len(way.Redo) > 0 && len(r.writes()) > 1
 	if !r.blind && load.Serial > r.pending.Load { // the page changed its own address
 		spent := way.Spent
 		way = r.wayFrom(load, !load.Posted)
@@ -90,6 +92,10 @@ func (t *Task) recover(ctx context.Context, repair api.Repair) error {
 	}
 	// Until the page is back in its place, a later resume must not take it for the old one.
 	t.update(func(p *Progress) { p.Astray = true })
+	if t.onlySuccessLeft(repair) && t.progress.Reason == api.SuccessNotMet {
+		return &halt{reason: api.SuccessNotMet, mute: true, message: "the success conditions did not hold, and that page has since been lost; " +
+			"a new one may only look right, so resume with --steps that lead to where the outcome shows"}
+	}
 	intact := !way.Stuck && !way.Wrote
 	arrived, err := t.reopen(ctx, way)
 	if err != nil && !t.Unresolved() {
@@ -129,9 +135,26 @@ func (t *Task) recover(ctx context.Context, repair api.Repair) error {
 			return err
 		}
 	}
+	if t.onlySuccessLeft(repair) && repair.Outcome != api.OutcomeDone && !t.endIsProved(ctx) {
+		return t.cannotRecover("the new one does not show whether the last step succeeded")
+	}
 	t.update(func(p *Progress) { p.Astray = false })
 	t.note("the page was lost, and the task went on in a new one")
 	return nil
+}
+
+func (t *Task) onlySuccessLeft(repair api.Repair) bool {
+	return repair.Steps == nil && t.progress.Done > 0 && t.progress.Done == len(t.plan.Contract.Steps)
+}
+
+// endIsProved reports whether more speaks for the task than what a new page lacks, such as an error message.
+func (t *Task) endIsProved(ctx context.Context) bool {
+	way, steps := t.progress.Way, t.plan.Contract.Steps
+	if len(steps[len(steps)-1].Expect) > 0 || (way.URL == "" && !way.Stuck && !way.Wrote && len(way.Spent) == 0) {
+		return true
+	}
+	success, err := contract.ExpandAll(t.plan.Contract.Success, t.lookup)
+	return err != nil || t.shows(ctx, success) // a missing input is asked for next
 }
 
 func (t *Task) cannotRecover(why string) error {
@@ -205,7 +228,7 @@ func (t *Task) lookForOutcome(ctx context.Context, way Way, comparable bool) err
 			return unknown
 		}
 	}
-	if !t.shows(ctx, r.step.Expect) {
+	if !t.showsSpent(ctx, way) || !t.shows(ctx, r.step.Expect) {
 		return unknown
 	}
 	// It did not hold with the fields filled in, so it must hold with them filled in now.
@@ -245,12 +268,26 @@ func (t *Task) mightRepeat(ctx context.Context, way Way, rest []contract.Step) b
 	}
 	again := slices.ContainsFunc(way.Spent, func(index int) bool {
 		return slices.ContainsFunc(rest, func(s contract.Step) bool {
-			return s.Op == contract.Achieve || (operationOf(s.Op).once && strings.EqualFold(s.String(), steps[index].String()))
+			return s.Op == contract.Achieve || (operationOf(s.Op).once && mayBeSame(s, steps[index]))
 		})
 	})
-	if !again {
-		return false
+	return again && !t.showsSpent(ctx, way)
+}
+
+// mayBeSame reports whether two steps could set off one control: by like words, or by a key, which names none.
+func mayBeSame(a, b contract.Step) bool {
+	if a.Target == nil || b.Target == nil {
+		return true
 	}
-	proof, err := contract.ExpandAll(steps[way.Spent[len(way.Spent)-1]].Expect, t.lookup)
-	return err != nil || !t.shows(ctx, proof)
+	first, second := cmp.Or(a.Target.Text, a.Target.Name), cmp.Or(b.Target.Text, b.Target.Name)
+	return first == "" || second == "" || match.Same(first, second) || match.HasWords(first, second) || match.HasWords(second, first)
+}
+
+// showsSpent reports whether the new page is where the lost one was after its last effect, if it had one.
+func (t *Task) showsSpent(ctx context.Context, way Way) bool {
+	if len(way.Spent) == 0 {
+		return true
+	}
+	proof, err := contract.ExpandAll(t.plan.Contract.Steps[way.Spent[len(way.Spent)-1]].Expect, t.lookup)
+	return err == nil && t.shows(ctx, proof)
 }

@@ -66,6 +66,8 @@ type Pending struct {
 	Before []string `json:"before,omitempty"`
 	// Load is the navigation that was the latest before the action.
 	Load int64 `json:"load,omitempty"`
+	// Blind means that the page went on for a time with nobody watching its requests.
+	Blind bool `json:"blind,omitempty"`
 	// Failure is a writing request that failed. No later look can make up for it.
 	Failure string `json:"failure,omitempty"`
 }

@@ -150,7 +150,7 @@ func (r *run) applies(ctx context.Context) (bool, error) {
 
 // perform acts, and verifies.
 func (r *run) perform(ctx context.Context) error {
-	if err := r.scope.CheckAction(r.step.Op); err != nil && r.move.Label != startLabel {
+	if err := r.scope.CheckAction(r.step.Op); err != nil && !r.move.isStart() {
 		return err
 	}
 	if err := operationOf(r.step.Op).do(r, ctx); err != nil {
@@ -175,7 +175,7 @@ func (r *run) complete(ctx context.Context, done bool) error {
 		if r.move.Listed {
 			p.Done++
 		}
-		if r.move.Label == startLabel {
+		if r.move.isStart() {
 			p.Started = true
 		} else if done {
 			p.Taken++

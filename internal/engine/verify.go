@@ -75,8 +75,9 @@ func (r *run) verify(ctx context.Context) error {
 func (r *run) expected(v view) (seen bool, why string) {
 	verdict := r.check(v, r.step.Expect)
 	if !verdict.Holds {
-		if r.pending != nil && !r.blind {
-			r.update(func(*Progress) { r.pending.Before = nil })
+		if r.pending != nil && len(r.pending.Before) > 0 && !r.blind {
+			// Whatever shows it next on this page is new; on another page it may be the old state.
+			r.update(func(*Progress) { r.pending.Before = []string{"gone"} })
 		}
 		return false, verdict.Why
 	}
@@ -102,6 +103,9 @@ func (r *run) arrived() error {
 	}
 	if len(r.step.Expect) == 0 && p.Once && !operationOf(r.step.Op).again && (!p.Reached || (r.blind && r.effect.BeyondLocal())) {
 		return &halt{reason: api.OutcomeUnknown, message: "the input was sent but not seen to arrive, and the step has no expect to tell by; " + wayOnUnknown}
+	}
+	if _, watched := r.surface.(ui.Traffic); watched && r.blind && r.effect.BeyondLocal() {
+		return &halt{reason: api.OutcomeUnknown, message: "nothing on the page speaks against it, but errand was not there to see its requests answered; " + wayOnUnknown}
 	}
 	if p.Reached && operationOf(r.step.Op).once && r.found != "" {
 		r.checks = slices.Insert(r.checks, 0, "the input reached the control")
