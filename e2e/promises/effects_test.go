@@ -15,6 +15,10 @@ func TestConfirmation(t *testing.T) {
 		w.resume(api.EffectNotAllowed, o, "--confirm")
 		w.saw("POST a")
 	})
+	story("a step's id does not spare it", buttons, func(t *testing.T, w *world) {
+		w.run(api.EffectNotAllowed, `steps: [{id: start, click: A, effect: pay}]`)
+		w.saw()
+	})
 	story("a listed effect needs none", buttons, func(t *testing.T, w *world) {
 		w.run(api.EffectNotAllowed, "scope: {effects: [delete]}\nsteps: [{click: A, effect: delete}, {click: B, effect: submit}]")
 		w.saw("POST a")
@@ -71,6 +75,14 @@ func TestEvidence(t *testing.T) {
 	story("a form that is answered with an error", `<form method=post action="/do/a?status=500"><button>Save</button></form>`, func(t *testing.T, w *world) {
 		says(t, w.run(api.OutcomeUnknown, `steps: [{click: Save, effect: submit, expect: {text: Did a}}]`).Message, "HTTP 500")
 		w.saw("POST a")
+	})
+	story("a banner's dialog does not hide a failing write", `<button onclick="show('Saved'); banner.hidden = false; post('a?ms=400&status=500')">Save</button>
+		<button id=banner hidden onclick="hidden = confirm('Sure?')">Dismiss</button>`, func(t *testing.T, w *world) {
+		says(t, w.run(api.OutcomeUnknown, "whenever: [{if: {exists: Dismiss}, click: Dismiss, dialog: accept}]\nsteps: [{click: Save, effect: submit, expect: {text: Saved}}]").Message, "HTTP 500")
+	})
+	story("a field that has written is not tried another way", `<label>Code <input oninput="post('a', value); value = 'sent'"></label>`, func(t *testing.T, w *world) {
+		w.run(api.ValueRejected, `steps: [{fill: Code, value: "12"}]`)
+		w.saw("POST a 12")
 	})
 	story("the answer to a form is not reloaded", `<form method=post action=/do/a><button>Save</button></form>`, func(t *testing.T, w *world) {
 		w.run(api.NavigationFailed, `steps: [{click: Save, effect: submit}, {reload: true}]`)

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -67,6 +68,35 @@ func TestRecovery(t *testing.T) {
 		w.resume(api.DriverLost, o, "--confirm")
 		w.saw("POST a 1")
 	})
+	story("nor is its form sent again by a key", `<form onsubmit="post('a').then(() => show('Page 2')); return false"><label>Name <input></label><button>Next</button></form>`, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, `steps: [{click: Next, effect: submit, expect: {text: Page 2}}, {press: Enter, in: Name, effect: pay}]`)
+		killService(t, w.home)
+		w.resume(api.DriverLost, o, "--confirm")
+		w.saw("POST a")
+	})
+	story("a new page that merely lacks the error is no success", `<button onclick="post('a').then(() => show('Error'))">Save</button>`, func(t *testing.T, w *world) {
+		const task = "success: [{absent: Error}]\nsteps: [{click: Save, effect: submit}"
+		o := w.run(api.SuccessNotMet, task+"]")
+		killService(t, w.home)
+		w.resume(api.SuccessNotMet, o)
+		w.resume(api.SuccessNotMet, o)
+		// Here the success conditions were never judged on the lost page.
+		o = w.run(api.InputNeeded, "inputs: {word: {pending: true}}\n"+strings.Replace(task, "Error", "'{{word}}'", 1)+"]")
+		killService(t, w.home)
+		w.resume(api.DriverLost, o, "--input", "word=Error")
+		w.saw("POST a", "POST a")
+	})
+	for name, tt := range map[string]struct{ page, steps string }{
+		"what held before the action": {`<p id=state>Ready</p><button onclick="state.remove(); post('c?hold')">Send</button>`, ``},
+		"a wizard's first page": {`<p id=state>Ready</p><button onclick="state.textContent = 'Page 2'">Next</button><button onclick="post('c?hold')">Send</button>`,
+			`{click: Next, effect: submit, expect: {text: Page 2}}, `},
+	} {
+		story(name+" is not its outcome", tt.page, func(t *testing.T, w *world) {
+			o := w.run(api.OutcomeUnknown, "steps: ["+tt.steps+"{click: Send, effect: submit, expect: {text: Ready}, timeout: 2s}]")
+			killService(t, w.home)
+			w.resume(api.OutcomeUnknown, o)
+		})
+	}
 	story("an action under way is unknown", buttons, func(t *testing.T, w *world) {
 		caller := w.start(heldThenB)
 		w.await("POST c")

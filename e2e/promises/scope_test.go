@@ -44,6 +44,11 @@ func TestLeavingTheScope(t *testing.T) {
 			w.saw(append(tt.before, tt.after)...)
 		})
 	}
+	story("a form that is let through is judged by its answer", `<form method=post action="$OTHER/do/b?status=500"><button>Go</button></form>`, func(t *testing.T, w *world) {
+		o := w.run(api.OutOfScope, `steps: [{click: Go, effect: submit, expect: {text: Did b}}]`)
+		says(t, w.resume(api.OutcomeUnknown, o, "--allow-origin", w.Other).Message, "HTTP 500")
+		w.saw("POST b")
+	})
 	story("a start that redirects", "", func(t *testing.T, w *world) {
 		o := w.run(api.OutOfScope, "start: $URL/do/a?to=$OTHER/do/b\nsteps: [{wait: {text: Did b}}]")
 		w.resume("", o, "--allow-origin", w.Other)

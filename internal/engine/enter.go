@@ -113,7 +113,7 @@ func (t *Task) answer(ctx context.Context, answer contract.Dialog) error {
 		answer.Text = &text
 	}
 	t.update(func(p *Progress) {
-		if p.Usage.Actions++; p.Pending != nil {
+		if p.Usage.Actions++; p.Pending != nil && p.Started {
 			p.Pending.Once = true
 		} else {
 			p.Way.Stuck = true

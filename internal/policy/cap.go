@@ -1,99 +1,14 @@
 package policy
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/errand-gui/errand/internal/contract"
 )
-
-// ConfigName is the user's config file, in errand's home.
-const ConfigName = "config.yaml"
-
-// A Config is the user's config file. A nil list sets no bound.
-type Config struct {
-	Version int `yaml:"version"`
-	// KeepDays is how long the journal keeps a task.
-	KeepDays *int              `yaml:"keep_days"`
-	Origins  []string          `yaml:"origins"`
-	Effects  []contract.Effect `yaml:"effects"`
-	Read     []string          `yaml:"read"`
-	Write    []string          `yaml:"write"`
-	Programs []string          `yaml:"programs"`
-	Env      []string          `yaml:"env"`
-	// Secrets maps a variable's or an input's name, or a pattern of them, to the origins that it may go to.
-	Secrets map[string][]string `yaml:"secrets"`
-	// CDP is the browser that tasks from an agent attach to, as for --cdp.
-	CDP string `yaml:"cdp"`
-}
-
-// LoadConfig reads the config file in home, which need not exist.
-func LoadConfig(home string) (Config, error) {
-	var c Config
-	file := filepath.Join(home, ConfigName)
-	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return c, nil
-	}
-	if err == nil {
-		data, err = contract.Decode(data)
-	}
-	if err == nil {
-		if err = yaml.UnmarshalWithOptions(data, &c, yaml.Strict()); err != nil {
-			err = errors.New(yaml.FormatError(err, false, false) + "; the keys are origins, effects, read, write, programs, env, secrets, cdp and keep_days, and a pattern with * needs quotes")
-		}
-	}
-	if err == nil {
-		err = c.check()
-	}
-	if err != nil {
-		return c, fmt.Errorf("%s: %w", file, err)
-	}
-	return c, nil
-}
-
-func (c *Config) check() error {
-	if c.Version > 1 {
-		return fmt.Errorf("version %d needs a newer errand", c.Version)
-	}
-	if c.KeepDays != nil && *c.KeepDays < 1 {
-		return errors.New("keep_days must be 1 or more")
-	}
-	for _, effect := range c.Effects {
-		if !slices.Contains(contract.Effects, effect) {
-			return fmt.Errorf("effects: %q is not one of %v", effect, contract.Effects)
-		}
-	}
-	origins := slices.Clone(c.Origins)
-	for _, list := range c.Secrets {
-		origins = append(origins, list...)
-	}
-	for _, origin := range origins {
-		if err := CheckOrigin(origin); err != nil {
-			return err
-		}
-	}
-	for _, folders := range [][]string{c.Read, c.Write} {
-		for i, folder := range folders {
-			if rest, ok := strings.CutPrefix(folder, "~"); ok {
-				home, _ := os.UserHomeDir()
-				folders[i] = home + rest
-			}
-			if !filepath.IsAbs(folders[i]) {
-				return fmt.Errorf("the folder %q must be absolute, or start with ~", folder)
-			}
-		}
-	}
-	return nil
-}
 
 // A Cap is the user's config, as it binds one caller.
 type Cap struct {
@@ -148,7 +63,7 @@ func (c Cap) CheckEnv(name string) error {
 }
 
 func globs(pattern, name string) bool {
-	ok, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+	ok, _ := path.Match(pattern, name) // the config has no malformed pattern
 	return ok
 }
 

@@ -20,7 +20,8 @@ func parseOrigin(text string) (origin, error) {
 		text = "//" + text
 	}
 	u, err := url.Parse(strings.Replace(text, "//*.", "//wildcard-.", 1))
-	if err != nil || u.Hostname() == "" || (u.Scheme != "" && defaultPorts[u.Scheme] == "") {
+	// A star stands for whole labels only: *example.com would let in badexample.com.
+	if err != nil || u.Hostname() == "" || (strings.Contains(u.Hostname(), "*") && u.Hostname() != "*") || (u.Scheme != "" && defaultPorts[u.Scheme] == "") {
 		return origin{}, fmt.Errorf("%q is not an origin; write one such as https://example.com or *.example.com", strings.TrimPrefix(text, "//"))
 	}
 	host, wild := strings.CutPrefix(strings.ToLower(u.Hostname()), "wildcard-.")
@@ -32,7 +33,10 @@ func parseOrigin(text string) (origin, error) {
 	} else if wild {
 		host = "wildcard-." + host
 	}
-	o := origin{u.Scheme, strings.TrimSuffix(host, "."), u.Port()}
+	if host != "*." {
+		host = strings.TrimSuffix(host, ".")
+	}
+	o := origin{u.Scheme, host, u.Port()}
 	if o.port == defaultPorts[o.scheme] {
 		o.port = ""
 	}
@@ -83,7 +87,7 @@ func Origin(address string) string {
 // DefaultOrigins is an address's origin, its https upgrade and its www. twin.
 func DefaultOrigins(address string) (origins []string) {
 	o, err := parseOrigin(Origin(address))
-	if err != nil {
+	if err != nil || o.scheme == "" {
 		return []string{}
 	}
 	hosts := []string{o.host}

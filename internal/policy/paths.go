@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"errors"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,29 +9,34 @@ import (
 )
 
 // realPath follows every link in a path, whose last parts need not exist yet.
+// For links that lead in a circle it is empty, which lies in no folder.
 func realPath(dir, path string) string {
 	if !filepath.IsAbs(path) {
 		path = dir + string(filepath.Separator) + path // not Join, which would take .. before a link is followed
 	}
-	return follow(path, 40)
+	linksLeft := 40
+	if resolved := follow(path, &linksLeft); linksLeft > 0 {
+		return resolved
+	}
+	return ""
 }
 
-func follow(path string, linksLeft int) string {
-	resolved, err := filepath.EvalSymlinks(path)
-	if err == nil {
+func follow(path string, linksLeft *int) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
 	parent, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
-	if parent == "" || name == "" || linksLeft == 0 {
+	if parent == "" || name == "" || *linksLeft <= 0 {
 		return filepath.Clean(path)
 	}
 	parent = follow(parent, linksLeft)
 	// A link to nothing still decides where a new file would be written.
-	if target, linkErr := os.Readlink(filepath.Join(parent, name)); linkErr == nil && errors.Is(err, fs.ErrNotExist) {
+	if target, err := os.Readlink(filepath.Join(parent, name)); err == nil {
 		if !filepath.IsAbs(target) {
 			target = parent + string(filepath.Separator) + target
 		}
-		return follow(target, linksLeft-1)
+		*linksLeft--
+		return follow(target, linksLeft)
 	}
 	return filepath.Join(parent, name)
 }

@@ -96,6 +96,9 @@ func (s Scope) StatPath(path string) (string, error) {
 
 func (s Scope) path(path, key string, folders, capped []string) (string, error) {
 	resolved := realPath(s.Dir, path)
+	if resolved == "" {
+		return "", &Denial{Message: path + " has links that lead in a circle; use another path"}
+	}
 	if err := s.Cap.checkPath(resolved, key, capped); err != nil {
 		return "", err
 	}

@@ -2,14 +2,18 @@ package policy
 
 import (
 	"fmt"
-	"html"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf16"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Masked stands in for a secret.
@@ -59,21 +63,34 @@ func patternFor(secret string) *regexp.Regexp {
 		if i > 0 && len(runes) >= 8 {
 			b.WriteString(`[ \-]?`)
 		}
-		if i >= longestSpelt && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+		switch {
+		case i >= longestSpelt && !unicode.IsLetter(r) && !unicode.IsDigit(r):
 			b.WriteString(`.{1,12}?`)
-		} else {
+		case r == ' ':
+			b.WriteString(anySpace(secret))
+		default:
 			b.WriteString(spellings(r))
 		}
 	}
 	return regexp.MustCompile(b.String())
 }
 
+const backslash = `(?:\\|%(?:25)*5c)`
+
+// anySpace matches a run of the usual spaces, and of any others that the secret has.
+func anySpace(secret string) string {
+	forms := []string{`\s|\+|%(?:25)*(?:20|2b|0a|0d|09)|&nbsp;|\x{a0}`, backslash + `+[nrt]`}
+	for _, r := range secret {
+		if unicode.IsSpace(r) && !strings.ContainsRune(" \n\r\t", r) && !slices.Contains(forms, spellings(r)) {
+			forms = append(forms, spellings(r))
+		}
+	}
+	return "(?:" + strings.Join(forms, "|") + ")+"
+}
+
 func spellings(r rune) string {
 	char := string(r)
-	switch {
-	case r == ' ':
-		return `(?:\s|\+|%(?:25)*(?:20|2b|0a|0d|09)|\\[nrt]|&nbsp;|\x{a0})+`
-	case r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+	if isPlain(r) {
 		return fmt.Sprintf(`(?:%s|%%%02x)`, char, r)
 	}
 	var percent, escaped string
@@ -81,15 +98,28 @@ func spellings(r rune) string {
 		percent += fmt.Sprintf(`%%(?:25)*%02x`, c)
 	}
 	for _, unit := range utf16.Encode([]rune{r}) {
-		escaped += fmt.Sprintf(`\\+u%04x`, unit)
+		escaped += fmt.Sprintf(`%s+u%04x`, backslash, unit)
 	}
-	named := html.EscapeString(char)
-	if r == '"' {
-		named = "&quot;"
+	// The first character of an entity, and its last, may themselves be encoded.
+	const and, end = `(?:&|%(?:25)*26|\\+u0026)(?:amp(?:;|%3b))*`, `(?:;|%3b)`
+	forms := []string{percent, escaped, fmt.Sprintf(`%s(?:#|%%23)(?:0*%d|x0*%x)%s`, and, r, r, end)}
+	if name := entities[r]; name != "" {
+		forms = append(forms, and+name+end)
+	}
+	if quoted := strconv.Quote(char); !strconv.IsPrint(r) {
+		forms = append(forms, backslash+"+"+quoted[2:len(quoted)-1])
+	}
+	// A letter may become several, as ß does in capitals, or é when it is decomposed.
+	for _, other := range []string{cases.Upper(language.Und).String(char), norm.NFD.String(char)} {
+		if other != char {
+			forms = append(forms, regexp.QuoteMeta(other))
+		}
 	}
 	// The plain form goes last, as it is how some of the others begin.
-	return fmt.Sprintf(`(?:%s|%s|&#0*%d;|&#x0*%x;|%s|\\*%s)`, percent, escaped, r, r, regexp.QuoteMeta(named), regexp.QuoteMeta(char))
+	return backslash + "*(?:" + strings.Join(append(forms, regexp.QuoteMeta(char)), "|") + ")"
 }
+
+var entities = map[rune]string{'&': "amp", '<': "lt", '>': "gt", '"': "quot", '\'': "apos"}
 
 // Mask returns the text without secrets.
 func (s *Secrets) Mask(text string) string {
@@ -101,6 +131,9 @@ func (s *Secrets) Mask(text string) string {
 			text = strings.ReplaceAll(text, s.values[i][:n]+"…", Masked+"…")
 		}
 		parts := strings.Split(text, Masked)
+		if strings.Contains(s.values[i], Masked) {
+			parts = []string{text}
+		}
 		for j := range parts {
 			parts[j] = pattern.ReplaceAllLiteralString(parts[j], Masked)
 		}
@@ -118,11 +151,27 @@ func (s *Secrets) Forms() (forms []string) {
 	defer s.mu.Unlock()
 	for _, value := range s.values {
 		quoted := fmt.Sprintf("%q", value)
-		forms = append(forms, value, url.QueryEscape(value), url.PathEscape(value), quoted[1:len(quoted)-1])
+		forms = append(forms, value, url.QueryEscape(value), url.PathEscape(value), quoted[1:len(quoted)-1],
+			// What a script's encodeURIComponent, encodeURI and URLSearchParams make of it.
+			percentEncoded(value, "-_.!~*'()"), percentEncoded(value, "-_.!~*'();/?:@&=+$,#"), strings.ReplaceAll(percentEncoded(value, "-_.* "), " ", "+"))
 	}
 	slices.Sort(forms)
 	return slices.Compact(forms)
 }
+
+func percentEncoded(text, kept string) string {
+	var b strings.Builder
+	for _, c := range []byte(text) {
+		if isPlain(rune(c)) || strings.IndexByte(kept, c) >= 0 {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, "%%%02X", c)
+		}
+	}
+	return b.String()
+}
+
+func isPlain(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
 
 // MaskValue masks every string in what a read gave, or in decoded JSON.
 func (s *Secrets) MaskValue(value any) any {

@@ -91,10 +91,13 @@ func (s *Service) start(j *job, set setting) {
 			Show:     func(event api.Event) { s.broadcast(t, event) },
 			Milestone: func(ctx context.Context) {
 				if session != nil {
-					_ = session.save(ctx, false) // it is saved again, in full, when the task stops
+					_ = session.save(ctx, chrome.Cookies) // it is saved again, in full, when the task stops
 				}
 			},
 		})
+		if session != nil {
+			_ = session.save(ctx, min(session.depthAfter(j.task), chrome.OpenPages)) // tidy reports a failure
+		}
 		close(t.ended)
 		s.tidy(j, t, session, set.recipe)
 	}()
@@ -188,11 +191,13 @@ func (s *Service) tidy(j *job, t *turn, session *named, r recipe) {
 		j.task.Photograph(s.ctx, labelText(result.Step))
 	}
 	if session != nil {
-		if err := session.save(s.ctx, !j.task.PageBroken()); err != nil {
+		if err := session.save(s.ctx, session.depthAfter(j.task)); err != nil {
 			j.task.Note("the session was not saved in full: " + err.Error())
 		}
 		if j.task.PageBroken() {
 			session.close()
+		} else if result.Status.Final() {
+			session.giveBack(s.ctx)
 		}
 		s.release(session)
 	}

@@ -20,6 +20,7 @@ const (
 	defaultOutlineTokens = 1000
 	loadTime             = 20 * time.Second
 	settleTime           = 3 * time.Second
+	loginSaveEvery       = 500 * time.Millisecond
 )
 
 // A visit is a look at a page outside any task.
@@ -192,13 +193,15 @@ func (s *Service) login(ctx context.Context, request api.Request, send func(api.
 		return api.Reply{}, err
 	}
 	send(api.Reply{Event: &api.Event{Kind: api.EventStart}})
-	for serial := int64(0); ctx.Err() == nil && v.page.Alive(); {
-		v.page.LeaveToPerson(ctx)
-		if load := v.page.Load(); load.Serial != serial && !load.Pending {
-			serial = load.Serial
-			_ = v.session.save(ctx, false) // in case the whole browser is closed; it is saved in full below
+	for ctx.Err() == nil && v.page.Alive() {
+		// No event tells of a new cookie, and a browser that is quit takes its own with it.
+		moment, cancel := context.WithTimeout(ctx, loginSaveEvery)
+		for moment.Err() == nil && v.page.Alive() {
+			v.page.LeaveToPerson(moment)
 		}
+		cancel()
+		_ = v.session.save(ctx, chrome.OpenPages) // a failure that lasts is reported below
 	}
-	v.session.failure = v.session.save(ctx, true)
+	v.session.failure = v.session.save(ctx, chrome.EveryOrigin)
 	return api.Reply{}, v.session.failure
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 )
@@ -27,6 +29,7 @@ type named struct {
 	page              *chrome.Session
 	visible, borrowed bool
 	state             *chrome.State
+	written           []byte // the file's content
 	// owner is the task whose page it shows.
 	owner string
 	// failure is why the last sign-in by a person could not be saved.
@@ -108,31 +111,59 @@ func (n *named) load() error {
 	case n.borrowed, errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
-	case json.Unmarshal(data, &saved) != nil:
-		return fmt.Errorf("the session's file %s is damaged; move it away, and sign in again", n.file)
-	case saved.Version > sessionVersion:
-		return fmt.Errorf("the session's file %s was written by a newer errand; install that one", n.file)
+	default:
+		if err = json.Unmarshal(data, &saved); saved.Version > sessionVersion {
+			return fmt.Errorf("the session's file %s was written by a newer errand; install that one", n.file)
+		} else if err != nil {
+			return fmt.Errorf("the session's file %s is damaged; move it away, and sign in again", n.file)
+		}
 	}
 	n.state = &saved.State
 	return nil
 }
 
-// save writes the sign-ins to disk. Without storage, only the cookies are read anew.
-func (n *named) save(ctx context.Context, storage bool) error {
+// save writes the sign-ins to disk.
+func (n *named) save(ctx context.Context, depth chrome.Depth) error {
 	if n.page == nil || n.borrowed || !n.page.Browser().Alive() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2500*time.Millisecond)
-	defer cancel()
-	partly := n.page.Save(ctx, n.state, storage)
-	data, err := json.Marshal(sessionFile{sessionVersion, withoutSecrets(*n.state, &n.secrets)})
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(n.file), 0o700)
+	limit := 2500 * time.Millisecond // a task or its caller is waiting
+	if depth == chrome.EveryOrigin {
+		limit = 15 * time.Second
 	}
-	if err == nil {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	defer cancel()
+	partly := n.page.Save(ctx, n.state, depth)
+	data, err := json.Marshal(sessionFile{sessionVersion, withoutSecrets(*n.state, &n.secrets)})
+	if err != nil || bytes.Equal(data, n.written) {
+		return errors.Join(partly, err)
+	}
+	if err = os.MkdirAll(filepath.Dir(n.file), 0o700); err == nil {
 		err = replaceFile(n.file, data)
 	}
+	if err == nil {
+		n.written = data
+	}
 	return errors.Join(partly, err)
+}
+
+// depthAfter is how much of the session can be saved when a task has stopped.
+func (n *named) depthAfter(task *engine.Task) chrome.Depth {
+	switch {
+	case task.PageBroken():
+		return chrome.Cookies
+	case n.visible && !task.Snapshot().Status.Final():
+		return chrome.OpenPages // a new tab would get in the way of a person who is helping
+	}
+	return chrome.EveryOrigin
+}
+
+// giveBack takes a finished task's fence off the tabs of a person's own browser.
+func (n *named) giveBack(ctx context.Context) {
+	if n.borrowed && n.page != nil {
+		n.page.BeginStep(nil, nil)
+		_ = n.page.Guard(ctx, nil, false) // it only sets the scope
+	}
 }
 
 // replaceFile leaves the old content or the new, whatever dies, for the user alone to read.

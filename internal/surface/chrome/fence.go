@@ -22,6 +22,8 @@ type fence struct {
 	scripted bool
 	// moving is set while a navigation is errand's own.
 	moving bool
+	// reloading is set while that navigation is a reload.
+	reloading bool
 	// standIn answers every document request with an empty page, to reach an origin's storage.
 	standIn bool
 }
@@ -37,8 +39,8 @@ type stoppedRequest struct {
 }
 
 type pausedRequest struct {
-	RequestID, FrameID, ResourceType string
-	Request                          stoppedRequest
+	RequestID, NetworkID, FrameID, ResourceType string
+	Request                                     stoppedRequest
 }
 
 // Guard implements ui.Fence.
@@ -49,7 +51,11 @@ func (s *Session) Guard(_ context.Context, allows func(url string) bool, release
 			t.edited = t.edited || s.person
 		}
 		s.allows, s.stopped, s.person, s.scripted = allows, nil, false, false
-		if r == nil || !release || !allows(r.URL) || !slices.Contains(s.tabs, r.tab) {
+		if r == nil || !release || !slices.Contains(s.tabs, r.tab) {
+			return
+		}
+		if !allows(r.URL) { // the user's cap may forbid what the caller has allowed
+			s.stopped = r
 			return
 		}
 		s.released, s.current, s.moving = r, r.tab, true
@@ -63,6 +69,11 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 	s, r := t.session, event.Request
 	reply := cdp.Params{"requestId": event.RequestID}
 	switch {
+	case s.reloading && event.ResourceType == "Document" && event.FrameID == t.id && writing(r.Method):
+		// How a given tab came by its page is known only now.
+		s.note("the page is the answer to a form, and reloading would have sent that form again; use goto instead")
+		reply["errorReason"] = "Aborted"
+		s.conn.Send(wire, "Fetch.failRequest", reply)
 	case s.beforeWrite != nil && writing(r.Method) && s.allows(r.URL):
 		s.continueRecorded(wire, reply)
 	case event.ResourceType != "Document":
@@ -72,6 +83,10 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 		reply["responseHeaders"] = []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
 		s.conn.Send(wire, "Fetch.fulfillRequest", reply)
 	case s.released != nil && s.released.URL == r.URL:
+		// The browser reports the request as the GET that it began as.
+		if again := s.requests[event.NetworkID]; again != nil && writing(s.released.Method) {
+			again.Method, s.writes = s.released.Method, append(s.writes, again)
+		}
 		switch {
 		case !s.released.restore(reply):
 			reply["errorReason"] = "Aborted"
@@ -159,8 +174,9 @@ func (s *Session) refuseScheme(t *tab, address string) bool {
 
 // noticeAddressBar takes a navigation that neither the page nor errand asked for as a person's.
 func (s *Session) noticeAddressBar(t *tab, event pageEvent) {
+	s.reloading = s.moving && !s.person && event.NavigationType == "reload" && t.load.Serial == 0
 	if s.browser.visible && !t.blank && t.main().asked.IsZero() && t.main().loader == "" &&
-		event.NavigationType == "differentDocument" && t.load.Serial > 0 {
+		event.NavigationType == "differentDocument" && (t.load.Serial > 0 || t.given) {
 		s.person = true
 	}
 }

@@ -18,9 +18,18 @@ type State struct {
 	Origins map[string]json.RawMessage `json:"origins"`
 }
 
-// Save brings the state up to date. Without storage it reads only the cookies,
-// which is quick. It reads nothing from a person's own browser.
-func (s *Session) Save(ctx context.Context, state *State, storage bool) error {
+// A Depth is how much of the state is read anew.
+type Depth int
+
+// The depths, quickest first.
+const (
+	Cookies     Depth = iota
+	OpenPages         // and the storage of the origins on show
+	EveryOrigin       // and that of those since left, for which a tab is opened
+)
+
+// Save brings the state up to date. It reads nothing from a person's own browser.
+func (s *Session) Save(ctx context.Context, state *State, depth Depth) error {
 	if s.browser.borrowed {
 		return nil
 	}
@@ -28,7 +37,7 @@ func (s *Session) Save(ctx context.Context, state *State, storage bool) error {
 	if err := s.conn.Do(ctx, "", "Storage.getCookies", cdp.Params{"browserContextId": s.context}, &jar); err != nil {
 		return err
 	}
-	if state.Cookies = jar.Cookies; !storage {
+	if state.Cookies = jar.Cookies; depth == Cookies {
 		return nil
 	}
 	if state.Origins == nil {
@@ -39,11 +48,11 @@ func (s *Session) Save(ctx context.Context, state *State, storage bool) error {
 	s.locked(func() {
 		for _, t := range s.tabs {
 			if f := t.main(); f.doc != nil && f.doc.interrupted() == nil && t.load.Failure == "" {
-				open[originOf(f.url)] = f.doc
+				open[originOf(f.url)], s.visited[originOf(f.url)] = f.doc, true
 			}
 		}
-		for origin := range s.visited {
-			if open[origin] == nil && strings.HasPrefix(origin, "http") {
+		for origin, changed := range s.visited {
+			if changed && open[origin] == nil && strings.HasPrefix(origin, "http") {
 				closed = append(closed, origin)
 			}
 		}
@@ -62,13 +71,13 @@ func (s *Session) Save(ctx context.Context, state *State, storage bool) error {
 			errs = append(errs, save(origin, doc))
 		}
 	}
-	errs = append(errs, s.visit(ctx, closed, save))
-	s.locked(func() {
-		clear(s.visited)
-		for origin := range open {
-			s.visited[origin] = true
-		}
-	})
+	if depth == EveryOrigin {
+		errs = append(errs, s.visit(ctx, closed, func(origin string, doc *document) error {
+			err := save(origin, doc)
+			s.locked(func() { s.visited[origin] = err != nil })
+			return err
+		}))
+	}
 	return errors.Join(errs...)
 }
 

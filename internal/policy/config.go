@@ -1,0 +1,190 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/contract"
+)
+
+// ConfigName is the user's config file, in errand's home.
+const ConfigName = "config.yaml"
+
+const configVersion, mostKeepDays = 1, 100_000
+
+// A Config is the user's config file. A nil list sets no bound, and an empty one allows nothing.
+type Config struct {
+	// KeepDays is how long the journal keeps a task.
+	KeepDays *int
+	Origins  []string
+	Effects  []contract.Effect
+	Read     []string
+	Write    []string
+	Programs []string
+	Env      []string
+	// Secrets maps a variable's or an input's name, or a pattern of them, to the origins that it may go to.
+	Secrets map[string][]string
+	// CDP is the browser that `--cdp auto` stands for.
+	CDP string
+}
+
+// LoadConfig reads the config file in home, which need not exist.
+func LoadConfig(home string) (Config, error) {
+	file := filepath.Join(home, ConfigName)
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Config{}, nil
+	}
+	var c Config
+	if err == nil {
+		c, err = parseConfig(data)
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: %w", file, err)
+	}
+	return c, nil
+}
+
+// parseConfig refuses whatever is in doubt, as a bound that is misread would silently be none.
+func parseConfig(data []byte) (c Config, err error) {
+	root, err := contract.ReadPlain(data)
+	if err != nil || root.Null {
+		return c, err
+	}
+	// A newer version's keys are not mistakes.
+	for _, entry := range root.Map {
+		if version, _ := strconv.Atoi(entry.Text); entry.Key == "version" && version > configVersion {
+			return c, fmt.Errorf("version %d needs a newer errand", version)
+		}
+	}
+	return c, eachEntry(root, "write one setting a line, such as `origins: [https://example.com]`", c.set)
+}
+
+func eachEntry(p contract.Plain, ifNoMap string, use func(contract.Plain) error) error {
+	if p.Map == nil {
+		return errors.New(ifNoMap)
+	}
+	seen := map[string]bool{}
+	for _, entry := range p.Map {
+		var err error
+		switch {
+		case seen[entry.Key]:
+			err = errors.New("it is set twice; join the two")
+		case entry.Null:
+			err = errors.New("it has no value; give it one ([] allows nothing), or remove the line")
+		default:
+			err = use(entry)
+		}
+		if seen[entry.Key] = true; err != nil && !errors.As(err, new(contract.Problem)) {
+			err = contract.Problem{Line: entry.Line, Key: entry.Key, Message: err.Error()}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Config) set(p contract.Plain) (err error) {
+	switch p.Key {
+	case "version":
+		_, err = wholeNumber(p, configVersion)
+	case "keep_days":
+		var days int
+		days, err = wholeNumber(p, mostKeepDays)
+		c.KeepDays = &days
+	case "origins":
+		c.Origins, err = listOf(p, asOrigin)
+	case "effects":
+		c.Effects, err = listOf(p, asEffect)
+	case "read":
+		c.Read, err = listOf(p, asFolder)
+	case "write":
+		c.Write, err = listOf(p, asFolder)
+	case "programs":
+		c.Programs, err = listOf(p, func(text string) (string, error) { return text, nil })
+	case "env":
+		c.Env, err = listOf(p, asPattern)
+	case "secrets":
+		c.Secrets = map[string][]string{}
+		err = eachEntry(p, "write a map, such as {PASSWORD: [https://example.com]}", func(entry contract.Plain) (err error) {
+			if _, err = asPattern(entry.Key); err == nil {
+				c.Secrets[entry.Key], err = listOf(entry, asOrigin)
+			}
+			return err
+		})
+	case "cdp":
+		if c.CDP = p.Text; !slices.Contains([]string{"auto", "http", "https", "ws", "wss"}, strings.Split(p.Text, "://")[0]) {
+			err = errors.New("write a debugging address, such as http://127.0.0.1:9222")
+		}
+	default:
+		err = errors.New("no such setting; there are origins, effects, read, write, programs, env, secrets, cdp, keep_days and version")
+	}
+	return err
+}
+
+func wholeNumber(p contract.Plain, most int) (int, error) {
+	n, err := strconv.Atoi(p.Text)
+	if err != nil || n < 1 || n > most {
+		return 0, fmt.Errorf("write a whole number from 1 to %d", most)
+	}
+	return n, nil
+}
+
+// listOf reads a list of texts; one text alone is a list of one.
+func listOf[T any](p contract.Plain, read func(string) (T, error)) ([]T, error) {
+	items := p.List
+	if items == nil {
+		items = []contract.Plain{p}
+	}
+	list := []T{}
+	for _, item := range items {
+		if item.Null || item.Text == "" {
+			return nil, errors.New(`write a list of texts, such as ["a", "b"]`)
+		}
+		value, err := read(item.Text)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, value)
+	}
+	return list, nil
+}
+
+func asOrigin(text string) (string, error) { return text, CheckOrigin(text) }
+
+func asEffect(text string) (contract.Effect, error) {
+	if effect := contract.Effect(text); slices.Contains(contract.Effects, effect) {
+		return effect, nil
+	}
+	return "", fmt.Errorf("%q is not one of %v", text, contract.Effects)
+}
+
+func asPattern(text string) (string, error) {
+	if _, err := path.Match(text, ""); err != nil {
+		return "", fmt.Errorf("%q is not a name, nor a pattern such as SHOP_*", text)
+	}
+	return text, nil
+}
+
+func asFolder(text string) (string, error) {
+	folder := text
+	if rest, ok := strings.CutPrefix(text, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		folder = home + rest
+	}
+	if !filepath.IsAbs(folder) {
+		return "", fmt.Errorf("the folder %q must be absolute, or start with ~/", text)
+	}
+	return folder, nil
+}
