@@ -20,6 +20,7 @@ const (
 	CallTimeline Call = "timeline"
 	CallObserve  Call = "observe"
 	CallLogin    Call = "login"
+	CallRecord   Call = "record" // with TaskID, it ends that recording
 	CallHealth   Call = "health"
 	CallStop     Call = "stop"
 	// CallRetire ends the service only if that loses nothing.
@@ -39,6 +40,10 @@ type Request struct {
 	Inputs  map[string]string `json:"inputs,omitempty"`
 	Options Options           `json:"options,omitzero"`
 	Repair  Repair            `json:"repair,omitzero"`
+
+	Record *Recording `json:"record,omitempty"`
+	// Instruction is for CallInstruct.
+	Instruction string `json:"instruction,omitempty"`
 
 	// URL and Session are for observe and login; Tokens is observe's budget.
 	URL     string `json:"url,omitempty"`
@@ -79,6 +84,7 @@ type Options struct {
 	// Tab gives the task one of the user's own tabs, by text in its title or address.
 	Tab     string `json:"tab,omitempty"`
 	Chooser string `json:"chooser,omitempty"`
+	Replay  Replay `json:"replay,omitzero"`
 	// Screenshots asks for a picture after every step.
 	Screenshots bool `json:"screenshots,omitempty"`
 }
@@ -120,10 +126,12 @@ type Reply struct {
 	Result  *Result  `json:"result,omitempty"`
 	Results []Result `json:"results,omitempty"`
 	// Goals has the goal of each of Results.
-	Goals    []string  `json:"goals,omitempty"`
-	Timeline *Timeline `json:"timeline,omitempty"`
-	Outline  *Outline  `json:"outline,omitempty"`
-	Service  *Service  `json:"service,omitempty"`
+	Goals     []string           `json:"goals,omitempty"`
+	Timeline  *Timeline          `json:"timeline,omitempty"`
+	Recorded  *Recorded          `json:"recorded,omitempty"`
+	Rewritten *contract.Contract `json:"rewritten,omitempty"`
+	Outline   *Outline           `json:"outline,omitempty"`
+	Service   *Service           `json:"service,omitempty"`
 }
 
 // An Outline is a page's controls, one a line.

@@ -98,6 +98,8 @@ type Result struct {
 	StepsTotal int            `json:"steps_total"`
 	Candidates []Candidate    `json:"candidates,omitempty"`
 	Page       *Page          `json:"page,omitempty"`
+	// Repairs are what a replay found under other names.
+	Repairs []Mend `json:"repairs,omitempty"`
 	// Notes tell of what happened on the way: a closed alert, a saved file.
 	Notes []string `json:"notes,omitempty"`
 	Usage Usage    `json:"usage"`

@@ -2,10 +2,10 @@ package contract
 
 var conditionShape = shape{
 	what: "a condition, such as {text: Saved} or {url: /done}",
-	keys: []string{"text", "url", "title", "exists", "absent", "value", "checked", "count", "in", "file", "not", "any",
+	keys: []string{"text", "url", "title", "exists", "absent", "value", "checked", "count", "in", "file", "not", "any", "see",
 		"exact", "compare", "attribute", "url_path", "url_under", "url_query", "tabs"},
 	hints: synonyms(map[string]string{
-		"text": "contains text_contains see", "url": "url_contains path", "title": "title_contains",
+		"text": "contains text_contains", "url": "url_contains path", "title": "title_contains",
 		"exists": "visible present element", "absent": "hidden gone missing not_exists", "in": "within target",
 		"any": "or any_of", "file": "file_exists", "checked": "selected",
 		"list the conditions, and all must hold":                              "all and",
@@ -40,6 +40,8 @@ func (r *reader) condition(v value) (c Condition) {
 			} else {
 				c.Text = r.contained(f)
 			}
+		case "see":
+			c.See = r.contained(f)
 		case "url":
 			c.URL = r.contained(f)
 		case "title":

@@ -139,6 +139,8 @@ type Target struct {
 	// rung 4, should the other keys not single it out. Both need Exact.
 	Frame     string `json:"frame,omitempty"`
 	Otherwise string `json:"otherwise,omitempty"`
+	// See is text that is looked for in the pixels alone.
+	See string `json:"see,omitempty"`
 }
 
 // A Condition holds when all of its set fields hold.
@@ -155,6 +157,7 @@ type Condition struct {
 	File    *string     `json:"file,omitempty"`
 	Not     *Condition  `json:"not,omitempty"`
 	Any     []Condition `json:"any,omitempty"`
+	See     *string     `json:"see,omitempty"`
 
 	// Exact makes Text, URL and Title equal instead of contain.
 	Exact bool `json:"exact,omitempty"`

@@ -125,7 +125,7 @@ func (x *expander) nonBlank(text, expanded string) string {
 func (x *expander) target(t *Target) *Target {
 	return through(t, func(t Target) Target {
 		t.Text, t.Name, t.Describe = x.words(t.Text), x.words(t.Name), x.words(t.Describe)
-		t.ID, t.Ref = x.words(t.ID), x.words(t.Ref)
+		t.ID, t.Ref, t.See = x.words(t.ID), x.words(t.Ref), x.words(t.See)
 		t.Frame, t.Otherwise = x.words(t.Frame), x.words(t.Otherwise)
 		if hasPlaceholder(t.Role) {
 			t.Role, _ = canonicalRole(x.words(t.Role))
@@ -149,7 +149,7 @@ func (x *expander) condition(c Condition) Condition {
 	for _, name := range sortedKeys(c.URLQuery) {
 		c.URLQuery[name] = x.text(c.URLQuery[name])
 	}
-	c.File, c.Value = through(c.File, x.words), through(c.Value, x.text)
+	c.File, c.Value, c.See = through(c.File, x.words), through(c.Value, x.text), through(c.See, x.words)
 	c.Exists, c.Absent, c.In = x.target(c.Exists), x.target(c.Absent), x.target(c.In)
 	c.Checked, c.Count = through(c.Checked, same), through(c.Count, same)
 	c.Not, c.Any = through(c.Not, x.condition), x.conditions(c.Any)

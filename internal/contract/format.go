@@ -226,6 +226,7 @@ func targetYAML(t *Target) string {
 	p.add("id", optional(t.ID))
 	p.add("css", optional(t.CSS))
 	p.add("ref", optional(t.Ref))
+	p.add("see", optional(t.See))
 	if t.Nth != 0 {
 		p.add("nth", strconv.Itoa(t.Nth))
 	}
@@ -249,6 +250,7 @@ func conditionsYAML(cs []Condition) string {
 func conditionYAML(c Condition) string {
 	var p pairs
 	p.add("text", pointed(c.Text))
+	p.add("see", pointed(c.See))
 	p.add("url", pointed(c.URL))
 	p.add("title", pointed(c.Title))
 	p.add("exists", targetYAML(c.Exists))

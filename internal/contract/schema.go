@@ -45,6 +45,7 @@ func Schema() []byte {
 		"$defs": object{
 			"text":       object{"type": []string{"string", "number", "boolean"}},
 			"words":      with(ref("text"), "pattern", `\S`),
+			"see":        about("The pixels show this text.", ref("words")),
 			"url":        object{"type": "string", "pattern": `\S`},
 			"path":       object{"type": []string{"string", "number"}, "pattern": `\S`},
 			"effect":     object{"enum": Effects},
@@ -122,18 +123,20 @@ func targetSchema() object {
 		"id":        about("Its DOM id, test id or automation id.", ref("words")),
 		"css":       about("A CSS selector.", ref("words")),
 		"ref":       about("A ref from an observation or a result.", ref("words")),
+		"see":       about("Its whole text, read from the pixels: for a canvas.", ref("words")),
 		"nth":       about("Which match, from 1, in document order.", integer(1)),
 		"within":    about("The row, card, group, dialog or frame that holds it, or text in that.", ref("target")),
 		"exact":     flag("Take role and name to the letter, and break no ties."),
 		"frame":     about("With `exact`: the whole URL of its document.", ref("words")),
 		"otherwise": about("With `exact`: a description to choose by, if the other keys do not single it out.", ref("words")),
-	}), "anyOf", eachRequired("role", "name", "describe", "id", "css", "ref")))
+	}), "anyOf", eachRequired("role", "name", "describe", "id", "css", "ref", "see")))
 }
 
 func conditionSchema() object {
 	subject := func() object { return with(ref("target"), "not", object{"type": "boolean"}) }
 	o := closed(object{
 		"text":      about("Visible text contains this, ignoring case and spacing.", ref("text")),
+		"see":       about("The pixels show this text.", ref("words")),
 		"url":       about("The URL contains this.", ref("words")),
 		"title":     about("The title contains this.", ref("words")),
 		"exists":    about("This target is visible.", subject()),

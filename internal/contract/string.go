@@ -43,6 +43,7 @@ func (c Condition) String() string {
 	if c.In != nil {
 		parts = []string{strings.Join(parts, " and ") + " in " + c.In.String()}
 	}
+	text("see", c.See)
 	text("url"+exactly, c.URL)
 	text("title"+exactly, c.Title)
 	text("url_path", c.URLPath)

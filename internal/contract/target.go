@@ -42,7 +42,7 @@ func (t Target) asMap() Target {
 
 var targetShape = shape{
 	what: "a target: the control's name, or a map such as {role: button, name: Save}",
-	keys: []string{"role", "name", "describe", "id", "css", "ref", "nth", "within", "exact", "frame", "otherwise"},
+	keys: []string{"role", "name", "describe", "id", "css", "ref", "see", "nth", "within", "exact", "frame", "otherwise"},
 	hints: synonyms(map[string]string{
 		"name": "text label placeholder title alt aria-label", "css": "selector class", "role": "type tag",
 		"id": "testid test_id data-testid", "nth": "index position", "within": "in inside near row parent",
@@ -72,6 +72,8 @@ func (r *reader) target(v value) *Target {
 			t.CSS, _ = r.template(f, "a CSS selector")
 		case "ref":
 			t.Ref, _ = r.template(f, "a ref from an observation")
+		case "see":
+			t.See, _ = r.template(f, "the text that is to be seen")
 		case "nth":
 			t.Nth = r.number(f, 1)
 		case "within":
@@ -86,6 +88,10 @@ func (r *reader) target(v value) *Target {
 	}
 	for _, f := range fields {
 		switch {
+		case t.See != "" && f.key != "see" && f.key != "nth" && f.key != "within":
+			r.fail(f, "pixels have no `%s`; `see` goes only with `within` and `nth`", f.key)
+		case f.key == "within" && t.See != "" && t.Within.Text == "":
+			r.fail(f, "beside `see`, `within` is plain text: words that stand in the same row or box")
 		case f.key == "frame" && !t.Exact:
 			r.fail(f, "`frame` is a whole URL, and needs `exact: true`; frames are searched without it, and `within` takes a frame's title")
 		case f.key == "otherwise" && !t.Exact:
@@ -94,7 +100,7 @@ func (r *reader) target(v value) *Target {
 			r.fail(f, "an exact target has no `describe`; use `otherwise`")
 		}
 	}
-	if clean && !slices.ContainsFunc(fields, func(f value) bool { return slices.Contains(targetShape.keys[:6], f.key) }) {
+	if clean && !slices.ContainsFunc(fields, func(f value) bool { return slices.Contains(targetShape.keys[:7], f.key) }) {
 		r.fail(v, "the target would match anything; add role, name, describe, id, css or ref")
 	}
 	return t

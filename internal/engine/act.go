@@ -77,7 +77,7 @@ func (r *run) attempt(ctx context.Context, f found, action ui.Action) (ui.Receip
 	r.open()
 	calling, cancel := r.bounded(ctx)
 	defer cancel()
-	prepared, err := r.surface.Prepare(calling, action)
+	prepared, err := r.prepare(calling, action)
 	if err != nil {
 		return ui.Receipt{}, err
 	}

@@ -31,6 +31,9 @@ func (r *run) choose(ctx context.Context) error {
 		return err
 	}
 	q.instead = nil
+	if f.node.Seen {
+		return r.chooseSeen(ctx, q, f)
+	}
 	switch f.node.Field {
 	case ui.SelectField:
 		return r.chooseNative(ctx, q)

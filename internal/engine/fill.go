@@ -39,11 +39,15 @@ func waysToFill(op contract.Op, n *ui.Node, text string) []ui.Kind {
 func (r *run) fill(ctx context.Context) error {
 	q, text := r.ownQuest(), r.step.Values[0]
 	wanted := text
+	// Whoever wrote the step may not have known that the field is a list.
+	q.instead = func(v view) *ui.Node {
+		return v.again(0, match.Spec{Target: q.Target, Strict: true, Whole: q.Whole, Only: func(n *ui.Node) bool { return n.Field == ui.SelectField }})
+	}
 	var ways []ui.Kind
 	for tried := 0; ; tried++ {
 		f, receipt, err := r.act(ctx, func() (found, ui.Action, error) {
 			f, err := r.find(ctx, q)
-			if err != nil || f.node.Field == ui.StepField {
+			if err != nil || f.node.Field == ui.StepField || f.node.Field == ui.SelectField {
 				return f, ui.Action{}, cmpErr(err, errAlready)
 			}
 			if f.node.OneLine && strings.ContainsAny(text, "\r\n") {
@@ -66,6 +70,9 @@ func (r *run) fill(ctx context.Context) error {
 		switch {
 		case errors.Is(err, errAlready) && f.node.Field == ui.StepField:
 			return r.slide(ctx, q, text)
+		case errors.Is(err, errAlready) && f.node.Field == ui.SelectField:
+			q.Use = match.Selecting
+			return r.chooseNative(ctx, q)
 		case errors.Is(err, errAlready):
 			return nil
 		case err != nil:

@@ -30,6 +30,7 @@ type quest struct {
 	all, settle bool
 	// instead, if set, is tried on the settled page when nothing matches.
 	instead func(view) *ui.Node
+	lead    *Lead
 
 	// What has been tried so far; it lasts while an action is tried again.
 	swept, sweeping bool
@@ -53,7 +54,7 @@ func (r *run) quest(slot string, target *contract.Target, use match.Use) *quest 
 	if picked, ok := r.progress.Picked[r.slotKey(slot)]; ok {
 		q.Target = picked
 	}
-	return q
+	return r.guided(q)
 }
 
 func (r *run) slotKey(slot string) string { return r.label() + " " + slot }
@@ -75,6 +76,9 @@ func (r *run) queryFor(q *quest) ui.Query {
 func (r *run) find(ctx context.Context, q *quest) (found, error) {
 	if r.seeksChosen(q) {
 		return r.findChosen(ctx, q)
+	}
+	if q.lead != nil && q.lead.Alone {
+		return r.findLed(ctx, q)
 	}
 	query := r.queryFor(q)
 	for {
@@ -106,7 +110,7 @@ func (r *run) find(ctx context.Context, q *quest) (found, error) {
 		case len(nodes) == 1 || (q.all && len(nodes) > 0):
 			return r.resolved(q, v, nodes, m), nil
 		case len(nodes) > 1 && !nodes[0].Behind:
-			return found{}, r.tied(q, nodes)
+			return found{}, r.rivals(q, v, nodes)
 		case len(nodes) == 0:
 			f, again, err := r.search(ctx, q, v)
 			if err != nil || f.node != nil {
@@ -141,12 +145,19 @@ func (r *run) search(ctx context.Context, q *quest, v view) (f found, again bool
 	if n := q.meaning.current(v); n != nil {
 		return r.resolved(q, v, []*ui.Node{n}, match.Match{Rung: 4}), false, nil
 	}
+	if f, err := r.askLead(ctx, q); err != nil || f.node != nil {
+		return f, false, err
+	}
 	again, err = r.askMeaning(ctx, q)
 	return found{}, again, err
 }
 
 func (r *run) resolved(q *quest, v view, nodes []*ui.Node, m match.Match) found {
 	n, t := nodes[0], q.Target
+	r.noteRepair(q, v, n, m.Rung)
+	if n.Seen && q.Use != match.Anything {
+		n = beneath(v, n, q.Use)
+	}
 	if q.slot == slotTarget || r.found == "" {
 		r.found, r.rung = r.writer().Name(n), m.Rung
 		if n.Context != "" && (t.Within != nil || t.Nth > 0 || t.Ref != "") {
@@ -158,7 +169,7 @@ func (r *run) resolved(q *quest, v view, nodes []*ui.Node, m match.Match) found 
 		named = t.Text + t.Name
 	}
 	return found{
-		named: named, node: n, nodes: nodes, view: v, anchor: m.Anchors[n],
+		named: named, node: n, nodes: nodes, view: v, anchor: m.Anchors[nodes[0]],
 		loose:   m.Rung > 2 || m.Part,
 		byPlace: t.Nth > 0 || t.Ref != "" || t.Within != nil || q.meaning.twins,
 	}
@@ -179,7 +190,7 @@ func (r *run) giveUp(ctx context.Context, q *quest, v view, nodes []*ui.Node, m 
 	case len(nodes) > 0 && nodes[0].Behind:
 		return found{}, r.unreachable(found{node: nodes[0]}, "covered by a modal dialog")
 	case len(nodes) > 1 && !q.all:
-		return found{}, r.tied(q, nodes)
+		return found{}, r.rivals(q, v, nodes)
 	case len(nodes) > 0 && m.Rung <= 2 && v.quiet:
 		return r.resolved(q, v, nodes, m), nil
 	case q.meaning.failure != nil:

@@ -28,6 +28,7 @@ type pageMemory struct {
 	// activeAt is when the last action ended, or a load was last seen under way.
 	activeAt time.Time
 	form     form
+	pixels   Pixels
 	// secretFields are those that a secret was entered in, whatever they made of it.
 	secretFields []ui.ID
 	// toast is the passing message that showed the success conditions in toastTexts.
@@ -63,7 +64,7 @@ func (r *run) observe(ctx context.Context, q ui.Query) (view, error) {
 	page := &r.page
 	q.Values = page.form.ids()
 	began := time.Now()
-	snap, err := r.surface.Observe(ctx, q)
+	snap, err := r.glance(ctx, q)
 	if err != nil {
 		return view{}, err
 	}

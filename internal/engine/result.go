@@ -166,7 +166,7 @@ func (t *Task) result(h *halt) api.Result {
 	steps := t.plan.Contract.Steps
 	result := api.Result{
 		Status: h.reason.Status(), TaskID: t.ID, Reason: h.reason, Message: outline.Clip(t.secrets.Mask(h.message), 700),
-		StepsDone: t.progress.Done, StepsTotal: len(steps), Usage: t.progress.Usage,
+		StepsDone: t.progress.Done, StepsTotal: len(steps), Usage: t.progress.Usage, Repairs: t.progress.Repairs,
 	}
 	result.Usage.Rungs = maps.Clone(result.Usage.Rungs)
 	result.Outputs, _ = t.secrets.MaskValue(t.plan.Outputs).(map[string]any)

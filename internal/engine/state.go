@@ -43,6 +43,8 @@ type Progress struct {
 	Astray bool `json:"astray,omitempty"`
 	// Trail is goal mode's memory.
 	Trail Trail `json:"trail,omitzero"`
+	// Repairs is what a replay has found under other names.
+	Repairs []api.Mend `json:"repairs,omitempty"`
 
 	// The rest is about the step under way, or the stop that it came to.
 	Reason    api.Reason                 `json:"reason,omitempty"`

@@ -54,6 +54,8 @@ type Stage struct {
 	// Open returns the surface. Its failure stops the task as driver_lost.
 	Open     func(ctx context.Context) (ui.Surface, Page, error)
 	Strategy Strategy
+	// Pixels makes a second surface of the first one's picture.
+	Pixels func(ui.Surface) (Pixels, error)
 	// Picker is nil when there is no rung 4.
 	Picker choice.Picker
 	// Models is set when the Picker may call a model.

@@ -30,6 +30,9 @@ func AskAll(q *ui.Query, conditions []contract.Condition) {
 		if c.Text != nil {
 			q.Texts = append(q.Texts, *c.Text)
 		}
+		if c.See != nil {
+			q.Texts, q.Pixels = append(q.Texts, *c.See), true
+		}
 		for _, t := range []*contract.Target{c.Exists, c.Absent, c.In} {
 			if t != nil {
 				Ask(q, *t)
@@ -80,7 +83,7 @@ func (j judge) find(t contract.Target, use Use) []*ui.Node {
 
 // holds judges each key of one condition.
 func (j judge) holds(c contract.Condition) (instead string, ok bool) {
-	for _, key := range []func(contract.Condition) (string, bool){j.page, j.text, j.presence, j.state, j.logic} {
+	for _, key := range []func(contract.Condition) (string, bool){j.page, j.text, j.see, j.presence, j.state, j.logic} {
 		if instead, ok = key(c); !ok {
 			break
 		}
@@ -141,7 +144,7 @@ func (j judge) text(c contract.Condition) (string, bool) {
 		}
 	}
 	for _, n := range j.snap.Nodes {
-		if n.Passage != "" && Contains(n.Passage, *c.Text) && inside(n) {
+		if n.Passage != "" && n.Seen == (c.In != nil && c.In.See != "") && Contains(n.Passage, *c.Text) && inside(n) {
 			found = true
 			j.cite(n.ID, n.Stamp)
 			j.verdict.Witnesses = append(j.verdict.Witnesses, n.ID)

@@ -32,6 +32,8 @@ type Spec struct {
 	Use    Use
 	// Strict stops at rung 2.
 	Strict bool
+	// Pixels looks among the nodes that were seen, as `see` does; Whole takes only a whole text for `within`.
+	Pixels, Whole bool
 	// Only, if set, must pass too.
 	Only func(*ui.Node) bool
 }
@@ -63,6 +65,7 @@ func Ask(q *ui.Query, t contract.Target) {
 	case t.ID == "" && t.CSS == "":
 		q.Controls = true
 	}
+	q.Pixels = q.Pixels || t.See != ""
 	if t.ID != "" {
 		q.Keys = append(q.Keys, t.ID)
 	}
@@ -78,7 +81,7 @@ func Ask(q *ui.Query, t contract.Target) {
 }
 
 func wordsIn(t contract.Target) string {
-	for _, words := range []string{t.Text, t.Name, t.Describe} {
+	for _, words := range []string{t.Text, t.Name, t.Describe, t.See} {
 		if words != "" {
 			return words
 		}
@@ -118,7 +121,7 @@ const (
 	inner            // text inside something that can
 	plain            // text that may have a listener somewhere above it
 	wrapper          // it holds the one field that can
-	opener // it is no list, but may open one
+	opener           // it is no list, but may open one
 )
 
 func (s Spec) standing(n *ui.Node) standing {
@@ -160,6 +163,7 @@ func (s Spec) keysHold(n *ui.Node, refs map[*ui.Node]string) bool {
 		(t.ID == "" || slices.Contains(n.Keys, t.ID)) &&
 		(t.CSS == "" || slices.Contains(n.Selectors, t.CSS)) &&
 		(t.Ref == "" || refs[n] == t.Ref) &&
+		n.Seen == (t.See != "" || s.Pixels) &&
 		(s.Only == nil || s.Only(n))
 }
 
@@ -214,6 +218,7 @@ func Find(snap *ui.Snapshot, s Spec) Match {
 	var anchors map[*ui.Node]*ui.Node
 	if s.Target.Within != nil {
 		found, anchors = placed(snap, found, *s.Target.Within)
+		found = slices.DeleteFunc(found, func(c candidate) bool { return s.Whole && !WholeText(anchors[c.node], s.Target.Within.Text) })
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.rank() - b.rank() })
 	for end := 0; end < len(found); {

@@ -56,6 +56,9 @@ type Node struct {
 	Foreign  bool   `json:"-"`       // that frame is out of scope, and was not read
 	Box      Box    `json:"box"`
 
+	// Seen is set for a node that was made out in the pixels. Its ID is below zero.
+	Seen bool `json:"-"`
+
 	// Described is set when the fields below are filled in.
 	Described bool     `json:"described"`
 	Name      string   `json:"name"`      // its accessible name

@@ -20,6 +20,8 @@ type Query struct {
 	Values []ID `json:"values,omitempty"`
 	// Controls asks for every visible control, heading and alert.
 	Controls bool `json:"controls,omitempty"`
+	// Pixels asks for what the picture shows too. The loop answers that, not the surface.
+	Pixels bool `json:"-"`
 	// Focus asks for the element that has the keyboard.
 	Focus bool `json:"focus,omitempty"`
 }

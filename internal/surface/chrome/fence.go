@@ -210,7 +210,7 @@ func (s *Session) mayWork() error {
 	if err := s.trouble(); err != nil {
 		return err
 	}
-	if s.person {
+	if s.person && s.witness == nil {
 		return ui.ErrTakeover
 	}
 	return nil

@@ -58,6 +58,10 @@ func (p *prepared) follow(ctx context.Context) (spot, error) {
 
 // destination scrolls to where a drag ends, and returns that spot in the window.
 func (p *prepared) destination(ctx context.Context) (spot, error) {
+	if to := p.action.To; to.Seen {
+		_, at, err := p.s.documentAt(ctx, to.Box, nil)
+		return at, err
+	}
 	var at spot
 	doc, err := p.s.documentOf(p.action.To)
 	if err == nil {

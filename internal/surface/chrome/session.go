@@ -43,6 +43,7 @@ type Session struct {
 	dialog   *dialog
 	download downloadState
 	notes    []string
+	witness  *witness // set during a recording
 	script   *scriptState
 }
 
