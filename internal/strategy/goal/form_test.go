@@ -1,0 +1,75 @@
+package goal_test
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/model/local/localtest"
+	"github.com/errand-gui/errand/internal/testkit"
+)
+
+func form(fields string) string { return `<form method=post action=/post>` + fields + `</form>` }
+
+func TestFormsByRule(t *testing.T) {
+	story := stories(t)
+	story("every kind of field", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, `<form><input aria-label=Search><button>Go</button></form>`+form(`
+			<label>First name <input name=a></label> <label>Name <input name=b></label> <label>Your email address * <input name=c></label>
+			<label>Password <input type=password name=d></label> <label>Country <select name=e><option>-<option>Peru</select></label>
+			<fieldset><legend>Plan</legend><label><input type=radio name=f value=1> Free</label><label><input type=radio name=f value=2> Pro</label></fieldset>
+			<label><input type=checkbox name=g> I accept the terms</label> <button type=reset>Clear</button><button>Join</button>`), nil)
+		o := w.run(`inputs: {firstName: Ada, name: Byron, email: a@b.c, password: {env: TEST_PASSWORD}, country: Peru, plan: Pro, terms: yes}`).Want(t, "")
+		equal(t, "model calls", o.Usage.ModelCalls, 0)
+		w.repeat(o)
+		const sent = "post a=Ada&b=Byron&c=a%40b.c&d=" + password + "&e=Peru&f=2&g=on"
+		w.Want(t, sent, sent)
+	})
+	story("a synonym, and the button that the goal names", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, form(`<label>Last name <input name=a></label><label>City <input name=b></label><button name=do value=1>Preview</button><button name=do value=2>Register</button>`), nil)
+		w.run("goal: Register me\ninputs: {surname: Byron}").Want(t, "")
+		w.Want(t, "post a=Byron&b=&do=2")
+	})
+	for _, tt := range []struct{ name, fields, task, why string }{
+		{"an input without a field", `<label>Note <input name=a></label><button>Save</button>`, "inputs: {note: Hi, colour: red}", "colour"},
+		{"two fields for an input", `<label>Home phone <input></label><label>Work phone <input></label><button>Save</button>`, "inputs: {phone: 1}", "phone"},
+		{"two buttons", `<label>Note <input></label><button>Keep</button><button>Archive</button>`, "inputs: {note: Hi}", "button"},
+		{"a goal that is no form", `<button>Save</button>`, "", "no inputs"},
+		{"a goal that forbids", `<label>Note <input></label><button>Save</button>`, "goal: Write the note but do not save\ninputs: {note: Hi}", "forbids"},
+	} {
+		story("it abstains for "+tt.name, func(t *testing.T, home *testkit.Home) {
+			w := newWorld(t, home, form(tt.fields), nil)
+			contains(t, w.run(tt.task).Want(t, api.ModelUnavailable).Message, tt.why, "errand key set")
+			w.Want(t)
+		})
+	}
+	story("effect words stop it", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, form(`<label>Note <input name=a></label><button>Publish</button>`), nil)
+		o := w.run("inputs: {note: Hi}").Want(t, api.EffectNotAllowed)
+		w.Want(t)
+		w.home.Resume(t, o, "--confirm").Want(t, "")
+		w.Want(t, "post a=Hi")
+	})
+}
+
+func TestFormsByTheLocalModel(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux can a test home be given another cache folder")
+	}
+	dir, cache := localtest.Dir(t), t.TempDir()
+	models := filepath.Join(cache, "errand", "models")
+	if err := os.MkdirAll(models, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(dir, filepath.Join(models, filepath.Base(dir))); err != nil {
+		t.Fatal(err)
+	}
+	w := newWorld(t, testkit.NewHome(t).With(t, "XDG_CACHE_HOME="+cache),
+		form(`<label>Occupation <input name=a></label><label>Favourite colour <input name=b></label><label>Start date <input name=c></label><button>Save</button>`), nil)
+	o := w.run("inputs: {profession: Baker, preferred_color: Green}", "--chooser", "local").Want(t, "")
+	equal(t, "the model was asked", o.Usage.ModelCalls > 0, true)
+	w.run("inputs: {end_date: May}", "--chooser", "local").Want(t, api.ModelUnavailable)
+	w.Want(t, "post a=Baker&b=Green&c=")
+}
