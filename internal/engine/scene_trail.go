@@ -24,6 +24,8 @@ type Trail struct {
 	Sent []Sending `json:"sent,omitempty"`
 	// Edits counts the actions that sent nothing.
 	Edits int `json:"edits,omitempty"`
+	// Used names the inputs that earlier goals entered.
+	Used []string `json:"used,omitempty"`
 }
 
 // A TurnEnd is what came of a decision.
@@ -52,13 +54,16 @@ type Turn struct {
 	Controls int       `json:"controls,omitempty"`
 	// Restless is set if the page's text changed by itself meanwhile.
 	Restless bool `json:"restless,omitempty"`
+	// Onward is set for a click that leads to a form, or to its next page.
+	Onward bool `json:"onward,omitempty"`
 
 	surface  ui.Surface
 	document int64
 	node     ui.ID
 }
 
-const mostTurns = 40
+// mostTurns is enough for the longest form, whose turns tell which inputs are in.
+const mostTurns = 200
 
 func (tr *Trail) add(turn Turn) {
 	tr.Turns = append(slices.Clip(tr.Turns[max(0, len(tr.Turns)+1-mostTurns):]), turn)
@@ -90,10 +95,19 @@ func (s *Scene) Pursue(step contract.Step) error {
 			return err
 		}
 	}
-	goal := s.goal()
-	s.task.update(func(p *Progress) { p.Trail = Trail{Goal: goal, Sent: p.Trail.Sent, Edits: p.Trail.Edits} })
+	goal, trail := s.goal(), s.task.progress.Trail
+	used := slices.Clone(trail.Used)
+	for _, turn := range trail.Turns {
+		if trail.Goal != "" && turn.End == Acted && turn.Input != "" { // an abandoned goal has used up nothing
+			used = append(used, turn.Input)
+		}
+	}
+	s.task.update(func(p *Progress) { p.Trail = Trail{Goal: goal, Sent: trail.Sent, Edits: trail.Edits, Used: used} })
 	return nil
 }
+
+// Used reports whether an earlier goal entered an input.
+func (s *Scene) Used(input string) bool { return slices.Contains(s.task.progress.Trail.Used, input) }
 
 // Turns lists the latest decisions for the present goal, oldest first.
 func (s *Scene) Turns() []Turn { return s.task.progress.Trail.Turns }

@@ -62,6 +62,20 @@ func onLine(places []place, line int) bool {
 	return slices.ContainsFunc(places, func(p place) bool { return p.line == line })
 }
 
+// Means reports whether the two say the same, by the vocabulary.
+func (p Phrase) Means(other Phrase) bool { return len(p.terms) > 0 && sameTerms(p.terms, other.terms) }
+
+// Within reports whether other says p among other things. A listed wording is not
+// taken apart: "postcode" is within "ZIP or postal code", but "address" is not within "Email address".
+func (p Phrase) Within(other Phrase) bool {
+	for end := len(p.terms); end > 0 && end <= len(other.terms); end++ {
+		if slices.EqualFunc(p.terms, other.terms[end-len(p.terms):end], term.same) {
+			return true
+		}
+	}
+	return false
+}
+
 // Negates reports whether only one of the two is negative: save, don't save.
 func (p Phrase) Negates(other Phrase) bool { return p.negative != other.negative }
 

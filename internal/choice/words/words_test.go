@@ -107,3 +107,20 @@ func FuzzPhrase(f *testing.F) {
 		}
 	})
 }
+
+func TestWithin(t *testing.T) {
+	for _, tt := range []struct {
+		part, whole string
+		within      bool
+	}{
+		{"postcode", "ZIP / Postal code", true},
+		{"phone", "Your telephone number (optional)", true},
+		{"address", "Email address", false},
+		{"name", "Company name", false},
+		{"", "Anything", false},
+	} {
+		if got := Read(tt.part).Within(Read(tt.whole)); got != tt.within {
+			t.Errorf("%q within %q: got %t", tt.part, tt.whole, got)
+		}
+	}
+}

@@ -42,6 +42,13 @@ func TestFlightSearch(t *testing.T) {
 		t.Fatal(err)
 	}
 	w := newWorld(t, testkit.NewHome(t), string(page), traveller)
+	t.Cleanup(func() {
+		if asks := w.asked(); t.Failed() {
+			for _, a := range asks[max(0, len(asks)-3):] {
+				t.Log(a.State.Recent, a.State.Controls)
+			}
+		}
+	})
 	day := time.Now().UTC().AddDate(0, 0, 40).Format(time.DateOnly)
 	o := w.run(fmt.Sprintf(`
 goal: Choose the nonstop flight {{flight}} from {{origin}} to {{destination}} on {{day}}, in {{cabin}}

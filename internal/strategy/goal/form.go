@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,40 +20,122 @@ func abstain(format string, args ...any) error {
 		fmt.Sprintf(format, args...)+"; set one up (`errand key set`, or ERRAND_OPENAI_BASE_URL and ERRAND_OPENAI_MODEL) and resume, or resume with --steps")
 }
 
+// A sheet is how far the filling of a form has got.
+type sheet struct {
+	// open are the inputs still to be entered, and free the fields that could take them.
+	open []engine.Input
+	free []*ui.Node
+	// filled are the fields on this page that hold an input.
+	filled []placing
+	// clicked is the latest click, if any.
+	clicked *engine.Turn
+}
+
 // byRules decides without a chooser: it enters each input, and then submits their form, once.
 func (p *pursuit) byRules(ctx context.Context) (decision, error) {
-	if slices.ContainsFunc(p.scene.Turns(), func(turn engine.Turn) bool { return turn.End == engine.Acted && turn.Input == "" }) {
+	s := p.sheet()
+	if s.clicked != nil && !s.clicked.Onward {
 		return decision{end: engine.Claimed}, nil
 	}
-	var open []engine.Input
-	var filled []*ui.Node
-	free := only(p.sight.Controls, func(n *ui.Node) bool { return n.Field != "" && n.Field != ui.FileField && !n.Disabled })
-	for _, input := range p.inputs {
-		if control, entered := p.scene.Entered(input.Name, p.sight); entered {
-			holds := func(n *ui.Node) bool { return n == control }
-			filled, free = append(filled, only(free, holds)...), slices.DeleteFunc(free, holds)
-		} else if !p.usedElsewhere(input) {
-			open = append(open, input)
-		}
+	d, err := p.fill(ctx, &s)
+	if err == nil && d.end == "" {
+		d, err = p.leave(ctx, s)
 	}
-	var d decision
-	var err error
-	if len(open) > 0 {
-		d, err = p.place(ctx, open, free, filled)
-	} else {
-		d, err = p.submit(ctx, filled)
-	}
-	if err != nil {
+	if err != nil || d.end != engine.Acted {
 		return d, err
 	}
 	return d, p.scene.Record(api.Event{Kind: api.EventDecision, Text: d.what + ", by rule"})
 }
 
+func (p *pursuit) sheet() (s sheet) {
+	var entered, left []string // left on an earlier page of the form
+	for _, turn := range p.scene.Turns() {
+		if turn.End == engine.Acted && turn.Input != "" {
+			entered = append(entered, turn.Input)
+		} else if turn.End == engine.Acted {
+			s.clicked, left = &turn, entered
+		}
+	}
+	s.free = only(p.sight.Controls, func(n *ui.Node) bool {
+		return n.Field != "" && !n.Disabled && (n.Field != ui.FileField || p.allowed(contract.Upload))
+	})
+	for _, input := range p.inputs {
+		switch control, entered := p.scene.Entered(input.Name, p.sight); {
+		case slices.Contains(left, input.Name):
+		case entered && control != nil:
+			s.filled = append(s.filled, placing{input, control})
+			s.free = slices.DeleteFunc(s.free, func(n *ui.Node) bool { return control.Contains(n) || n.Contains(control) })
+		case !entered && !p.usedElsewhere(input):
+			s.open = append(s.open, input)
+		}
+	}
+	if len(s.filled) > 0 {
+		s.free = inForm(s.free, s.filled[0].node.Form)
+	}
+	return s
+}
+
+func inForm(nodes []*ui.Node, form ui.ID) []*ui.Node {
+	return only(nodes, func(n *ui.Node) bool { return n.Form == form })
+}
+
+// leave decides which button to press, once nothing more can be entered on this page.
+func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
+	forbids := words.Read(p.step.Arg).Negates(words.Read("submit"))
+	// An empty field may be the one that an open input was meant for.
+	gaps := only(s.free, func(n *ui.Node) bool {
+		return slices.ContainsFunc(s.open, func(in engine.Input) bool {
+			listed := slices.ContainsFunc(n.Options, func(o ui.Option) bool { return match.Same(o.Label, in.Value) })
+			return listed || answers(in, n) || (fits(in, n) && (n.Value == "" || n.Field == ui.ToggleField))
+		})
+	})
+	switch {
+	case len(s.open) == 0 && len(s.filled) == 0 && s.clicked == nil:
+		return decision{}, abstain("this goal has no inputs to fill in")
+	case forbids && len(s.open) == 0:
+		return decision{}, abstain("the goal forbids something, which may be submitting")
+	case forbids:
+	case len(s.filled) == 0 && len(s.open) == 0: // a page that only sums up
+		if n := p.named(only(p.buttons(), func(n *ui.Node) bool { return !leadsAway(n) })); n != nil {
+			return p.send(n), nil
+		}
+		return decision{end: engine.Claimed}, nil
+	case len(s.filled) == 0:
+		if n := p.named(p.buttons()); n != nil && s.clicked == nil && p.sight.Effect(contract.Click, n) == "" {
+			return p.goOn(n), nil
+		}
+	case len(s.open) == 0, len(gaps) == 0 && !slices.ContainsFunc(s.open, p.dueNow):
+		return p.submit(ctx, s.filled)
+	default:
+		next := only(p.buttonsOf(s.filled), leadsOn)
+		if len(next) == 1 && (len(gaps) == 0 || (next[0].Form != 0 && !next[0].Submits)) {
+			return p.goOn(next[0]), nil
+		}
+	}
+	var names []string
+	for _, input := range s.open {
+		names = append(names, input.Name)
+	}
+	return decision{}, abstain("no one field is clearly for the input %s (name an input after its field's label, or give the label as its purpose)", strings.Join(names, ", nor for "))
+}
+
+// asksFor reports whether the achieve step names an input.
+func (p *pursuit) asksFor(input engine.Input) bool {
+	return p.step.Op == contract.Achieve && mentions(spaced(p.step.Arg), spaced(input.Name))
+}
+
+// dueNow reports whether no later goal could be the one that an input is for.
+func (p *pursuit) dueNow(input engine.Input) bool {
+	steps, done := p.scene.Steps()
+	return p.asksFor(input) || done >= len(steps) || !slices.ContainsFunc(steps[done+1:], func(step contract.Step) bool { return step.Op == contract.Achieve })
+}
+
 // usedElsewhere reports whether an input serves the start or another step, and not this goal.
 func (p *pursuit) usedElsewhere(input engine.Input) (used bool) {
-	if mentions(spaced(p.step.Arg), spaced(input.Name)) && p.step.Op == contract.Achieve {
+	if p.asksFor(input) {
 		return false
 	}
+	used = p.scene.Used(input.Name)
 	note := func(name string) (string, bool) {
 		used = used || name == input.Name
 		return name, true
@@ -68,130 +149,4 @@ func (p *pursuit) usedElsewhere(input engine.Input) (used bool) {
 		}
 	}
 	return used
-}
-
-func truth(text string) (on, known bool) {
-	on = slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(text))
-	return on, on || slices.Contains([]string{"false", "no", "off"}, strings.ToLower(text))
-}
-
-// fits reports whether a field could take an input at all.
-func fits(input engine.Input, n *ui.Node) bool {
-	if n.Field == ui.ToggleField {
-		_, known := truth(input.Value)
-		return known && n.Role != "radio"
-	}
-	return mayEnter(input, n)
-}
-
-// place finds a field for one input: the surest way first, for all inputs, so that a looser one cannot take another's field.
-func (p *pursuit) place(ctx context.Context, open []engine.Input, free, filled []*ui.Node) (decision, error) {
-	if len(filled) > 0 && filled[0].Form != 0 {
-		free = only(free, func(n *ui.Node) bool { return n.Form == filled[0].Form })
-	}
-	for _, rule := range []func(engine.Input, *ui.Node) bool{
-		func(in engine.Input, n *ui.Node) bool { return fits(in, n) && callsIt(in, n) },
-		func(in engine.Input, n *ui.Node) bool {
-			return n.Role == "radio" && in.Value != "" && match.Same(n.Title(), in.Value)
-		},
-		func(in engine.Input, n *ui.Node) bool { return fits(in, n) && hintsAt(in, n) },
-	} {
-		for _, input := range open {
-			nodes := only(free, func(n *ui.Node) bool { return rule(input, n) })
-			if len(nodes) == 1 && len(only(open, func(other engine.Input) bool { return rule(other, nodes[0]) })) == 1 {
-				return p.set(input, nodes[0]), nil
-			}
-		}
-	}
-	input := open[0]
-	free = only(free, func(n *ui.Node) bool { return fits(input, n) && n.Title() != "" })
-	// Fields that its name fits equally well are a tie, which meaning may not break.
-	if len(only(free, func(n *ui.Node) bool { return hintsAt(input, n) })) == 0 {
-		wanted := cmp.Or(input.Purpose, spaced(input.Name))
-		n, err := p.scene.Pick(ctx, "set", wanted, free)
-		if n == nil && err == nil && !input.Secret {
-			n, err = p.likest(ctx, wanted, free)
-		}
-		if err != nil {
-			return decision{}, err
-		}
-		if n != nil {
-			return p.set(input, n), nil
-		}
-	}
-	return decision{}, abstain("no one field is clearly for the input %s (name it after the field's label)", input.Name)
-}
-
-// likest returns the field whose name is much more like the words than any other's.
-func (p *pursuit) likest(ctx context.Context, wanted string, fields []*ui.Node) (*ui.Node, error) {
-	const leastCosine, leastLead = 0.6, 0.25
-	if p.Similarity == nil || len(fields) == 0 {
-		return nil, nil
-	}
-	if err := p.scene.MayAsk(); err != nil {
-		return nil, err
-	}
-	names := make([]string, len(fields))
-	for i, n := range fields {
-		names[i] = p.scene.Mask(n.Title())
-	}
-	cosines, calls, err := p.Similarity(ctx, []string{wanted}, names)
-	event := api.Event{Kind: api.EventModel, Text: fmt.Sprintf("the likeness of %q to %d fields", wanted, len(fields)), Calls: calls, Detail: map[string]any{"fields": names, "cosines": cosines}}
-	if err = cmp.Or(p.scene.Record(event), err); err != nil {
-		return nil, err
-	}
-	best := slices.Index(cosines[0], slices.Max(cosines[0]))
-	want, name := words.Read(wanted), words.Read(names[best])
-	if cosines[0][best] < leastCosine || want.Opposes(name) || want.Negates(name) || want.Renumbers(name) ||
-		len(only(cosines[0], func(c float64) bool { return c > cosines[0][best]-leastLead })) > 1 {
-		return nil, nil
-	}
-	return fields[best], nil
-}
-
-// set is the decision that gives an input to a field, in the way that its kind takes.
-func (p *pursuit) set(input engine.Input, n *ui.Node) decision {
-	switch {
-	case n.Field == ui.ToggleField:
-		op := contract.Uncheck
-		if on, _ := truth(input.Value); on || n.Role == "radio" {
-			op = contract.Check
-		}
-		d := p.act(contract.Step{Op: op}, n, "for input "+input.Name)
-		d.input = input.Name
-		return d
-	case match.Able(n, match.Filling) && n.Role != "combobox":
-		return p.enter(contract.Fill, n, input)
-	}
-	return p.enter(contract.Select, n, input)
-}
-
-// submit finds the button of the form that was filled.
-func (p *pursuit) submit(ctx context.Context, filled []*ui.Node) (decision, error) {
-	goal := p.words(p.step.Arg)
-	if len(filled) == 0 {
-		return decision{}, abstain("this goal has no inputs to fill in")
-	}
-	if words.Read(goal).Negates(words.Read("submit")) {
-		return decision{}, abstain("the goal forbids something, which may be submitting")
-	}
-	form := filled[len(filled)-1].Form
-	buttons := only(p.sight.Controls, func(n *ui.Node) bool {
-		return n.Field == "" && n.Href == "" && n.Form == form && !n.Disabled && !p.scene.Spent(p.sight, contract.Click, n)
-	})
-	submits := only(buttons, func(n *ui.Node) bool { return n.Submits })
-	if len(submits) > 0 {
-		buttons = submits
-	}
-	if named := only(buttons, func(n *ui.Node) bool { return mentions(goal, n.Title()) }); len(submits) != 1 && len(named) == 1 {
-		submits = named
-	}
-	if len(submits) != 1 {
-		n, err := p.scene.Pick(ctx, contract.Click, "submit", buttons)
-		if n == nil || err != nil {
-			return decision{}, cmp.Or(err, abstain("no one button clearly submits this form (name it in the goal)"))
-		}
-		submits = []*ui.Node{n}
-	}
-	return p.act(contract.Step{Op: contract.Click, Effect: contract.Submit}, submits[0], ""), nil
 }

@@ -32,7 +32,40 @@ func TestFormsByRule(t *testing.T) {
 		w.run("goal: Register me\ninputs: {surname: Byron}").Want(t, "")
 		w.Want(t, "post a=Byron&b=&do=2")
 	})
+	const secret = "password: {env: TEST_PASSWORD}"
+	for _, tt := range []struct{ name, page, task, sent string }{
+		{"the form that takes most inputs", form(`<input name=news placeholder=Email><button>Join</button>`) +
+			form(`<label>Your email <input name=a></label><label>Confirm email <input name=b></label><label>ZIP or postal code <input name=c></label><button>Go</button>`),
+			"inputs: {email: x, postcode: 7}", "a=x&b=x&c=7"},
+		{"questions answered by yes or no", form(`<table><tr><td>Smoker?<td><input type=radio name=a value=y>Yes <input type=radio name=a value=n>No
+			<tr><td>Insured?<td><input type=radio name=b value=y>Yes <input type=radio name=b value=n>No</table><button>Go</button>`),
+			"inputs: {smoker: false, insured: yes}", "a=n&b=y"},
+		{"a form of two pages", form(`<div id=one><input name=a placeholder="Username or email"><input name=b type=password placeholder=Password><input name=c type=password placeholder="Once again">
+			<button type=button onclick="one.hidden = true; two.hidden = false">Next</button></div><div id=two hidden><label><input type=checkbox name=d value=m>Music</label>
+			<label><input type=checkbox name=e>I agree to the terms</label><button>Cancel</button><button>Finish</button></div>`),
+			"inputs: {user: ada, " + secret + ", interest: Music, accept_terms: true}", "a=ada&b=" + password + "&c=" + password + "&d=m&e=on"},
+		{"a dialog that the goal names, without a form", `<button>Save view</button><button onclick="d.show()">New ticket</button><dialog id=d><label>Summary <input id=s></label>
+			<button>Cancel</button><div style="cursor: pointer" onclick="post(s.value).then(() => show('Received'))">Create</div></dialog>`,
+			"goal: Open a new ticket\ninputs: {summary: Smoke}", "Smoke"},
+	} {
+		story(tt.name, func(t *testing.T, home *testkit.Home) {
+			w := newWorld(t, home, tt.page, nil)
+			w.run(tt.task).Want(t, "")
+			w.Want(t, "post "+tt.sent)
+		})
+	}
+	story("two goals share the inputs", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, `<form action=/profile><input placeholder=Password type=password><button>Sign in</button></form>`, nil,
+			"/profile", form(`<input name=a placeholder=Stadt><input name=b placeholder=Password type=password><button>Speichern</button>`))
+		w.run("inputs: {city: Bern, "+secret+"}\nsteps: [{achieve: Sign in, expect: {exists: Stadt}}, {achieve: Save the profile, expect: {text: Received}}]").Want(t, "")
+		w.Want(t, "post a=Bern&b=")
+	})
 	for _, tt := range []struct{ name, fields, task, why string }{
+		{"a name inside another wording", `<label>Email address <input></label><button>Save</button>`, "inputs: {address: 1 High St}", "address"},
+		{"a checkbox that says the opposite", `<label><input type=checkbox> Send me no newsletter</label><button>Save</button>`, "inputs: {newsletter: true}", "newsletter"},
+		{"a yes to another question", `<p>Smoker? <label><input type=radio name=a>Yes</label></p><button>Save</button>`, "inputs: {insured: yes}", "insured"},
+		{"a page that may want the input", `<label>Note <input></label><label>Hue <input></label><button>Continue</button>`, "inputs: {note: Hi, paint: red}", "paint"},
+		{"two forms", `<input placeholder=Email><button>Join</button></form><form method=post action=/post><input placeholder=Email><button>Leave</button>`, "inputs: {email: x}", "several forms"},
 		{"an input without a field", `<label>Note <input name=a></label><button>Save</button>`, "inputs: {note: Hi, colour: red}", "colour"},
 		{"two fields for an input", `<label>Home phone <input></label><label>Work phone <input></label><button>Save</button>`, "inputs: {phone: 1}", "phone"},
 		{"two buttons", `<label>Note <input></label><button>Keep</button><button>Archive</button>`, "inputs: {note: Hi}", "button"},

@@ -3,7 +3,7 @@
 //
 // Each turn it looks, checks whether the goal's conditions hold, and only then
 // decides: by one request to a chooser (ask.go), or by rules if there is none
-// (form.go). It only proposes; the engine resolves, permits, guards and acts.
+// (form.go, place.go, buttons.go). It only proposes; the engine resolves, permits, guards and acts.
 // [Contract] turns a finished run into steps.
 package goal
 
@@ -36,6 +36,8 @@ type Strategy struct {
 
 	// written is the helper's last text, which a stale decision need not pay for again.
 	written struct{ request, text string }
+	// compared holds the pairs that meaning has failed to join, so that they are not paid for on every turn.
+	compared map[pair]bool
 }
 
 // A pursuit is the work on one goal, up to its next move.
@@ -54,6 +56,8 @@ type decision struct {
 	step  contract.Step
 	node  *ui.Node
 	input string
+	// onward is set for a click that leads to more of a form.
+	onward bool
 	// what describes it, without secrets.
 	what string
 }
@@ -112,7 +116,7 @@ func (p *pursuit) next(ctx context.Context) (*engine.Move, error) {
 		if err != nil {
 			return nil, err
 		}
-		turn.End, turn.What, turn.Input = d.end, d.what, d.input
+		turn.End, turn.What, turn.Input, turn.Onward = d.end, d.what, d.input, d.onward
 		switch {
 		case d.end == engine.Claimed && (p.Chooser == nil || p.last().End == engine.Claimed):
 			p.scene.Pass(engine.Turn{End: engine.Halted})

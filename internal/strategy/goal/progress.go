@@ -70,6 +70,8 @@ func circles(turns []engine.Turn, now engine.Turn) bool {
 	return times >= 2
 }
 
+const recentTurns = 8
+
 // recent describes the last few turns for a model, oldest first.
 func (p *pursuit) recent() (lines []string) {
 	turns := append(slices.Clone(p.scene.Turns()), engine.Turn{Page: p.prints()})
@@ -82,6 +84,5 @@ func (p *pursuit) recent() (lines []string) {
 			lines = append(lines, turn.What)
 		}
 	}
-	const shown = 8
-	return lines[max(0, len(lines)-shown):]
+	return lines[max(0, len(lines)-recentTurns):]
 }

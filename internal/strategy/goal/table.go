@@ -99,10 +99,7 @@ func (p *pursuit) tables() (tables [][]entry) {
 }
 
 func (p *pursuit) entry(n *ui.Node, id, wanted string) entry {
-	e := entry{node: n, id: id, line: p.writer().Line(n) + p.row(n), offers: map[string][]offer{}, weight: outline.Weight(n)}
-	if mentions(wanted, n.Title()) || mentions(wanted, n.Context) {
-		e.weight += 10
-	}
+	e := entry{node: n, id: id, line: p.writer().Line(n) + p.row(n), offers: map[string][]offer{}, weight: p.weight(n, wanted)}
 	if p.refused(n) {
 		e.line += " (covered)"
 		return e
@@ -122,6 +119,25 @@ func (p *pursuit) entry(n *ui.Node, id, wanted string) entry {
 		}
 	}
 	return e
+}
+
+// weight is how much a control deserves a place in the first request.
+func (p *pursuit) weight(n *ui.Node, wanted string) int {
+	weight := outline.Weight(n)
+	if mentions(wanted, n.Title()) || mentions(wanted, n.Context) || slices.ContainsFunc(p.inputs, func(in engine.Input) bool { return mentions(n.Title(), in.Value) }) {
+		weight += 10
+	}
+	// A calendar's days must crowd out neither its Done button nor the field that shows what was chosen.
+	if n.Repeats || (n.Parent != nil && n.Parent.Repeats && n.Field == "") {
+		weight--
+	}
+	if n.Field != "" {
+		turns, identity := p.turns(), p.scene.Identity(n)
+		if slices.ContainsFunc(turns[max(0, len(turns)-recentTurns):], func(turn engine.Turn) bool { return turn.Control == identity }) {
+			weight += 25
+		}
+	}
+	return weight
 }
 
 func mentions(text, name string) bool { return name != "" && match.HasWords(text, name) }

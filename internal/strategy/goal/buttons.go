@@ -1,0 +1,108 @@
+package goal
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/choice/words"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// says reports whether a control's name stands in a relation to one of the wordings, or to a synonym of it.
+func says(n *ui.Node, relation func(wording, name words.Phrase) bool, wordings ...string) bool {
+	name := words.Read(n.Title())
+	return slices.ContainsFunc(wordings, func(wording string) bool { return relation(words.Read(wording), name) })
+}
+
+func leadsOn(n *ui.Node) bool { return says(n, words.Phrase.Means, "next", "next page") }
+
+// leadsAway tells a real link from one that is a button.
+func leadsAway(n *ui.Node) bool {
+	return n.Href != "" && !strings.HasSuffix(n.Href, "#") && !strings.HasPrefix(n.Href, "javascript:")
+}
+
+func backsOut(n *ui.Node) bool {
+	return says(n, words.Phrase.Means, "cancel", "close", "back", "previous", "reset", "clear", "discard", "skip", "help", "show password")
+}
+
+func sendsOff(n *ui.Node) bool {
+	return says(n, words.Phrase.Within, "submit", "save", "save changes", "send", "create", "create account", "add", "register", "sign up", "sign in",
+		"apply", "update", "confirm", "search", "finish", "done", "ok", "next")
+}
+
+// buttons lists what can be clicked, is no field, and has not been sent already.
+func (p *pursuit) buttons() []*ui.Node {
+	return only(p.sight.Controls, func(n *ui.Node) bool {
+		return n.Field == "" && !n.Disabled && !p.scene.Spent(p.sight, contract.Click, n)
+	})
+}
+
+// buttonsOf lists those of the fields' form, or else of the smallest part of the page that holds the fields and a button.
+func (p *pursuit) buttonsOf(filled []placing) []*ui.Node {
+	first := filled[0].node
+	buttons := only(inForm(p.buttons(), first.Form), func(n *ui.Node) bool {
+		return !leadsAway(n) && !backsOut(n) && (n.Title() != "" || n.Submits)
+	})
+	part := first.Closest(func(up *ui.Node) bool {
+		return slices.ContainsFunc(buttons, up.Contains) && !slices.ContainsFunc(filled, func(each placing) bool { return !up.Contains(each.node) })
+	})
+	if first.Form != 0 || part == nil {
+		return buttons
+	}
+	return only(buttons, part.Contains)
+}
+
+// named returns the one control whose name is in the goal.
+func (p *pursuit) named(nodes []*ui.Node) *ui.Node {
+	goal := p.words(p.step.Arg)
+	found := only(nodes, func(n *ui.Node) bool { return mentions(goal, n.Title()) })
+	if len(found) == 0 {
+		read := words.Read(goal)
+		found = only(nodes, func(n *ui.Node) bool { return words.Read(n.Title()).Within(read) })
+	}
+	// "Save and close" in the goal does not also name "Save".
+	longest := only(found, func(n *ui.Node) bool {
+		return !slices.ContainsFunc(found, func(other *ui.Node) bool {
+			return len(other.Title()) > len(n.Title()) && mentions(other.Title(), n.Title())
+		})
+	})
+	if len(longest) != 1 || backsOut(longest[0]) {
+		return nil
+	}
+	return longest[0]
+}
+
+// submit presses the button of the form that was filled.
+func (p *pursuit) submit(ctx context.Context, filled []placing) (decision, error) {
+	buttons := p.buttonsOf(filled)
+	if submits := only(buttons, func(n *ui.Node) bool { return n.Submits }); len(submits) > 0 {
+		buttons = submits
+	}
+	n := p.named(buttons)
+	if len(buttons) == 1 && (buttons[0].Submits || sendsOff(buttons[0])) {
+		n = buttons[0]
+	}
+	if n == nil {
+		var err error
+		if n, err = p.scene.Pick(ctx, contract.Click, "submit", buttons); n == nil || err != nil {
+			return decision{}, cmp.Or(err, abstain("no one button clearly submits this form (name it in the goal)"))
+		}
+	}
+	return p.send(n), nil
+}
+
+func (p *pursuit) send(n *ui.Node) decision {
+	d := p.act(contract.Step{Op: contract.Click, Effect: contract.Submit}, n, "")
+	d.onward = leadsOn(n)
+	return d
+}
+
+// goOn is the click that opens a form, or its next page.
+func (p *pursuit) goOn(n *ui.Node) decision {
+	d := p.act(contract.Step{Op: contract.Click}, n, "")
+	d.onward = true
+	return d
+}
