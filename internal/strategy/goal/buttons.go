@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
@@ -18,11 +17,6 @@ func says(n *ui.Node, relation func(wording, name words.Phrase) bool, wordings .
 }
 
 func leadsOn(n *ui.Node) bool { return says(n, words.Phrase.Means, "next", "next page") }
-
-// leadsAway tells a real link from one that is a button.
-func leadsAway(n *ui.Node) bool {
-	return n.Href != "" && !strings.HasSuffix(n.Href, "#") && !strings.HasPrefix(n.Href, "javascript:")
-}
 
 func backsOut(n *ui.Node) bool {
 	return says(n, words.Phrase.Means, "cancel", "close", "back", "previous", "reset", "clear", "discard", "skip", "help", "show password")
@@ -44,7 +38,7 @@ func (p *pursuit) buttons() []*ui.Node {
 func (p *pursuit) buttonsOf(filled []placing) []*ui.Node {
 	first := filled[0].node
 	buttons := only(inForm(p.buttons(), first.Form), func(n *ui.Node) bool {
-		return !leadsAway(n) && !backsOut(n) && (n.Title() != "" || n.Submits)
+		return n.Href == "" && !backsOut(n) && (n.Title() != "" || n.Submits)
 	})
 	part := first.Closest(func(up *ui.Node) bool {
 		return slices.ContainsFunc(buttons, up.Contains) && !slices.ContainsFunc(filled, func(each placing) bool { return !up.Contains(each.node) })

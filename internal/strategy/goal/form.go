@@ -96,7 +96,7 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 		return decision{}, abstain("the goal forbids something, which may be submitting")
 	case forbids:
 	case len(s.filled) == 0 && len(s.open) == 0: // a page that only sums up
-		if n := p.named(only(p.buttons(), func(n *ui.Node) bool { return !leadsAway(n) })); n != nil {
+		if n := p.named(only(p.buttons(), func(n *ui.Node) bool { return n.Href == "" })); n != nil {
 			return p.send(n), nil
 		}
 		return decision{end: engine.Claimed}, nil
