@@ -131,7 +131,11 @@ func printSummary(r api.Result) {
 	if u := r.Usage; u.ModelCalls > 0 {
 		models = fmt.Sprintf("%d model call(s), $%.4f", u.ModelCalls, u.CostUSD)
 	}
-	fmt.Printf("%s: %d of %d steps in %s, %s\n", s.paint(statusColour(r.Status), head), r.StepsDone, r.StepsTotal, duration(r.Usage.MS), models)
+	work := fmt.Sprintf("%d of %d steps", r.StepsDone, r.StepsTotal)
+	if r.StepsTotal == 0 { // a goal lists none
+		work = fmt.Sprintf("%d action(s)", r.Usage.Actions)
+	}
+	fmt.Printf("%s: %s in %s, %s\n", s.paint(statusColour(r.Status), head), work, duration(r.Usage.MS), models)
 	if r.Message != "" {
 		line("why", r.Message)
 	}
