@@ -84,7 +84,9 @@ type Options struct {
 	// Tab gives the task one of the user's own tabs, by text in its title or address.
 	Tab     string `json:"tab,omitempty"`
 	Chooser string `json:"chooser,omitempty"`
-	Replay  Replay `json:"replay,omitzero"`
+	// Lane is the [Lane] to run in.
+	Lane   string `json:"lane,omitempty"`
+	Replay Replay `json:"replay,omitzero"`
 	// Screenshots asks for a picture after every step.
 	Screenshots bool `json:"screenshots,omitempty"`
 }
@@ -120,6 +122,12 @@ type Reply struct {
 	// TaskID comes as soon as a task exists, before it acts.
 	TaskID string `json:"task_id,omitempty"`
 	Event  *Event `json:"event,omitempty"`
+
+	// Lane names a lane that has opened. NoLane means that the request's is gone, and nothing was done.
+	Lane   string `json:"lane,omitempty"`
+	NoLane bool   `json:"no_lane,omitempty"`
+	// Sent means that the task was cleared, and so may have done something irreversible.
+	Sent bool `json:"sent,omitempty"`
 
 	// Refusal is why the call was not carried out.
 	Refusal string   `json:"refusal,omitempty"`

@@ -22,6 +22,8 @@ const (
 type Options struct {
 	// Given names the inputs that the caller supplies, which count as declared.
 	Given []string
+	// AnyName lets {{name}} stand for anything, to find out what a contract needs.
+	AnyName bool
 	// Literal, if set, is called after a clean parse for every URL and path
 	// that holds no {{name}}. What it returns, unless empty, is a mistake at
 	// that value's line.
@@ -46,6 +48,9 @@ func ParseWith(name string, data []byte, opt Options) (*Contract, error) {
 		return nil, refuse(name, err)
 	}
 	r := &reader{file: name, names: set(opt.Given), inputs: set(opt.Given)}
+	if opt.AnyName {
+		r.names = nil
+	}
 	read, top := r.contract, value{node: root, line: root.line}
 	if isDelegate(top) {
 		read = r.delegate

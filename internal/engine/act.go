@@ -113,7 +113,7 @@ func (r *run) open() {
 		return
 	}
 	var beforeWrite func() error
-	if op := operationOf(r.step.Op); op.again && !op.once && r.aside == nil {
+	if op := operationOf(r.step.Op); (op.again && !op.once && r.aside == nil) || r.clearsOnWrite() {
 		beforeWrite = r.writeRecorder()
 	}
 	traffic.BeginStep(r.step.Dialog, beforeWrite)
@@ -125,8 +125,11 @@ func (r *run) open() {
 // writeRecorder returns what the surface calls, on a goroutine of its own, when
 // a step that only sets a state turns out to write. It may then not be repeated.
 func (r *run) writeRecorder() func() error {
-	t, label, recorded := r.Task, r.label(), false
+	t, label, recorded, ask := r.Task, r.label(), false, r.stage.Clear
 	return func() error {
+		if err := t.clear(ask); err != nil {
+			return err
+		}
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if recorded {
@@ -155,6 +158,11 @@ func (r *run) commit(ctx context.Context, before view, what string, send func(co
 		}
 	}
 	once := operationOf(r.step.Op).once || r.effect.BeyondLocal() || r.step.Append || r.step.Dialog != nil
+	if once && !r.clearsOnWrite() {
+		if err := r.clear(r.stage.Clear); err != nil {
+			return err
+		}
+	}
 	first := r.pending == nil
 	if first {
 		r.pending = &Pending{Move: withReferences(r.move, r.hidden), Effect: r.effect, Before: r.evidence(before)}

@@ -112,6 +112,9 @@ func (t *Task) answer(ctx context.Context, answer contract.Dialog) error {
 		}
 		answer.Text = &text
 	}
+	if err := t.clear(t.stage.Clear); err != nil {
+		return err
+	}
 	t.update(func(p *Progress) {
 		if p.Usage.Actions++; p.Pending != nil && p.Started {
 			p.Pending.Once = true

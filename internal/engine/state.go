@@ -41,6 +41,8 @@ type Progress struct {
 	Tab string `json:"tab,omitempty"`
 	// Astray means that the page is a new one, not yet brought to the task's place.
 	Astray bool `json:"astray,omitempty"`
+	// Cleared means that Stage.Clear has been asked, and agreed.
+	Cleared bool `json:"cleared,omitempty"`
 	// Trail is goal mode's memory.
 	Trail Trail `json:"trail,omitzero"`
 	// Repairs is what a replay has found under other names.

@@ -60,6 +60,8 @@ type Stage struct {
 	Picker choice.Picker
 	// Models is set when the Picker may call a model.
 	Models bool
+	// Clear, if set, is asked before the task's first irreversible action, which its error prevents.
+	Clear func() error
 	// Show gets every event, without secrets. Milestone is called after each step with an effect.
 	Show      func(api.Event)
 	Milestone func(ctx context.Context)

@@ -47,14 +47,20 @@ type view struct {
 
 // Write writes the page.
 func Write(w io.Writer, t api.Timeline) error {
-	// A browser hashes the style after making its line ends \n.
-	css := strings.ReplaceAll(style, "\r\n", "\n")
-	sum := sha256.Sum256([]byte(css))
+	css, hash := styled("")
 	return page.Execute(w, view{
-		Timeline: t, Style: template.CSS(css), StyleHash: base64.StdEncoding.EncodeToString(sum[:]),
+		Timeline: t, Style: css, StyleHash: hash,
 		Source: string(contract.Format(&t.Contract)),
 		Rows:   rows(t), Outputs: outputs(t.Result.Outputs), Models: modelUse(t),
 	})
+}
+
+// styled returns the style with a page's own rules, and the hash by which its policy allows that.
+func styled(more string) (css template.CSS, hash string) {
+	// A browser hashes the style after making its line ends \n.
+	text := strings.ReplaceAll(style, "\r\n", "\n") + more
+	sum := sha256.Sum256([]byte(text))
+	return template.CSS(text), base64.StdEncoding.EncodeToString(sum[:])
 }
 
 func span(d time.Duration) string {

@@ -28,6 +28,8 @@ func (s *Session) dialogOpened(t *tab, wire string, d dialog) {
 	case d.Type == "alert":
 		s.note(fmt.Sprintf("closed an alert: %q", d.Message))
 		s.sendAnswer(&d, contract.Dialog{Accept: true})
+	case d.Type == "beforeunload" && s.leaving > 0 && s.step <= s.leaving:
+		s.sendAnswer(&d, contract.Dialog{Accept: true})
 	case s.answer != nil:
 		s.sendAnswer(&d, *s.answer)
 		s.answer = nil // one announcement answers one dialog

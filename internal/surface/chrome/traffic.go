@@ -24,6 +24,8 @@ type traffic struct {
 	step        int
 	writes      []*request
 	beforeWrite func() error
+	// leaving is the last step that may leave the page of an earlier task unasked.
+	leaving int
 	// fresh is the loader of a document that arrived during this step. Its
 	// scripts belong to the step; what they then fetch does not.
 	fresh string

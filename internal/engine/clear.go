@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Cleared reports whether Stage.Clear has let the task do something irreversible.
+func (t *Task) Cleared() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.progress.Cleared
+}
+
+// clear asks for leave before the first thing that cannot be taken back. The
+// synced record that follows has it on disk. It may be called on any goroutine, without the lock.
+func (t *Task) clear(ask func() error) error {
+	if ask == nil || t.Cleared() {
+		return nil
+	}
+	if err := ask(); err != nil {
+		return &halt{reason: api.CallerGone, mute: true, message: err.Error()}
+	}
+	t.update(func(p *Progress) { p.Cleared = true })
+	return nil
+}
+
+// clearsOnWrite reports whether the step says that it changes nothing, and so
+// needs leave only if it turns out to write. Without a view of requests that cannot be known.
+func (r *run) clearsOnWrite() bool {
+	_, watched := r.surface.(ui.Traffic)
+	return r.stage.Clear != nil && watched && r.effect == contract.None && r.step.Dialog == nil && (r.aside == nil || r.progress.Pending == nil)
+}
