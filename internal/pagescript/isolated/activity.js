@@ -44,17 +44,25 @@ function animated() {
   });
 }
 
+function timing() {
+  return /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+}
+
+function isLoading() {
+  if (document.readyState === "complete") return false;
+  const parsedAt = timing()?.domContentLoadedEventEnd;
+  return !parsedAt || performance.now() - parsedAt < LOAD_GRACE_MS;
+}
+
 /** @param {Set<Element>} observed @returns {{loading: boolean, timers: boolean, other: boolean}} */
 function activity(observed) {
   timerOwner = "";
   tellMain("ask");
   const moving = animated();
-  const timing = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
-  const parsedAt = timing?.domContentLoadedEventEnd;
-  const refresh = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
-  const leaving = refresh && parseFloat(refresh) <= 1.5 && performance.now() - (timing?.loadEventEnd || Infinity) < 2500;
+  const refresh = index().special.find((el) => el instanceof HTMLMetaElement && /^refresh$/i.test(el.httpEquiv))?.getAttribute("content");
+  const leaving = refresh && parseFloat(refresh) <= 1.5 && performance.now() - (timing()?.loadEventEnd || Infinity) < 2500;
   return {
-    loading: Boolean(leaving) || (document.readyState !== "complete" && (!parsedAt || performance.now() - parsedAt < LOAD_GRACE_MS)),
+    loading: Boolean(leaving) || isLoading(),
     timers: timerOwner === "own" || moving.some((el) => observed.has(el)),
     other: timerOwner !== "" || moving.length > 0,
   };

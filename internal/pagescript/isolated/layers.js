@@ -23,10 +23,10 @@ function veil() {
     const area = isLifted(el) ? intersect(intersect(rectOf(el), areaAround(el)), viewport()) : NOWHERE;
     return area.right - area.left >= 0.95 * innerWidth && area.bottom - area.top >= 0.9 * innerHeight;
   };
-  const hits = [0.03, 0.5, 0.97].map((share) => elementAt(share * innerWidth, (0.25 + share / 2) * innerHeight));
+  const hitAt = (/** @type {number} */ share) => remember("veil", share, () => elementAt(share * innerWidth, (0.25 + share / 2) * innerHeight));
   // A backdrop is no veil if the page's own content is drawn over it.
-  if (!closest(hits[1] ?? null, isLifted)) return null;
-  return hits.map((hit) => closest(hit, covers)).find((layer) => layer && layer !== document.body && layer !== document.documentElement) ?? null;
+  if (!closest(hitAt(0.5), isLifted)) return null;
+  return [0.03, 0.5, 0.97].map((share) => closest(hitAt(share), covers)).find((layer) => layer && layer !== document.body && layer !== document.documentElement) ?? null;
 }
 
 /** @param {Element} el @returns {boolean} whether a modal stands in front of it */

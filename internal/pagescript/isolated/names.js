@@ -30,8 +30,8 @@ function labelsOf(el) {
 function labelledBy(el) {
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   if (!el.id || isControl(el) || levelOf(el)) return null;
-  const users = /** @type {Document} */ (el.getRootNode()).querySelectorAll(`[aria-labelledby="${CSS.escape(el.id)}"]`);
-  const controls = [...users].filter((each) => isControl(each) && !holds(each, el));
+  const users = index().special.filter((each) => each.getAttribute("aria-labelledby") === el.id && each.getRootNode() === el.getRootNode());
+  const controls = users.filter((each) => isControl(each) && !holds(each, el));
   return controls.length === 1 ? (controls[0] ?? null) : null;
 }
 
@@ -141,8 +141,9 @@ function isItem(el) {
 
 /** @param {Element} el @returns {string} equal for siblings that are built alike */
 function shapeOf(el) {
-  const first = [...el.childNodes].find((node) => node instanceof Element || /\S/.test(node.nodeValue ?? ""));
-  return `${el.localName}.${el.classList[0] ?? ""}>${first?.nodeName ?? ""}`;
+  let first = el.firstChild;
+  while (first && !(first instanceof Element) && !/\S/.test(first.nodeValue ?? "")) first = first.nextSibling;
+  return `${el.localName}.${el.getAttribute("class")?.match(/\S+/)?.[0] ?? ""}>${first?.nodeName ?? ""}`;
 }
 
 /** @param {Element} el */
@@ -160,6 +161,11 @@ function withSiblings(el) {
 
 /** @param {Element} el @returns {Element | null} the row or card that it stands in */
 function rowAround(el) {
+  return remember("row", el, () => findRow(el));
+}
+
+/** @param {Element} el @returns {Element | null} */
+function findRow(el) {
   el = withSiblings(el);
   const size = entryOf(el).text.length;
   let depth = 0;

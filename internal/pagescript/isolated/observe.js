@@ -82,45 +82,6 @@ function findNamed(top, roots, name, wanted) {
   }
 }
 
-/** @param {Element} el @param {string[]} words @returns {string} the identity of the text nodes that carry the words */
-function stampOf(el, words) {
-  /** @type {(node: Node) => number[]} */
-  const carriers = (node) => {
-    if (node instanceof Element) return [...childrenOf(node)].flatMap(carriers);
-    return node instanceof Text && words.some((word) => fold(node.data).includes(word)) ? [idOf(node)] : [];
-  };
-  return carriers(el).slice(0, 8).join();
-}
-
-/** @param {Entry} top @param {string} text @param {Wanted} wanted @returns {Element[]} the smallest elements that show the text */
-function findPassages(top, text, wanted) {
-  const words = wordsOf(text, false);
-  const whole = fold(text);
-  /** @type {Element[]} */
-  const found = [];
-  /** @type {(entry: Entry) => boolean} */
-  const visit = (entry) => {
-    const { el } = entry;
-    if (!words.every((word) => entry.text.includes(word)) || isUnrendered(el) || isRichText(el)) return false;
-    let inside = false;
-    for (const kid of entry.kids) inside = visit(kid) || inside;
-    if (inside && (entry.kids.length > 50 || !ownTextNodes(el).some((node) => fold(node.data).includes(whole)))) return true;
-    const passage = squeeze(shownText(el));
-    if (!fold(passage).includes(whole)) return inside;
-    wanted.set(el, { ...wanted.get(el), passage, stamp: stampOf(el, words) });
-    found.push(el);
-    return true;
-  };
-  visit(top);
-  for (const field of top.fields) {
-    const value = /** @type {HTMLInputElement} */ (field).value ?? (field.hasAttribute("contenteditable") ? field.textContent : "");
-    if (typeof value !== "string" || value.length < whole.length / 2 || !fold(value).includes(whole)) continue;
-    if (!wanted.has(field)) wanted.set(field, {});
-    found.push(field);
-  }
-  return found;
-}
-
 /** A heading owns what follows it, up to the next of its rank. @param {Element[]} anchors @param {Wanted} wanted */
 function findSectionEnds(anchors, wanted) {
   const headings = anchors.flatMap((el) => closest(el, levelOf) ?? []);

@@ -24,6 +24,11 @@ const LONGEST_CONTROL = 300;
 
 /** @param {Element} el @returns {string} */
 function roleOf(el) {
+  return remember("role", el, () => computeRole(el));
+}
+
+/** @param {Element} el @returns {string} */
+function computeRole(el) {
   const given = el.getAttribute("role")?.trim().split(/\s+/)[0]?.toLowerCase();
   const blank = given === "none" || given === "presentation" || given === "generic";
   if (given && !blank) return given === "image" ? "img" : given;

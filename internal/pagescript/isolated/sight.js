@@ -8,6 +8,9 @@ const NOWHERE = { left: 0, top: 0, right: 0, bottom: 0 };
 /** Answers that hold until the page next runs; each call from outside starts afresh. */
 let memo = /** @type {Map<string, Map<unknown, any>>} */ (new Map());
 
+/** @type {Range | undefined} */
+let range;
+
 function forgetLayout() {
   memo = new Map();
 }
@@ -22,8 +25,9 @@ function forgetLayout() {
 function remember(topic, key, compute) {
   let table = memo.get(topic);
   if (!table) memo.set(topic, (table = new Map()));
-  if (!table.has(key)) table.set(key, compute());
-  return table.get(key);
+  let known = table.get(key);
+  if (known === undefined) table.set(key, (known = compute()));
+  return known;
 }
 
 /** @param {Element} el */
@@ -36,9 +40,9 @@ function rectOf(el) {
   return remember("rect", el, () => el.getBoundingClientRect());
 }
 
-/** @param {Node} node */
+/** Every range slows each change to the document until it is collected, so there is only one. @param {Node} node */
 function rangeOf(node) {
-  const range = document.createRange();
+  range ??= document.createRange();
   range.selectNodeContents(node);
   return range;
 }
@@ -155,10 +159,11 @@ function isVisible(el) {
 
 /** @param {Text} node @param {Element} parent */
 function isTextVisible(node, parent) {
-  const style = styleOf(parent);
-  if (style.visibility !== "visible" || foldsAway(parent) || !/\S/.test(node.data)) return false;
-  if (/^rgba\(.*, 0\)$/.test(style.color) && !closest(parent, (el) => styleOf(el).backgroundClip === "text")) return false;
-  return isRoomy(intersect(rangeOf(node).getBoundingClientRect(), areaInside(parent)));
+  return remember("textVisible", node, () => {
+    if (!/\S/.test(node.data) || styleOf(parent).visibility !== "visible" || foldsAway(parent)) return false;
+    if (/^rgba\(.*, 0\)$/.test(styleOf(parent).color) && !closest(parent, (el) => styleOf(el).backgroundClip === "text")) return false;
+    return isRoomy(intersect(rangeOf(node).getBoundingClientRect(), areaInside(parent)));
+  });
 }
 
 /** @param {Element} el */

@@ -96,8 +96,8 @@ function start(name) {
   const fromMain = [
     ["courier", (/** @type {FocusEvent} */ event) => { courier = /** @type {Node} */ (event.relatedTarget); }],
     ["root", () => {
-      const root = courier?.getRootNode();
-      if (root instanceof ShadowRoot) adoptRoot(root);
+      const shadow = courier?.getRootNode();
+      if (shadow instanceof ShadowRoot) adoptRoot(shadow);
     }],
     ["timers", (/** @type {CustomEvent} */ event) => { timerOwner = event.detail; }],
   ];
@@ -106,12 +106,15 @@ function start(name) {
     for (const [topic, listener] of fromMain) addEventListener(channel + topic, listener);
   };
   subscribe();
+  /** @type {Element | null} rewriting a document gives it a new one */
+  let root = null;
 
   Object.assign(globalThis, {
     /** @type {(serial: number, method: string, args: string) => string | Promise<string>} */
     errandCall(serial, method, args) {
       idBase = serial * 100_000_000;
-      if (method === "observe") subscribe();
+      if (root !== document.documentElement) subscribe();
+      root = document.documentElement;
       forgetLayout();
       index();
       const result = methods[method]?.(JSON.parse(args));

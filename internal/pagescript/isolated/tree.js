@@ -93,6 +93,11 @@ function childrenOf(el) {
 
 /** @param {Node} node @returns {HTMLElement | null} */
 function parentOf(node) {
+  return remember("parent", node, () => flatParent(node));
+}
+
+/** @param {Node} node @returns {HTMLElement | null} */
+function flatParent(node) {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return /** @type {HTMLElement} */ (parent.host);
   if (!(parent instanceof Element)) return null;

@@ -110,6 +110,12 @@ func (t *tab) pageEvent(wire, name string, params json.RawMessage) {
 		s.dialog = nil
 	case "fileChooserOpened":
 		s.chooserOpened(wire, decode[chooser](params))
+	case "domContentEventFired", "loadEventFired":
+		if wire == t.wire && name == "loadEventFired" {
+			t.loadBy = time.Time{}
+		} else if wire == t.wire && !t.loadBy.IsZero() {
+			t.loadBy = time.Now().Add(loadGrace)
+		}
 	case "windowOpen":
 		s.popup = popup{asked: time.Now(), url: decode[pageEvent](params).URL}
 		s.refuseScheme(t, s.popup.url)
@@ -125,7 +131,9 @@ func (t *tab) pageEvent(wire, name string, params json.RawMessage) {
 func (t *tab) frameEvent(wire, name string, event pageEvent) {
 	s := t.session
 	if name == "frameNavigated" {
-		t.committed(wire, event.Frame)
+		if t.committed(wire, event.Frame); event.Frame.ID == t.id {
+			t.loadBy = time.Now().Add(parseGrace)
+		}
 		return
 	}
 	if t.frames[event.FrameID] == nil && name != "frameAttached" && event.FrameID != t.id {

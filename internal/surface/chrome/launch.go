@@ -37,7 +37,7 @@ var quietFlags = []string{
 	"--allow-pre-commit-input", "--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb",
 	"--disable-features=Translate,MediaRouter,DialMediaRouteProvider,OptimizationHints,OptimizationGuideModelDownloading," +
 		"AutofillServerCommunication,NetworkTimeServiceQuerying,CertificateTransparencyComponentUpdater,InterestFeedContentSuggestions," +
-		"PaintHolding,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,PreconnectToSearch,AimEnabled",
+		"PaintHolding,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,PreconnectToSearch,AimEnabled,DeferRendererTasksAfterInput",
 }
 
 // Launch starts a browser on a pipe. It exits when this process does, however that happens.

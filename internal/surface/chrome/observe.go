@@ -24,8 +24,34 @@ type view struct {
 	BadSelector            string
 }
 
+// A new document has this long to be parsed, and then to load, before it is looked at anyway.
+const (
+	parseGrace = 2 * time.Second
+	loadGrace  = 500 * time.Millisecond
+)
+
+// letLoad holds a look back, as it would have a half-made page laid out and indexed in vain.
+func (s *Session) letLoad(ctx context.Context) {
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/3) // the rest is for the look
+		defer cancel()
+	}
+	var by time.Time
+	due := func() time.Time {
+		if s.trouble() != nil || s.loading() {
+			return time.Time{}
+		}
+		return s.current.loadBy
+	}
+	for s.locked(func() { by = due() }); time.Now().Before(by) && ctx.Err() == nil; s.locked(func() { by = due() }) {
+		s.settleFor(ctx, time.Until(by), func() bool { return !due().Equal(by) })
+	}
+}
+
 // Observe implements ui.Surface.
 func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) {
+	s.letLoad(ctx)
 	snap := &ui.Snapshot{Values: map[ui.ID]string{}}
 	var doc *document
 	var err error

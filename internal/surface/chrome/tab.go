@@ -26,6 +26,8 @@ type tab struct {
 	load    ui.Load
 	console []LogLine
 	script  tabScript
+	// loadBy is until when a look would only delay the new document's load.
+	loadBy time.Time
 
 	ready  bool   // its scripts are in place
 	given  bool   // a person's own
