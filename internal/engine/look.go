@@ -29,6 +29,7 @@ type pageMemory struct {
 	activeAt time.Time
 	form     form
 	pixels   Pixels
+	ahead    forelook
 	// secretFields are those that a secret was entered in, whatever they made of it.
 	secretFields []ui.ID
 	// toast is the passing message that showed the success conditions in toastTexts.
@@ -64,7 +65,7 @@ func (r *run) observe(ctx context.Context, q ui.Query) (view, error) {
 	page := &r.page
 	q.Values = page.form.ids()
 	began := time.Now()
-	snap, err := r.glance(ctx, q)
+	snap, err := r.snapshot(ctx, q)
 	if err != nil {
 		return view{}, err
 	}

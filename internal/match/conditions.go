@@ -146,7 +146,10 @@ func (j judge) text(c contract.Condition) (string, bool) {
 	for _, n := range j.snap.Nodes {
 		if n.Passage != "" && n.Seen == (c.In != nil && c.In.See != "") && Contains(n.Passage, *c.Text) && inside(n) {
 			found = true
-			j.cite(n.ID, n.Stamp)
+			// What was observed for another text must not pass for new evidence of this one.
+			if stamp, asked := n.Stamps[*c.Text]; asked || n.Stamps == nil {
+				j.cite(n.ID, n.Stamp+stamp)
+			}
 			j.verdict.Witnesses = append(j.verdict.Witnesses, n.ID)
 		}
 	}

@@ -82,6 +82,8 @@ type Node struct {
 	Toast bool `json:"toast"`
 	// Stamp changes when the passage is written anew, even with the same words.
 	Stamp string `json:"stamp"`
+	// Stamps, if set, takes its place: one for each of Query.Texts that the node is the smallest holder of.
+	Stamps map[string]string `json:"stamps"`
 
 	Control  bool   `json:"control"`  // by its kind or role
 	Reacts   bool   `json:"reacts"`   // by a listener or a pointer cursor

@@ -69,3 +69,23 @@
   steps: "[{click: Keep}]"
   reason: success_not_met
   mentions: [Sorry]
+
+- name: a text across the edges of a long box
+  page: |
+    <main><p>Status report</p> <b>Status:</b><span hidden id=menu></span> <i>Shipped</i> to <ul id=list></ul></main>
+    <script>
+      menu.textContent = "unseen ".repeat(500);
+      for (let i = 0; i < 60; i++) list.append(Object.assign(document.createElement("li"), {textContent: `Depot ${i} is open`}));
+    </script>
+  steps: |
+    - wait: {text: "Status: shipped to Depot 0"}
+    - wait: {text: "Depot 41 is open Depot 42"}
+    - wait: {not: {text: "Status: unseen"}}
+    - wait: {not: {text: "Depot 41 is open Depot 43"}}
+
+- name: a success text around an old expect is no new evidence
+  page: <p>Profile <b>saved</b> earlier</p> <button onclick="saw('clicked')">Save</button>
+  more: "success: [{text: Profile saved}]"
+  steps: "- {click: Save, effect: submit, expect: {text: saved}, timeout: 1s}"
+  reason: outcome_unknown
+  saw: [clicked]

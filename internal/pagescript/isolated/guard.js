@@ -8,6 +8,7 @@
  * @property {number} [rowPrint]
  * @property {number} [anchor]
  * @property {number} [anchorPrint]
+ * @property {string} [last] the input's last event, after which the guard comes down unasked
  */
 /**
  * @typedef {object} Guard
@@ -17,6 +18,7 @@
  * @property {number} until
  * @property {boolean} [reached]
  * @property {Element[]} edited
+ * @property {Point} [follow] where the press is aimed, if it may shift the layout
  */
 
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
@@ -71,9 +73,28 @@ function checkInput(event) {
     guard.reached = isMeant(guard, event);
     report({ reached: guard.reached });
   }
+  if (guard.reached) answerEarly(guard, event.type);
   if (guard.reached || device === "hover") return;
   event.preventDefault();
   event.stopImmediatePropagation();
+}
+
+/** Tells what the surface is about to ask, which saves it a round trip. @param {Guard} raised @param {string} type */
+function answerEarly(raised, type) {
+  const { el, follow } = raised;
+  if (type === raised.choice.last) void lowerGuard().then((lowered) => report({ lowered }));
+  if (type !== "pointerdown" || !el || !follow) return;
+  void nextTask().then(() => {
+    forgetLayout();
+    index();
+    if (guard === raised) report({ followed: followed(el, follow) });
+  });
+}
+
+/** A field that loses the focus may show a message, which moves the control under the pointer. @param {Element} el @param {Point} at @returns {Point} */
+function followed(el, at) {
+  const face = el.isConnected && !reaches(el, elementAt(at.x, at.y)) && faceOf(el);
+  return (face && pointsOn(el, face, false).find((point) => reaches(el, elementAt(point.x, point.y)))) || { x: at.x, y: at.y };
 }
 
 /** The field may be gone by the time it is read again, so its value is told now. @param {Event} event */
@@ -82,6 +103,7 @@ function noteEdit(event) {
   if (!guard || guard.device !== "keys" || !el || !event.isTrusted) return;
   if (!guard.edited.includes(el)) guard.edited.push(el);
   report({ fields: guard.edited.map(idOf), held: guard.edited.map((each) => /** @type {HTMLInputElement} */ (each).value ?? each.textContent) });
+  answerEarly(guard, event.type);
 }
 
 /** Adding a listener twice does nothing, and rewriting a document drops them all. */

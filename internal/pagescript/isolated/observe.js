@@ -15,7 +15,7 @@
  * @property {boolean} [controls]
  * @property {boolean} [focus]
  */
-/** @typedef {Map<Element, {alert?: string, passage?: string, stamp?: string, selectors?: string[]}>} Wanted */
+/** @typedef {Map<Element, {alert?: string, passage?: string, stamps?: Record<string, string>, selectors?: string[]}>} Wanted */
 
 const KEY_ATTRIBUTES = ["id", "data-testid", "data-test-id", "data-test", "data-cy", "data-qa", "data-automation-id"];
 /** With more matches than this, only those near the anchor are described. */

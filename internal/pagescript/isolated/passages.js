@@ -86,7 +86,7 @@ function findPassages(top, text, wanted) {
     if (!fold(passage).includes(whole)) return inside;
     const known = wanted.get(el);
     const joined = known?.passage && known.passage !== passage ? `${known.passage} … ${passage}` : passage;
-    wanted.set(el, { ...known, passage: joined, stamp: stampOf(el, words) });
+    wanted.set(el, { ...known, passage: joined, stamps: { ...known?.stamps, [text]: stampOf(el, words) } });
     found.push(el);
     return true;
   };

@@ -33,7 +33,9 @@ async function prepare(wish) {
     guard = null;
     return { why: "read-only" };
   }
-  return { ...point, blurs: active !== null && active !== el && active.matches(FIELD) };
+  const blurs = active !== null && active !== el && active.matches(FIELD);
+  if (guard && blurs && "x" in point) guard.follow = /** @type {Point} */ (point);
+  return { ...point, blurs };
 }
 
 /**
@@ -61,8 +63,7 @@ function calls() {
       return point;
     },
     aim: onElement((el, /** @type {{centred?: boolean, exact?: boolean}} */ how) => aim(el, how)),
-    /** A field that loses the focus may show a message, which moves the control under the pointer. */
-    follow: onElement((el, /** @type {Point} */ at) => (reaches(el, elementAt(at.x, at.y)) ? at : (faceOf(el) && pointsOn(el, faceOf(el) ?? el, false).find((p) => reaches(el, elementAt(p.x, p.y)))) || at)),
+    follow: onElement(followed),
     assign: onElement((el, /** @type {{text: string}} */ { text }) => assign(el, text)),
     choose: onElement((el, /** @type {{options: number[] | null}} */ { options }) => choose(el, options ?? [])),
     paste: onElement((el, /** @type {{text: string}} */ { text }) => paste(el, text)),

@@ -49,7 +49,12 @@ func (p *prepared) click(ctx context.Context) error {
 // follow returns where the control is now, in the window.
 func (p *prepared) follow(ctx context.Context) (spot, error) {
 	var now spot
-	err := p.doc.call(ctx, "follow", cdp.Params{"id": p.action.Node.ID, "x": p.inner.X, "y": p.inner.Y}, &now)
+	var err error
+	if told := p.awaitEarly(ctx, func(e early) bool { return e.Followed != nil }).Followed; told != nil {
+		now = *told
+	} else {
+		err = p.doc.call(ctx, "follow", cdp.Params{"id": p.action.Node.ID, "x": p.inner.X, "y": p.inner.Y}, &now)
+	}
 	if err != nil || now.Why != "" {
 		return p.at, err
 	}

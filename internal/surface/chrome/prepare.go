@@ -18,6 +18,7 @@ type inputState struct {
 	fields  []ui.ID
 	drag    json.RawMessage
 	chooser *chooser
+	early
 	// wantChooser is set while an upload waits for its file chooser.
 	wantChooser bool
 
@@ -31,6 +32,7 @@ type report struct {
 	Reached         *bool
 	Held            []string
 	Fields          []ui.ID
+	early
 }
 
 func (s *Session) reported(r report) {
@@ -39,6 +41,10 @@ func (s *Session) reported(r report) {
 		s.person = true
 	case r.Reached != nil && s.input.reached == nil:
 		s.input.reached = r.Reached
+	case r.Lowered != nil:
+		s.input.Lowered = r.Lowered
+	case r.Followed != nil:
+		s.input.Followed = r.Followed
 	case r.Held != nil:
 		s.input.held, s.input.fields = r.Held, r.Fields
 	}
@@ -100,7 +106,7 @@ func wish(a ui.Action) cdp.Params {
 		w["device"], w["focus"] = "keys", "keep"
 	}
 	if n := a.Node; n != nil {
-		w["id"], w["print"] = n.ID, n.Print
+		w["id"], w["print"], w["last"] = n.ID, n.Print, lastEvent(a)
 		if a.ByPlace {
 			w["rowPrint"] = n.RowPrint
 		}

@@ -24,6 +24,7 @@ func (p *prepared) Send(ctx context.Context) (ui.Receipt, error) {
 			err = notSent(errMoved)
 		}
 		s.input.acting, s.input.reached, s.input.held, s.input.fields, s.input.drag = err == nil, nil, nil, nil, nil
+		s.input.early = early{}
 	})
 	if err != nil {
 		p.Drop(ctx)
@@ -75,15 +76,9 @@ func (p *prepared) script(ctx context.Context) error {
 // conclude takes the guards down, and works out whether the input reached its control.
 func (p *prepared) conclude(ctx context.Context, guarded bool, err error) (ui.Receipt, error) {
 	s := p.s
-	var last struct{ Held []string }
-	calls := make([]*cdp.Call, len(p.guarded))
-	for i, doc := range p.guarded {
-		calls[i] = doc.send("lowerGuard", nil)
-	}
-	for i, doc := range p.guarded {
-		if lowered := doc.receive(ctx, calls[i], &last); err == nil {
-			err = lowered
-		}
+	last, lowerErr := p.lowerGuards(ctx, err == nil)
+	if err == nil {
+		err = lowerErr
 	}
 	if guarded && err != nil {
 		s.settleFor(ctx, verdictGrace, func() bool {
