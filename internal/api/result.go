@@ -61,6 +61,7 @@ const (
 	UserTakeover      Reason = "user_takeover"
 	OutOfScope        Reason = "out_of_scope"
 	StopCondition     Reason = "stop_condition"
+	PauseCondition    Reason = "pause_condition"
 	NoProgress        Reason = "no_progress"
 	BudgetSpent       Reason = "budget_spent"
 	CancelRequested   Reason = "cancelled"
@@ -75,7 +76,7 @@ func (r Reason) Status() Status {
 		return Failed
 	case EffectNotAllowed:
 		return NeedsConfirmation
-	case Requested, CallerGone, UserTakeover:
+	case Requested, CallerGone, UserTakeover, PauseCondition:
 		return Paused
 	case OutOfScope, StopCondition, NoProgress, BudgetSpent:
 		return Blocked
@@ -103,6 +104,7 @@ type Result struct {
 	// Notes tell of what happened on the way: a closed alert, a saved file.
 	Notes []string `json:"notes,omitempty"`
 	Usage Usage    `json:"usage"`
+	*Delegated
 }
 
 // A Candidate is a control or an option that may have been meant.
@@ -135,6 +137,7 @@ type Usage struct {
 	CostUSD      float64 `json:"cost_usd"`
 	// Rungs counts the targets that each rung resolved.
 	Rungs map[string]int `json:"rungs,omitempty"`
+	*DelegatedUsage
 }
 
 // An EventKind says what an Event is.

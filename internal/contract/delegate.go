@@ -1,9 +1,6 @@
 package contract
 
 import (
-	"fmt"
-	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +26,9 @@ type importer struct {
 	actions  []string
 	grants   []grant
 	stepIDs  []string
-	viewport string
+	// offered are the inputs that goal mode may enter; it is nil with steps.
+	offered              []string
+	viewport, executable string
 }
 
 type declared struct {
@@ -61,7 +60,6 @@ func (r *reader) delegate(v value) *Contract {
 	m.readInputs(o)
 	o.integer("version", 1, 1, 1)
 	o.word("language", "en", "zh", "ja", "en", "mixed")
-	o.word("observation_policy", "allowlist", "allowlist", "public_ui")
 	m.c.Goal = o.text("goal", 1, 600)
 	m.readTarget(o.child("target", `driver! connection tab_id url hwnd process_id executable window_title headless
 		viewport_width viewport_height device_scale_factor`))
@@ -69,24 +67,33 @@ func (r *reader) delegate(v value) *Contract {
 		o.lacks("targets", "`targets`", "write one contract for each surface")
 	}
 	m.readScope(o)
+	if o.word("observation_policy", "allowlist", "allowlist", "public_ui") == "public_ui" {
+		if m.c.Scope.Labels = nil; m.c.Desktop != nil {
+			o.fail("observation_policy", "`public_ui` is for browsers; use allowlist")
+		}
+	}
 	m.readGrants(o)
 	options := o.child("goal_options", "input_refs search_submit_ref batch_size")
 	options.list("input_refs", 0, 12)
 	options.text("search_submit_ref", 0, 200)
 	options.integer("batch_size", 16, 2, 24)
 
+	goal := o.word("mode", "steps", "steps", "goal") == "goal"
+	if goal {
+		m.readGoal(o, options)
+	}
 	for _, item := range o.list("stop_conditions", 0, 12) {
 		m.c.Pause = append(m.c.Pause, m.predicate(item))
 	}
-	if o.word("mode", "steps", "steps", "goal") == "goal" {
-		o.lacks("mode", "`mode: goal`", "list the steps, or write a contract of errand's own that has none")
-	} else if o.need("steps", "list what to do") {
+	if !goal && o.need("steps", "list what to do") {
 		for _, item := range o.list("steps", 1, 120) {
 			m.step(item)
 		}
 	}
 	for _, g := range m.grants {
-		if g.step != "" && m.stepIDs != nil && !slices.Contains(m.stepIDs, g.step) {
+		if goal {
+			r.fail(g.at, "goal mode has no steps to authorize; remove it")
+		} else if g.step != "" && m.stepIDs != nil && !slices.Contains(m.stepIDs, g.step) {
 			r.fail(g.at, "no step has the id %s; use %s", r.show(g.step), r.clip(choices(m.stepIDs)))
 		}
 	}
@@ -182,6 +189,9 @@ func (m *importer) input(v value) (string, declared) {
 	case d.captured && !m.copied[name]:
 		m.fail(v, "%s is captured, and has no text before its `copy`; use it in later steps or in `success`", m.show(name))
 	}
+	if d.known() && m.withheld(name) {
+		return m.literal(d.text), d
+	}
 	return "{{" + name + "}}", d
 }
 
@@ -194,132 +204,4 @@ func (m *importer) pathInput(v value, use Use) (string, declared) {
 		m.note(d.at, use, d.text)
 	}
 	return ref, d
-}
-
-func (m *importer) absolute(v value, path string) {
-	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "/") || hasPlaceholder(path) {
-		m.fail(v, "expected an absolute path on this machine, without {{ }}")
-	}
-}
-
-// address checks a URL that is to be opened.
-func (m *importer) address(v value, text string, use Use) string {
-	if scheme, _, _ := strings.Cut(text, "://"); scheme != "http" && scheme != "https" && scheme != "file" {
-		m.fail(v, "expected a whole URL; start it with https://, http:// or file://")
-		return ""
-	}
-	if parts := strings.SplitN(text, "/", 4); len(parts) > 2 && strings.Contains(parts[2], "@") {
-		m.fail(v, "the URL holds credentials; remove them")
-		return ""
-	}
-	if hasPlaceholder(text) {
-		return m.literal(text)
-	}
-	return m.url(v, use, false)
-}
-
-func (m *importer) readTarget(o record) {
-	o.flag("headless")
-	o.integer("hwnd", 0, 1, math.MaxInt)
-	o.integer("process_id", 0, 1, math.MaxInt)
-	o.text("executable", 0, 32000)
-	o.text("window_title", 0, 200)
-	if driver := o.word("driver", "", "browser", "windows", "unsupported"); driver != "browser" {
-		if driver != "" {
-			o.lacks("driver", "`driver: "+driver+"`", "only `browser` contracts run")
-		}
-		return
-	}
-	if url := o.text("url", 1, 2048); o.need("url", "a browser target needs one") && url != "" {
-		m.c.Start = m.address(o.fields["url"], url, UseStart)
-	}
-	size := fmt.Sprintf("%dx%d", o.integer("viewport_width", 1280, 400, 3840), o.integer("viewport_height", 720, 300, 2160))
-	attach := o.word("connection", "isolated", "isolated", "official_chrome") == "official_chrome"
-	if f := o.fields["device_scale_factor"]; f.node != nil {
-		if scale, _ := strconv.ParseFloat(f.text, 64); !f.isNumber() || scale < 0.5 || scale > 4 {
-			m.fail(f, "expected a number from 0.5 to 4")
-		} else if scale != 1 && !attach {
-			o.lacks("device_scale_factor", "a `device_scale_factor` other than 1", "remove it")
-		}
-	}
-	switch tab := o.text("tab_id", 1, 200); {
-	case hasPlaceholder(tab):
-		o.fail("tab_id", "not a tab's id; remove the {{ }}")
-	case attach:
-		m.c.Browser = Browser{Attach: true, Tab: tab}
-	case tab != "":
-		o.fail("tab_id", "an isolated browser has no `tab_id`; remove it, or set `connection` to official_chrome")
-	default:
-		if m.viewport = size; size != "1280x720" {
-			m.c.Browser.Viewport = size
-		}
-	}
-}
-
-func (m *importer) readScope(top record) {
-	o := top.child("scope", "actions! origins programs read_roots write_roots")
-	s := Scope{Origins: []string{}, Actions: []Op{}, Effects: []Effect{None, Local}, Labels: []string{}, ConfirmRisky: true}
-	for _, item := range o.list("origins", 0, 20) {
-		text := m.strictText(item, 1, 2048)
-		if !strings.HasPrefix(text, "http://") && !strings.HasPrefix(text, "https://") || strings.Contains(text, "*") {
-			m.fail(item, "expected one exact origin, such as https://example.com")
-			continue
-		}
-		s.Origins = append(s.Origins, m.origin(item))
-	}
-	for _, item := range o.list("programs", 0, 8) {
-		m.strictText(item, 0, 32000)
-	}
-	roots := func(key string) (folders []string) {
-		for _, item := range o.list(key, 0, 12) {
-			folders = append(folders, m.strictText(item, 0, 32000))
-			m.absolute(item, item.text)
-		}
-		return folders
-	}
-	s.Read, s.Write = roots("read_roots"), roots("write_roots")
-	for _, item := range top.list("jev_label_allowlist", 0, 120) {
-		s.Labels = append(s.Labels, m.strictText(item, 0, 320))
-	}
-	m.c.Scope = s
-	for _, item := range o.list("actions", 1, 50) {
-		name := m.strictWord(item, sortedKeys(delegateOps))
-		m.actions = append(m.actions, name)
-		m.allowAction(delegateOps[name].op)
-	}
-}
-
-func (m *importer) allowAction(op Op) {
-	if op != "" && !slices.Contains(m.c.Scope.Actions, op) {
-		m.c.Scope.Actions = append(m.c.Scope.Actions, op)
-	}
-}
-
-func effectWords() []string { return mapped(Effects, func(e Effect) string { return string(e) }) }
-
-func (m *importer) readGrants(top record) {
-	for _, item := range top.list("authorizations", 0, 20) {
-		o := m.record(item, "step_id! effect! target_name! destination! user_instruction!")
-		o.text("user_instruction", 8, 500)
-		m.grants = append(m.grants, grant{
-			at: o.place("step_id"), step: o.text("step_id", 1, 48), effect: o.word("effect", "", effectWords()...),
-			Permit: Permit{Name: strings.TrimSpace(o.text("target_name", 0, 32000)), URL: o.text("destination", 1, 32000)},
-		})
-	}
-}
-
-// permits are a step's authorizations. A step needs exactly one to match, so twins void each other.
-func (m *importer) permits(step string, effect Effect) (permits []Permit) {
-	for _, g := range m.grants {
-		twins := 0
-		for _, other := range m.grants {
-			if other.step == g.step && other.effect == g.effect && other.Permit == g.Permit {
-				twins++
-			}
-		}
-		if g.step == step && g.effect == string(effect) && twins == 1 && (g.Name == "" || !blank(g.Name)) {
-			permits = append(permits, Permit{m.literal(g.Name), m.literal(g.URL)})
-		}
-	}
-	return permits
 }

@@ -24,20 +24,10 @@ func (m *importer) query(v value) (t *Target, semantic bool) {
 	}
 	t = &Target{Exact: true, Name: words("name", 160), Frame: words("frame_url", 2048)}
 	role := strings.ToLower(o.text("role", 1, 40))
-	switch t.CSS = delegateRoles[role]; {
-	case t.CSS != "" || role == "":
-	case role == "image":
-		t.Role = "img"
-	case slices.Contains(roles, role):
-		t.Role = role
-	case m.c.Start != "": // a desktop's roles are not worth reporting
-		o.fail("role", "unknown role %s; use an ARIA role such as button, link, textbox or heading", m.show(role))
-	}
-	// Unlike errand's `id`, this is the DOM id alone.
-	if id := words("automation_id", 160); hasPlaceholder(id) {
-		t.CSS += "#" + id
-	} else if id != "" {
-		t.CSS += "#" + escapeCSS("", id)
+	if id := words("automation_id", 160); m.c.Desktop != nil {
+		m.desktopQuery(t, o, role, id)
+	} else {
+		m.webQuery(t, o, role, id)
 	}
 	if group := words("group", 160); group != "" {
 		t.Within = &Target{Role: "group", Name: group, Exact: true}
@@ -46,6 +36,25 @@ func (m *importer) query(v value) (t *Target, semantic bool) {
 		o.lacks("control_id", "`control_id`", "name the control by `name` or `automation_id`")
 	}
 	return t, o.flag("semantic")
+}
+
+// webQuery fills in a target's role and DOM id.
+func (m *importer) webQuery(t *Target, o record, role, id string) {
+	switch t.CSS = delegateRoles[role]; {
+	case t.CSS != "" || role == "":
+	case role == "image":
+		t.Role = "img"
+	case slices.Contains(roles, role):
+		t.Role = role
+	case m.c.Start != "": // else the target is at fault, and it may be a window
+		o.fail("role", "unknown role %s; use an ARIA role such as button, link, textbox or heading", m.show(role))
+	}
+	// Unlike errand's `id`, this is the DOM id alone.
+	if hasPlaceholder(id) {
+		t.CSS += "#" + id
+	} else if id != "" {
+		t.CSS += "#" + escapeCSS("", id)
+	}
 }
 
 var (
@@ -62,6 +71,13 @@ func (m *importer) predicate(v value) (c Condition) {
 		if c.Compare = compare; kind != "value" && kind != "attribute" && kind != "" {
 			o.fail("comparison", "only `value` and `attribute` take a comparison other than eq")
 		}
+	}
+	if m.c.Desktop != nil && (strings.HasPrefix(kind, "url") || kind == "tab_count" || kind == "attribute") {
+		o.lacks("kind", "`"+kind+"` in a window", "say what it shows, with `exists`, `text` or `value`")
+	}
+	if ref := o.place("input_ref").text; m.withheld(ref) && m.declared[ref].known() && kind != "file" {
+		o.fields["equals"] = m.declared[ref].at
+		delete(o.fields, "input_ref")
 	}
 	var target *Target
 	if o.has("target") || slices.Contains(predicateKinds[:6], kind) && o.need("target", "`"+kind+"` is about a control") {
@@ -134,4 +150,17 @@ func pathPrefix(o record) string {
 		o.fail("equals", `expected a path below the root, such as /orders, without ?, #, \ or dot segments`)
 	}
 	return prefix
+}
+
+// DelegateKind is the `kind` of the predicate that a condition was made from.
+func DelegateKind(c Condition) string {
+	for i, set := range []bool{
+		c.Exists != nil, c.Absent != nil, c.Text != nil, c.Value != nil && c.Attribute == "", c.Attribute != "", c.Checked != nil,
+		c.URL != nil, c.Tabs != nil, c.File != nil, c.URLPath != nil, c.URLUnder != nil, c.URLQuery != nil,
+	} {
+		if set {
+			return predicateKinds[i]
+		}
+	}
+	return "other"
 }

@@ -46,6 +46,9 @@ var (
 	delegateKeys = strings.Fields("Tab Escape Enter Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight Control+A")
 )
 
+// AfterSuffix ends the id of the step that checks a `copy`'s `after`. No id of that project's can have it.
+const AfterSuffix = ".after"
+
 func (m *importer) step(v value) {
 	o := m.record(v, `id! intent! op! after! surface target destination input_ref output_ref effect optional_if max_candidates
 		browser_options planned_fingerprint planned_guard`)
@@ -71,6 +74,8 @@ func (m *importer) step(v value) {
 	name := o.word("op", "", sortedKeys(delegateOps)...)
 	if spec := delegateOps[name]; spec.instead != "" {
 		o.lacks("op", "the operation `"+name+"`", spec.instead)
+	} else if name != "" && m.c.Desktop != nil && !slices.Contains(desktopOps, name) {
+		o.fail("op", "`%s` does not work in a `windows` target; use %s", name, choices(desktopOps))
 	} else if name != "" {
 		m.operation(&s, o, name)
 	}
@@ -85,7 +90,7 @@ func (m *importer) step(v value) {
 	}
 	if name == "copy" {
 		// A step's expect cannot use what the step itself reads.
-		check := Step{Op: Wait, ID: s.ID + ".after", If: s.If, Until: s.Expect}
+		check := Step{Op: Wait, ID: s.ID + AfterSuffix, If: s.If, Until: s.Expect}
 		s.Expect = nil
 		m.allowAction(Wait)
 		m.c.Steps = append(m.c.Steps, s)
@@ -209,6 +214,8 @@ func (m *importer) options(s *Step, o record, name string) {
 		s.Values = append(s.Values, ref)
 	}
 	switch {
+	case name == "scroll" && m.c.Desktop != nil:
+		s.In, s.Target, s.Arg = s.Target, nil, "down"
 	case name == "scroll" && (x != 0 || y == 0):
 		o.lacks("scroll_x", "scrolling sideways, or by nothing,", "give only a `scroll_y`")
 	case name == "scroll":

@@ -110,13 +110,16 @@ func NeedsGoalMode(steps []Step) bool {
 	return len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return s.Op == Achieve })
 }
 
-var unbuilt = strings.Fields(`launch window switch_to close_window pause browser result_fields labels confirm_risky by allow exact frame otherwise
-	compare attribute url_path url_under url_query tabs`)
+var unbuilt = strings.Fields(`launch window switch_to close_window`)
 
 // refuseUnbuilt keeps from a run the keys that the engine would ignore.
 func (r *reader) refuseUnbuilt(v value) {
 	if v.path == "" && isDelegate(v) {
-		r.fail(v, "this version of errand cannot run %s's contracts; write one of errand's own", Delegate)
+		for _, e := range v.entries {
+			if e.key == "target" && slices.Contains(unbuilt, "window") && slices.ContainsFunc(e.value.entries, func(in entry) bool { return in.key == "driver" && in.value.text == "windows" }) {
+				r.fail(v.child(e), "`driver: windows` is not supported by this version of errand; only `browser` contracts run")
+			}
+		}
 		return
 	}
 	for _, e := range v.entries {

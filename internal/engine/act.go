@@ -231,7 +231,7 @@ func (r *run) permit(f found, action ui.Action) error {
 	if f.node != nil {
 		what = string(r.step.Op) + " on " + r.writer().Name(f.node)
 	}
-	if err := r.allowEffect(r.step.Effect, what); err != nil {
+	if err := r.allowStep(f.node, what); err != nil {
 		return err
 	}
 	activates := action.Kind == ui.Click || action.Kind == ui.DoubleClick || action.Kind == ui.Attach || (action.Kind == ui.Press && r.step.Op == contract.Press)

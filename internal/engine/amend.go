@@ -102,6 +102,8 @@ func (t *Task) checkRepair(repair api.Repair, limits policy.Cap) error {
 		return fmt.Errorf("the task stopped with %s, and has no dialog to answer", p.Reason)
 	case repair.Rest && repair.Steps == nil:
 		return errors.New("--rest says what --steps replaces, so it needs --steps")
+	case t.scope.Labels != nil && len(repair.Steps) > 0 && contract.NeedsGoalMode(repair.Steps):
+		return errors.New("goal mode shows a model the whole page, which scope.labels forbids; list the steps, without `achieve`")
 	case len(t.plan.Contract.Steps)+len(repair.Steps) > 2*contract.MaxSteps:
 		return errors.New("the task would have too many steps; start a new one")
 	}

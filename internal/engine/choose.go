@@ -16,6 +16,14 @@ import (
 
 func optionSlot(i int) string { return fmt.Sprint("value ", i+1) }
 
+func (r *run) optionQuest(i int, value string) *quest {
+	target := contract.Target{Text: value}
+	if r.exactOptions() {
+		target = contract.Target{Name: value, Exact: true}
+	}
+	return r.quest(optionSlot(i), &target, match.Choosing)
+}
+
 // choose is select.
 func (r *run) choose(ctx context.Context) error {
 	q := r.ownQuest()
@@ -139,10 +147,13 @@ func (r *run) nativeOptions(ctx context.Context, f found, asked map[string]int) 
 		if code := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == value }); code >= 0 && (fit == 0 || fit > match.Folded) {
 			fits, fit = []int{code}, match.Exact
 		}
+		if r.exactOptions() {
+			fits = slices.DeleteFunc(fits, func(at int) bool { return !match.Identical(labels[at], value) })
+		}
 		if len(fits) > 1 && !slices.ContainsFunc(fits, func(at int) bool { return options[at].Value != options[fits[0]].Value }) {
 			fits = fits[:1]
 		}
-		if question := value + "\n" + strings.Join(labels, "\n"); fits == nil && f.view.settled && r.stage.Picker != nil && len(options) > 0 {
+		if question := value + "\n" + strings.Join(labels, "\n"); fits == nil && !r.exactOptions() && f.view.settled && r.stage.Picker != nil && len(options) > 0 {
 			if _, done := asked[question]; !done {
 				var failure error
 				if asked[question], err = r.pick(ctx, value, controls, &failure); err != nil {
@@ -183,7 +194,7 @@ func (r *run) chooseInGroup(ctx context.Context, group *ui.Node) error {
 	var kept []ui.ID
 	for i, value := range r.step.Values {
 		r.restart()
-		q := r.quest(optionSlot(i), &contract.Target{Text: value}, match.Choosing)
+		q := r.optionQuest(i, value)
 		q.Only = func(n *ui.Node) bool {
 			return inside(group.ID)(n) && n.Closest(func(up *ui.Node) bool { return up.Control || up.LabelFor != 0 }) != nil
 		}

@@ -200,7 +200,7 @@ func (t *Task) addDigest(result *api.Result, d digest) {
 	}
 	fits := func() bool {
 		bare := *result
-		bare.Outputs = nil
+		bare.Outputs, bare.Delegated = nil, nil
 		return outline.Tokens(string(encode(bare))) <= resultTokens
 	}
 	page := result.Page

@@ -31,6 +31,9 @@ func (t *Task) enter(ctx context.Context) error {
 	if err := t.fence(ctx, start, repair); err != nil {
 		return err
 	}
+	if err := t.size(ctx, page); err != nil {
+		return err
+	}
 	if (page == Lost || t.progress.Astray) && t.progress.Started {
 		return t.recover(ctx, repair)
 	}
@@ -48,7 +51,7 @@ func (t *Task) enter(ctx context.Context) error {
 		return nil
 	}
 	t.update(func(p *Progress) { p.Pending = nil })
-	if start == "" {
+	if start == "" || t.inPlace(start) {
 		load := t.load()
 		t.update(func(p *Progress) { p.Started, p.Way = true, t.wayFrom(load, !load.Posted) })
 		return nil

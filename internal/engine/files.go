@@ -200,7 +200,7 @@ func writeWhole(path string, content io.Reader) error {
 
 // export is screenshot, export and logs.
 func (r *run) export(ctx context.Context) error {
-	if err := r.allowEffect(r.step.Effect, r.step.String()); err != nil {
+	if err := r.allowStep(nil, r.step.String()); err != nil {
 		return err
 	}
 	if _, err := r.destination(r.step.Arg); err != nil {

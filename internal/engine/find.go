@@ -92,7 +92,7 @@ func (r *run) find(ctx context.Context, q *quest) (found, error) {
 		m := match.Find(v.Snapshot, q.Spec)
 		nodes := m.Nodes
 		if !q.all {
-			nodes = match.BreakTies(nodes, q.Use, v.Node(r.page.form.last))
+			nodes = match.Untie(nodes, q.Spec, v.Node(r.page.form.last))
 		}
 		last := r.page.form.last
 		if (v.Partial && len(nodes) != 1) || (len(nodes) > 1 && !q.all && last != 0 && !slices.Contains(query.IDs, last)) {

@@ -148,7 +148,7 @@ func (v view) again(id ui.ID, spec match.Spec) *ui.Node {
 	if n := v.Node(id); n != nil && n.Described {
 		return n
 	}
-	if nodes := match.BreakTies(match.Find(v.Snapshot, spec).Nodes, spec.Use, nil); len(nodes) == 1 {
+	if nodes := match.Untie(match.Find(v.Snapshot, spec).Nodes, spec, nil); len(nodes) == 1 {
 		return nodes[0]
 	}
 	return nil

@@ -174,7 +174,7 @@ func (l *list) isOption(n *ui.Node) bool {
 
 // take chooses one option, and returns its label.
 func (l *list) take(ctx context.Context, i int, value string) (string, error) {
-	q := l.run.quest(optionSlot(i), &contract.Target{Text: value}, match.Choosing)
+	q := l.optionQuest(i, value)
 	q.Only = l.isOption
 	query := ui.Query{Texts: []string{value}}
 	match.Ask(&query, q.Target)

@@ -70,6 +70,11 @@ func (r *run) observe(ctx context.Context, q ui.Query) (view, error) {
 		return view{}, err
 	}
 	r.lookTime = time.Since(began)
+	if q.Tabs {
+		if snap.Tabs, err = r.countTabs(ctx); err != nil {
+			return view{}, err
+		}
+	}
 	if snap.Busy.Loading {
 		page.activeAt = time.Now()
 		return view{Snapshot: snap}, nil
@@ -91,7 +96,9 @@ func (r *run) look(ctx context.Context, q ui.Query) (view, error) {
 		stops, asides := r.watched()
 		asked := q
 		asked.Names, asked.Texts = slices.Clip(q.Names), slices.Clip(q.Texts)
-		match.AskAll(&asked, stops)
+		for _, stop := range stops {
+			match.AskAll(&asked, stop.when)
+		}
 		for _, aside := range asides {
 			if match.AskAll(&asked, aside.step.If); aside.step.Target != nil {
 				match.Ask(&asked, *aside.step.Target)
@@ -102,8 +109,8 @@ func (r *run) look(ctx context.Context, q ui.Query) (view, error) {
 			return v, err
 		}
 		for _, stop := range stops {
-			if verdict := r.check(v, []contract.Condition{stop}); verdict.Holds && (v.settled || !verdict.Negative) {
-				return v, &halt{reason: api.StopCondition, message: fmt.Sprintf("the stop condition %s holds; cancel the task, or resume with --steps", stop)}
+			if verdict := r.check(v, stop.when); verdict.Holds && (v.settled || !verdict.Negative) {
+				return v, &halt{reason: stop.reason, message: fmt.Sprintf(stop.format, stop.when[0])}
 			} else if verdict.Holds {
 				v.quiet = false // nothing is done until it is known whether the absence lasts
 			}
@@ -126,11 +133,23 @@ type aside struct {
 	step  contract.Step
 }
 
+// A brake is a `stop` or `pause` condition, with its inputs substituted.
+type brake struct {
+	when   []contract.Condition
+	reason api.Reason
+	format string
+}
+
 // watched returns what is checked at every look, as far as its inputs are known.
-func (r *run) watched() (stops []contract.Condition, asides []aside) {
-	for _, stop := range r.plan.Contract.Stop {
-		if expanded, err := contract.ExpandAll([]contract.Condition{stop}, r.lookup); err == nil {
-			stops = append(stops, expanded...)
+func (r *run) watched() (stops []brake, asides []aside) {
+	for _, kind := range []brake{
+		{r.plan.Contract.Stop, api.StopCondition, "the stop condition %s holds; cancel the task, or resume with --steps"},
+		{r.plan.Contract.Pause, api.PauseCondition, "the pause condition %s holds; resume once it no longer does"},
+	} {
+		for _, each := range kind.when {
+			if expanded, err := contract.ExpandAll([]contract.Condition{each}, r.lookup); err == nil {
+				stops = append(stops, brake{expanded, kind.reason, kind.format})
+			}
 		}
 	}
 	for i, step := range r.plan.Contract.Whenever {

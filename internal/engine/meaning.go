@@ -44,8 +44,8 @@ func (m *meaning) current(v view) *ui.Node {
 
 // askMeaning is rung 4. It reports whether it chose something.
 func (r *run) askMeaning(ctx context.Context, q *quest) (bool, error) {
-	m, words := &q.meaning, cmp.Or(q.Target.Describe, q.Target.Text)
-	if q.Use == match.Anything && q.Target.Describe == "" {
+	m, words := &q.meaning, cmp.Or(q.Target.Describe, q.Target.Otherwise, q.Target.Text)
+	if q.Use == match.Anything && words == q.Target.Text {
 		words = "" // plain text has no rung 4
 	}
 	if r.stage.Picker == nil || words == "" || m.asked >= mostAsks || time.Since(m.askedAt) < time.Second {
@@ -54,6 +54,9 @@ func (r *run) askMeaning(ctx context.Context, q *quest) (bool, error) {
 	m.askedAt = time.Now()
 	open := q.Spec
 	open.Target.Text, open.Target.Describe, open.Target.Nth = "", "", 0
+	if q.Target.Otherwise != "" {
+		open.Target.Name = ""
+	}
 	query := ui.Query{Controls: true, IDs: q.also}
 	match.Ask(&query, open.Target)
 	v, err := r.observe(ctx, query)
@@ -93,6 +96,11 @@ func (t *Task) asControl(n *ui.Node) choice.Control {
 
 // pick answers from memory, or asks the picker. A picker's own failure goes to failure, and picks nothing.
 func (r *run) pick(ctx context.Context, words string, among []choice.Control, failure *error) (int, error) {
+	among, unlisted := r.listed(among)
+	if unlisted != nil {
+		*failure = unlisted
+		return -1, nil
+	}
 	words = r.secrets.Mask(words)
 	question := fmt.Sprintf("%s %s %s", policy.Origin(r.page.url), r.step.Op, match.Fold(words))
 	var known choice.Control

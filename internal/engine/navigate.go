@@ -39,7 +39,7 @@ func (r *run) moveBy(ctx context.Context, before view, do func(context.Context, 
 	if !ok {
 		return r.lacks()
 	}
-	if err := r.allowEffect(r.step.Effect, r.step.String()); err != nil {
+	if err := r.allowStep(nil, r.step.String()); err != nil {
 		return err
 	}
 	r.open()

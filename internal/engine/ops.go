@@ -66,7 +66,7 @@ func badArgument(err error) error {
 
 func (r *run) scroll(ctx context.Context) error {
 	if r.step.Target == nil {
-		return r.actOn(ctx, r.inQuest(), ui.Action{Kind: ui.Scroll, Text: r.step.Arg})
+		return r.actOn(ctx, r.inQuest(), ui.Action{Kind: ui.Scroll, Text: r.step.Arg, By: r.step.By})
 	}
 	q := r.ownQuest()
 	if r.step.In != nil && q.Target.Within == nil {

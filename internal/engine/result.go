@@ -187,6 +187,7 @@ func (t *Task) result(h *halt) api.Result {
 	for _, note := range t.notes[max(0, len(t.notes)-3):] {
 		result.Notes = append(result.Notes, outline.Clip(t.secrets.Mask(note), 200))
 	}
+	t.addDelegated(&result)
 	return result
 }
 
@@ -202,6 +203,7 @@ func (t *Task) finish(ctx context.Context, h *halt) api.Result {
 	t.update(func(p *Progress) { p.Reason, p.Usage.MS = h.reason, t.elapsed() })
 	result := t.result(h)
 	t.addDigest(&result, digest)
+	t.addDelegated(&result)
 
 	step := ""
 	if result.Step != nil {

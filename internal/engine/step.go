@@ -35,6 +35,8 @@ type run struct {
 	// blind is set when what the page requested after the action was not seen.
 	blind  bool
 	effect contract.Effect
+	// permitted is set when the step's `allow` covers its control.
+	permitted bool
 	// restored is set once the form's fields have been set again.
 	restored bool
 	clicks   int // on a checkbox

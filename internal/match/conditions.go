@@ -27,9 +27,11 @@ type Verdict struct {
 // AskAll adds to a query what is needed to judge the conditions.
 func AskAll(q *ui.Query, conditions []contract.Condition) {
 	for _, c := range conditions {
-		if c.Text != nil {
+		whole := c.Exact && c.Text != nil
+		if c.Text != nil && !whole {
 			q.Texts = append(q.Texts, *c.Text)
 		}
+		q.Details, q.Tabs = q.Details || whole || c.Attribute != "", q.Tabs || c.Tabs != nil
 		if c.See != nil {
 			q.Texts, q.Pixels = append(q.Texts, *c.See), true
 		}
@@ -83,7 +85,7 @@ func (j judge) find(t contract.Target, use Use) []*ui.Node {
 
 // holds judges each key of one condition.
 func (j judge) holds(c contract.Condition) (instead string, ok bool) {
-	for _, key := range []func(contract.Condition) (string, bool){j.page, j.text, j.see, j.presence, j.state, j.logic} {
+	for _, key := range []func(contract.Condition) (string, bool){j.page, j.place, j.text, j.see, j.presence, j.state, j.logic} {
 		if instead, ok = key(c); !ok {
 			break
 		}
@@ -118,6 +120,9 @@ func (j judge) page(c contract.Condition) (string, bool) {
 func (j judge) text(c contract.Condition) (string, bool) {
 	if c.Text == nil {
 		return "", true
+	}
+	if c.Exact {
+		return j.wholeText(c)
 	}
 	found := false
 	inside := func(*ui.Node) bool { return true }
@@ -192,22 +197,21 @@ func (j judge) state(c contract.Condition) (string, bool) {
 	if c.Value == nil && c.Checked == nil {
 		return "", true
 	}
-	found := Find(j.snap, Spec{Target: *c.In, Strict: true, Only: func(n *ui.Node) bool { return n.Field != "" }}).Nodes
+	found := Find(j.snap, Spec{Target: *c.In, Strict: true, Only: func(n *ui.Node) bool { return n.Field != "" || c.Attribute != "" }}).Nodes
 	if len(found) == 0 && c.Checked == nil {
 		found = j.find(*c.In, Anything)
 	}
-	if found = BreakTies(found, Anything, nil); len(found) != 1 {
+	if found = Untie(found, Spec{Target: *c.In}, nil); len(found) != 1 {
 		return fmt.Sprintf("%s matches %d fields", c.In, len(found)), false
 	}
 	n := found[0]
 	if c.Checked != nil && n.Checked != strconv.FormatBool(*c.Checked) {
 		return "checked is " + n.Checked, false
 	}
-	if c.Value != nil && !slices.Contains(valuesOf(n), *c.Value) {
-		if n.Password {
-			return "", false
+	if c.Value != nil {
+		if instead, ok := compared(n, c); !ok {
+			return instead, false
 		}
-		return fmt.Sprintf("it holds %q", valuesOf(n)[0]), false
 	}
 	j.cite(n.ID)
 	return "", true

@@ -159,7 +159,8 @@ func isHeading(n *ui.Node) bool { return n.Role == "heading" }
 // keysHold checks the keys of a map that are not words.
 func (s Spec) keysHold(n *ui.Node, refs map[*ui.Node]string) bool {
 	t := s.Target
-	return (t.Role == "" || t.Role == n.Role || slices.Contains(kindred[t.Role], n.Role)) &&
+	return (t.Role == "" || t.Role == n.Role || (!t.Exact && slices.Contains(kindred[t.Role], n.Role))) &&
+		(t.Frame == "" || t.Frame == n.Address) &&
 		(t.ID == "" || slices.Contains(n.Keys, t.ID)) &&
 		(t.CSS == "" || slices.Contains(n.Selectors, t.CSS)) &&
 		(t.Ref == "" || refs[n] == t.Ref) &&
@@ -169,8 +170,10 @@ func (s Spec) keysHold(n *ui.Node, refs map[*ui.Node]string) bool {
 
 func (s Spec) fit(n *ui.Node) Fit {
 	words := wordsIn(s.Target)
-	if words == "" {
+	if words == "" || (s.Target.Exact && Identical(NameOf(n), words)) {
 		return Exact
+	} else if s.Target.Exact {
+		return 0
 	}
 	toggle := s.Use == Checking
 	fit := fitOf(n.Name, words, toggle)
@@ -301,7 +304,7 @@ func (s Spec) resolve(snap *ui.Snapshot, c *candidate) bool {
 func (s Spec) merge(nodes []*ui.Node) []*ui.Node {
 	slices.SortFunc(nodes, func(a, b *ui.Node) int { return a.Order - b.Order })
 	nodes = slices.Compact(nodes)
-	if wordsIn(s.Target) == "" {
+	if wordsIn(s.Target) == "" || s.Target.Exact {
 		return nodes
 	}
 	var merged []*ui.Node

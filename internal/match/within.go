@@ -44,7 +44,7 @@ func placed(snap *ui.Snapshot, found []candidate, within contract.Target) ([]can
 func anchorTiers(snap *ui.Snapshot, within contract.Target) [][]*ui.Node {
 	if within.Text == "" {
 		anchors := Find(snap, Spec{Target: within}).Nodes
-		if len(anchors) == 0 && within.Name != "" && within.Role != "" {
+		if len(anchors) == 0 && within.Name != "" && within.Role != "" && !within.Exact {
 			// A row, card or dialog is called by any of its words.
 			loose := contract.Target{Text: within.Name}
 			for _, tier := range anchorTiers(snap, loose) {

@@ -34,6 +34,7 @@ type briefUsage struct {
 	Actions    int     `json:"actions"`
 	ModelCalls int     `json:"model_calls"`
 	CostUSD    float64 `json:"cost_usd,omitempty"`
+	*api.DelegatedUsage
 }
 
 // encode leaves <, > and & alone, which cost several tokens each when escaped.
@@ -58,11 +59,23 @@ func fit(result api.Result) shown {
 		*page = *s.Page
 		s.Page = page
 	}
+	// The lists of steps are the caller's own words, and like outputs are neither cut nor counted.
+	delegated := &api.Delegated{}
+	if s.Delegated != nil {
+		*delegated = *s.Delegated
+		s.Delegated, delegated.Completed, delegated.Remaining = delegated, []string{}, []string{}
+	}
 	budget := stoppedTokens
 	if s.Status == api.Completed {
 		budget = completedTokens
 	}
-	over := func() bool { return outline.Tokens(encode(s)) > budget }
+	over := func() bool {
+		// The two lists of candidates are shed together.
+		if e := delegated.EscalationContext; e != nil && len(e.Candidates) > len(s.Candidates) {
+			delegated.EscalationContext = &api.EscalationContext{StepID: e.StepID, Intent: e.Intent, Fingerprint: e.Fingerprint, Candidates: e.Candidates[:len(s.Candidates)]}
+		}
+		return outline.Tokens(encode(s)) > budget
+	}
 	shorten := func(text *string, least int) {
 		for length := len([]rune(*text)); length > least && over(); {
 			length = max(least, length*3/4)
@@ -71,7 +84,13 @@ func fit(result api.Result) shown {
 	}
 
 	if u := result.Usage; over() {
-		s.Usage = briefUsage{u.MS, u.Actions, u.ModelCalls, u.CostUSD}
+		s.Usage = briefUsage{u.MS, u.Actions, u.ModelCalls, u.CostUSD, u.DelegatedUsage}
+	}
+	if over() {
+		delegated.Verification = nil // completed says as much
+	}
+	if s.Delegated != nil && s.Status == api.Completed && over() {
+		s.Page = nil
 	}
 	shorten(&page.Title, 30)
 	shorten(&page.URL, 80)
@@ -97,12 +116,14 @@ func fit(result api.Result) shown {
 	}
 	shed(&s.Candidates, 1, over)
 	shorten(&page.Title, 1)
-	s.Outputs = outputs
+	if s.Outputs = outputs; s.Delegated != nil {
+		delegated.Completed, delegated.Remaining = result.Completed, result.Remaining
+	}
 	return s
 }
 
 func shed[T any](list *[]T, least int, over func() bool) {
-	for len(*list) > least && over() {
+	for over() && len(*list) > least {
 		*list = (*list)[:len(*list)-1]
 	}
 }
@@ -135,7 +156,7 @@ func refusalText(err error) string {
 // diagnosisText is a task's result with the end of its timeline.
 func diagnosisText(t api.Timeline) string {
 	s := fit(t.Result)
-	s.Usage = t.Result.Usage
+	s.Usage, s.Delegated = t.Result.Usage, t.Result.Delegated
 	room := timelineTokens
 	for _, event := range slices.Backward(t.Events) {
 		if event.Kind == api.EventPicture {

@@ -69,7 +69,7 @@ func TestNumbersKeepTheirSpelling(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	inputs, steps := a.inputs(), a.steps()
+	inputs, steps := a.inputs("inputs"), a.steps()
 	if err := a.check(); err != nil {
 		t.Fatal(err)
 	}

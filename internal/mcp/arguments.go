@@ -77,7 +77,7 @@ func (a *arguments) text(name string) string {
 }
 
 func (a *arguments) taskID() string {
-	id := a.text("task_id")
+	id := a.id()
 	if id == "" {
 		a.mistake("`task_id` is needed; diagnose_task lists the latest tasks")
 	}
@@ -130,16 +130,16 @@ func (a *arguments) texts(name string) (list []string) {
 	return list
 }
 
-func (a *arguments) inputs() map[string]string {
+func (a *arguments) inputs(argument string) map[string]string {
 	var given map[string]json.RawMessage
-	if raw := a.document("inputs"); raw != nil && json.Unmarshal(raw, &given) != nil {
-		a.mistake(`%s must be an object, such as {"title":"Hello"}`, "`inputs`")
+	if raw := a.document(argument); raw != nil && json.Unmarshal(raw, &given) != nil {
+		a.mistake(`%s must be an object, such as {"title":"Hello"}`, "`"+argument+"`")
 	}
 	inputs := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		text, ok := scalar(given[name])
 		if !ok {
-			a.mistake("`inputs.%s` must be text; env and secret go in the contract's own `inputs`", name)
+			a.mistake("`%s.%s` must be text; env and secret go in the contract's own `inputs`", argument, name)
 		}
 		inputs[name] = text
 	}

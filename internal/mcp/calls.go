@@ -9,7 +9,11 @@ import (
 )
 
 func (s *server) run(ctx context.Context, c call) (string, error) {
-	inline, file, inputs, wait := c.document("contract"), c.text("contract_path"), c.inputs(), c.wait()
+	inline := c.spread("wait_seconds", "headed", "cdp", "tab", "chooser", "screenshots")
+	if inline == nil {
+		inline = c.document("contract")
+	}
+	file, inputs, wait := c.text("contract_path"), c.inputs("inputs"), c.wait()
 	options := api.Options{Headed: c.flag("headed"), CDP: c.text("cdp"), Tab: c.text("tab"), Chooser: c.text("chooser"), Screenshots: c.flag("screenshots")}
 	switch {
 	case inline == nil && file == "":
@@ -35,13 +39,17 @@ func (s *server) run(ctx context.Context, c call) (string, error) {
 }
 
 func (s *server) resume(ctx context.Context, c call) (string, error) {
-	request := api.Request{Call: api.CallResume, TaskID: c.taskID(), Inputs: c.inputs(), Repair: api.Repair{
+	continuation := c.continuation()
+	request := api.Request{Call: api.CallResume, TaskID: c.taskID(), Inputs: c.inputs("inputs"), Repair: api.Repair{
 		Pick: c.text("pick"), Steps: c.steps(), Rest: c.flag("rest"), Confirm: c.flag("confirm"), Outcome: c.text("outcome"),
 		Dialog: c.dialog(), AllowOrigins: c.texts("allow_origin"), Budget: c.budget(),
 	}}
 	wait := c.wait()
 	if err := c.check(); err != nil {
 		return "", err
+	}
+	if result, err := s.apply(ctx, continuation, &request); err != nil || result != nil {
+		return answer(resultOf(api.Reply{Result: result}, err))
 	}
 	return answer(s.flights.follow(ctx, request, wait, c.tell))
 }
@@ -59,7 +67,7 @@ func (s *server) cancel(ctx context.Context, c call) (string, error) {
 }
 
 func (s *server) diagnose(ctx context.Context, c call) (string, error) {
-	id := c.text("task_id")
+	id := c.id()
 	if err := c.check(); err != nil {
 		return "", err
 	}

@@ -174,3 +174,10 @@ func (fs *flights) told(id string) {
 	defer fs.mu.Unlock()
 	delete(fs.byTask, id)
 }
+
+// has reports whether a task's next stop is still to be delivered.
+func (fs *flights) has(id string) bool {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	return fs.byTask[id] != nil
+}

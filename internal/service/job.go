@@ -151,7 +151,7 @@ func (s *Service) surfaceFor(ctx context.Context, j *job, session *named, r reci
 // openPage opens a new page, or in a person's browser takes the tab that the task had or is given.
 func (s *Service) openPage(ctx context.Context, task *engine.Task, r recipe) (*chrome.Session, engine.Page, error) {
 	plan := task.Plan()
-	given := plan.Options.Tab != "" || plan.Contract.Start == ""
+	given := plan.Options.Tab != "" || plan.Contract.Browser.Tab != "" || plan.Contract.Start == ""
 	if plan.Options.CDP == "" || (!given && task.Tab() == "") {
 		page, err := s.browsers.open(ctx, r)
 		return page, engine.Lost, err
@@ -170,6 +170,9 @@ func (s *Service) openPage(ctx context.Context, task *engine.Task, r recipe) (*c
 		}
 		page, err := browser.Open(ctx)
 		return page, engine.Lost, err
+	}
+	if plan.Options.Tab == "" && plan.Contract.Browser.Tab != "" {
+		return namedTab(ctx, browser, plan.Contract)
 	}
 	page, err := browser.Claim(ctx, tabFitting(plan.Options.Tab, plan.Contract.Scope.Origins))
 	return page, engine.Kept, err

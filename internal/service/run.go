@@ -50,6 +50,9 @@ func (s *Service) run(ctx context.Context, request api.Request, send func(api.Re
 	if c == nil || len(c.Success) == 0 {
 		return api.Reply{}, errors.New("the call has no contract")
 	}
+	if c.Browser.Attach && request.Options.CDP == "" {
+		request.Options.CDP = "auto"
+	}
 	limits, err := s.capFor(request.Caller)
 	if err == nil {
 		err = checkOptions(&request.Options, c.Session, limits)

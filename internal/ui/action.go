@@ -45,6 +45,8 @@ type Action struct {
 	Key     contract.Key
 	Repeat  int
 	Files   []string
+	// By is how many pixels a Scroll up or down goes; zero means most of a screen.
+	By int
 }
 
 // A Receipt is what a surface saw of an action as it arrived.

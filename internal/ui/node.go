@@ -84,6 +84,8 @@ type Node struct {
 	Stamp string `json:"stamp"`
 	// Stamps, if set, takes its place: one for each of Query.Texts that the node is the smallest holder of.
 	Stamps map[string]string `json:"stamps"`
+	// Detail is set with Query.Details.
+	Detail *Detail `json:"detail"`
 
 	Control  bool   `json:"control"`  // by its kind or role
 	Reacts   bool   `json:"reacts"`   // by a listener or a pointer cursor
@@ -115,6 +117,15 @@ type Node struct {
 	// action is held back if they changed since the node was chosen.
 	Print    int64 `json:"print"`
 	RowPrint int64 `json:"rowPrint"`
+}
+
+// A Detail is what only an exact condition needs to know of a node.
+type Detail struct {
+	// Text is all that it shows, and Stamp changes when that is written anew.
+	Text  string `json:"text"`
+	Stamp string `json:"stamp"`
+	// Numbers holds scroll_top, scroll_left and files, as far as it has them.
+	Numbers map[string]float64 `json:"numbers"`
 }
 
 // Contains reports whether other is n or lies inside it.

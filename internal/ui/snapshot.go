@@ -22,6 +22,10 @@ type Query struct {
 	Controls bool `json:"controls,omitempty"`
 	// Pixels asks for what the picture shows too. The loop answers that, not the surface.
 	Pixels bool `json:"-"`
+	// Details asks for Node.Detail.
+	Details bool `json:"details,omitempty"`
+	// Tabs asks for Snapshot.Tabs, which the loop fills in.
+	Tabs bool `json:"-"`
 	// Focus asks for the element that has the keyboard.
 	Focus bool `json:"focus,omitempty"`
 }
@@ -57,6 +61,7 @@ type Snapshot struct {
 	Omitted int
 	// Unread lists the origins of the visible frames that are out of scope.
 	Unread []string
+	Tabs   int
 	Busy   Activity
 
 	byID map[ID]*Node

@@ -13,6 +13,7 @@
  * @property {number[]} [inside]
  * @property {number[]} [values]
  * @property {boolean} [controls]
+ * @property {boolean} [details]
  * @property {boolean} [focus]
  */
 /** @typedef {Map<Element, {alert?: string, passage?: string, stamps?: Record<string, string>, selectors?: string[]}>} Wanted */
@@ -202,7 +203,7 @@ function observe(query) {
   const emit = (entry, parent) => {
     const found = wanted.get(entry.el);
     const id = idOf(entry.el);
-    nodes.push({ id, parent, ...outline(entry), ...(found && { ...describe(entry.el, wanted.size > 1, found.passage !== undefined), ...found }) });
+    nodes.push({ id, parent, ...outline(entry), ...(found && { ...describe(entry.el, wanted.size > 1, found.passage !== undefined), ...found, detail: query.details && detailOf(entry.el) }) });
     for (const kid of entry.kids) if (shown.has(kid.el)) emit(kid, id);
   };
   emit(top, undefined);

@@ -69,6 +69,13 @@ function stampOf(el, words) {
   return carriers(el).slice(0, 8).join();
 }
 
+/** What an exact condition compares. @param {Element} el */
+function detailOf(el) {
+  const text = squeeze(shownText(el));
+  const files = el instanceof HTMLInputElement ? el.files?.length : undefined;
+  return { text, stamp: stampOf(el, wordsOf(text, false)), numbers: { scroll_top: Math.round(el.scrollTop), scroll_left: Math.round(el.scrollLeft), files } };
+}
+
 /** @param {Entry} top @param {string} text @param {Wanted} wanted @returns {Element[]} the smallest elements that show the text */
 function findPassages(top, text, wanted) {
   const words = wordsOf(text, false);

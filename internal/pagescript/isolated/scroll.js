@@ -32,13 +32,14 @@ function pageOf(el) {
   return 0.85 * (el === document.scrollingElement ? innerHeight : el.clientHeight);
 }
 
-/** @param {Element | null} within @param {string} direction */
-async function scrollBox(within, direction) {
+/** @param {Element | null} within @param {string} direction @param {number} by pixels, or 0 for a page */
+async function scrollBox(within, direction, by) {
   const root = document.scrollingElement ?? document.documentElement;
   const el = within
     ? (scrolls(within) ? within : (scrollersIn(within)[0] ?? closest(within, scrolls) ?? root))
     : (scrolls(root) && !topModal() ? root : (scrollersIn(document.documentElement)[0] ?? root));
-  const top = { up: el.scrollTop - pageOf(el), down: el.scrollTop + pageOf(el), top: -el.scrollHeight }[direction] ?? el.scrollHeight;
+  const stride = by || pageOf(el);
+  const top = { up: el.scrollTop - stride, down: el.scrollTop + stride, top: -el.scrollHeight }[direction] ?? el.scrollHeight;
   el.scrollTo({ top, behavior: "instant" });
   await nextFrame();
 }

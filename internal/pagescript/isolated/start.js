@@ -74,7 +74,7 @@ function calls() {
       (faceOf(el) ?? el).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
       await nextFrame();
     }),
-    scroll: (/** @type {{id?: number, text: string}} */ { id, text }) => scrollBox(elementOf(id), text),
+    scroll: (/** @type {{id?: number, text: string, by: number}} */ { id, text, by }) => scrollBox(elementOf(id), text, by),
     markdown: () => `${markdown(document.body ?? document.documentElement).replace(/[ \t]+\n/g, "\n").replace(/\n{3,}/g, "\n\n").trim()}\n`,
     html: () => `<!doctype html>\n${document.documentElement.outerHTML}\n`,
     size: () => ({ width: innerWidth, height: innerHeight }),

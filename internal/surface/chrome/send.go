@@ -62,7 +62,7 @@ func (p *prepared) Send(ctx context.Context) (ui.Receipt, error) {
 // script carries out the actions that need no input device.
 func (p *prepared) script(ctx context.Context) error {
 	a := p.action
-	args := cdp.Params{"text": a.Text, "options": a.Options}
+	args := cdp.Params{"text": a.Text, "options": a.Options, "by": a.By}
 	if a.Node != nil {
 		args["id"] = a.Node.ID
 	}
