@@ -79,6 +79,11 @@ type Sight struct {
 	Why string
 }
 
+const hinted = "input[list]"
+
+// Hinted reports whether a field's list only offers hints, which the browser draws and nobody need pick from.
+func Hinted(n *ui.Node) bool { return slices.Contains(n.Selectors, hinted) }
+
 // A Wish is something more to wait for on the settled page, for a time.
 type Wish struct {
 	Granted  func(*Sight) bool
@@ -95,6 +100,9 @@ func (s *Scene) Look(ctx context.Context, conditions []contract.Condition, wish 
 	}
 	r, q := t.newRun(Move{}), ui.Query{Controls: true}
 	match.AskAll(&q, conditions)
+	if _, web := t.surface.(ui.Exporter); web {
+		q.CSS = append(q.CSS, hinted)
+	}
 	met := func(v view) bool { return r.holds(v, conditions) && (v.quiet || !v.Busy.Requests) }
 	v, err := r.await(ctx, q, func(v view) bool { return v.settled || met(v) })
 	if err == nil && wish.Granted != nil && !met(v) && !wish.Granted(t.sight(v)) {

@@ -189,8 +189,12 @@ func (r *run) findChosen(ctx context.Context, q *quest) (found, error) {
 		if n == nil {
 			return found{}, errStale
 		}
-		if chosen.until.IsZero() || r.phase.After(chosen.until.Add(-reachTime)) {
-			chosen.until = time.Now().Add(reachTime)
+		reach := reachTime
+		if text := n.Title() + " " + n.Context; Steady(text) != text {
+			reach *= 5 // each tick of a price holds the action back, and a busy machine needs many tries
+		}
+		if chosen.until.IsZero() || r.phase.After(chosen.until.Add(-reach)) {
+			chosen.until = time.Now().Add(reach)
 		}
 		r.deadline = chosen.until
 		return r.resolved(q, v, []*ui.Node{n}, match.Match{}), nil

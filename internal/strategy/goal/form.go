@@ -108,7 +108,7 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 		return p.submit(ctx, s.filled)
 	default:
 		next := only(p.buttonsOf(s.filled), leadsOn)
-		if len(next) == 1 && (len(gaps) == 0 || (next[0].Form != 0 && !next[0].Submits)) {
+		if len(next) == 1 && (len(gaps) == 0 || (!next[0].Submits && mentions(next[0].Title(), "next"))) {
 			return p.goOn(next[0]), nil
 		}
 	}

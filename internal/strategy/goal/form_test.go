@@ -40,6 +40,9 @@ func TestFormsByRule(t *testing.T) {
 		{"questions answered by yes or no", form(`<table><tr><td>Smoker?<td><input type=radio name=a value=y>Yes <input type=radio name=a value=n>No
 			<tr><td>Insured?<td><input type=radio name=b value=y>Yes <input type=radio name=b value=n>No</table><button>Go</button>`),
 			"inputs: {smoker: false, insured: yes}", "a=n&b=y"},
+		{"a field with hints, and options that say more", form(`<label>City <input name=a list=l></label><datalist id=l><option>Leeds</datalist>
+			<fieldset><legend>Shipping method</legend><label><input type=radio name=b value=1>Standard (a week)</label><label><input type=radio name=b value=2>Express (a day)</label></fieldset><button>Go</button>`),
+			"inputs: {city: Leeds, shipping: Express}", "a=Leeds&b=2"},
 		{"a form of two pages", form(`<div id=one><input name=a placeholder="Username or email"><input name=b type=password placeholder=Password><input name=c type=password placeholder="Once again">
 			<button type=button onclick="one.hidden = true; two.hidden = false">Next</button></div><div id=two hidden><label><input type=checkbox name=d value=m>Music</label>
 			<label><input type=checkbox name=e>I agree to the terms</label><button>Cancel</button><button>Finish</button></div>`),
@@ -54,6 +57,13 @@ func TestFormsByRule(t *testing.T) {
 			w.Want(t, "post "+tt.sent)
 		})
 	}
+	story("a file, if uploads are listed", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, form(`<label>CV <input type=file name=a></label><button>Go</button>`), nil)
+		w.home.Write(t, "cv.txt", "Baker")
+		w.run("inputs: {cv: cv.txt}\nscope: {read: [.]}").Want(t, api.ModelUnavailable)
+		w.run("inputs: {cv: cv.txt}\nscope: {read: [.], actions: [goto, click, upload]}").Want(t, "")
+		w.Want(t, "post a=cv.txt")
+	})
 	story("two goals share the inputs", func(t *testing.T, home *testkit.Home) {
 		w := newWorld(t, home, `<form action=/profile><input placeholder=Password type=password><button>Sign in</button></form>`, nil,
 			"/profile", form(`<input name=a placeholder=Stadt><input name=b placeholder=Password type=password><button>Speichern</button>`))

@@ -248,7 +248,7 @@ func (p *pursuit) set(input engine.Input, n *ui.Node) decision {
 		return d
 	case n.Field == ui.FileField:
 		return p.enter(contract.Upload, n, input)
-	case match.Able(n, match.Filling) && n.Role != "combobox":
+	case match.Able(n, match.Filling) && (n.Role != "combobox" || engine.Hinted(n)):
 		return p.enter(contract.Fill, n, input)
 	}
 	return p.enter(contract.Select, n, input)
