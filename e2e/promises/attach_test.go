@@ -49,7 +49,7 @@ func (c ownChrome) tabs() (tabs []ownTab) {
 
 func (c ownChrome) open(address string) { c.ask(http.MethodPut, "/json/new?"+address, new(any)) }
 
-// wantTabs waits until the browser has the tab that it began with, and just those of the site. It then closes these.
+// wantTabs waits until the browser has the tab that it began with, and just those of the site.
 func (c ownChrome) wantTabs(w *world, paths ...string) {
 	w.t.Helper()
 	var got []string
@@ -64,7 +64,7 @@ func (c ownChrome) wantTabs(w *world, paths ...string) {
 			got = append(got, strings.TrimPrefix(tab.URL, w.URL))
 		}
 		slices.Sort(got)
-		return slices.Equal(got, append(paths, "about:blank"))
+		return slices.Equal(got, slices.Sorted(slices.Values(append(paths, "about:blank"))))
 	})
 }
 
@@ -111,8 +111,9 @@ func TestAPersonsOwnChrome(t *testing.T) {
 	}, "/theirs", `<title>Private</title><script>saw("theirs")</script>`)
 	story("its own tabs are fenced, and closed", `<a target=_blank href=/do/a>Open</a> <a target=_blank href="$OTHER/do/b">Away</a>`, func(t *testing.T, w *world) {
 		w.run("", `steps: [{click: Open, expect: {text: Did a}}, {new_tab: /}]`, auto)
-		w.home.Errand(t, "cancel", w.run(api.OutOfScope, `steps: [{click: Away, expect: {text: Did b}}]`, auto).TaskID)
 		chrome.wantTabs(w)
+		w.home.Errand(t, "cancel", w.run(api.OutOfScope, `steps: [{click: Away, expect: {text: Did b}}]`, auto).TaskID)
+		chrome.wantTabs(w, "/") // its click has no outcome
 		w.saw("GET a")
 	})
 	story("an edited tab is kept, and one whose outcome is unknown", `<label>Name <input></label>`+buttons, func(t *testing.T, w *world) {
@@ -129,9 +130,8 @@ func TestAPersonsOwnChrome(t *testing.T) {
 		w.run("", "#nostart\nsteps: [{click: A, expect: {text: Did a}}]", "--tab", "given")
 		caller := w.start("#nostart\nsteps: [{click: B}, {wait: {text: Never}, timeout: 60s}]", "--tab", "given")
 		w.await("POST b")
-		insist(t, func() { d.goTo(t, w.Other+"/do/c") }, w.stopped)
+		insist(t, func() { d.goTo(t, w.Other+"/do/c") }, w.sees("GET c"))
 		o := caller.Outcome().Want(t, api.UserTakeover)
-		w.await("GET c")
 		w.home.Errand(t, "cancel", o.TaskID)
 		chrome.wantTabs(w, w.Other+"/do/c")
 	})

@@ -81,5 +81,5 @@ func (d *desk) click(t *testing.T) { d.do(t, "mousemove", "500", "400", "click",
 
 // goTo types an address into the browser's own bar.
 func (d *desk) goTo(t *testing.T, address string) {
-	d.do(t, "mousemove", "500", "400", "key", "ctrl+l", "type", "--delay", "4", address+"\n")
+	d.do(t, "mousemove", "500", "400", "key", "ctrl+l", "sleep", "0.5", "type", "--delay", "4", address+"\n")
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -43,10 +42,14 @@ var quietFlags = []string{
 // Launch starts a browser on a pipe. It exits when this process does, however that happens.
 func Launch(ctx context.Context, opt Options) (*Browser, error) {
 	folder, err := os.MkdirTemp(opt.Scratch, "browser-")
+	var args []string
+	if err == nil {
+		args, err = makeProfile(folder)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the browser: %w", err)
 	}
-	args := append([]string{"--user-data-dir=" + filepath.Join(folder, "profile")}, quietFlags...)
+	args = append(args, quietFlags...)
 	if !opt.Headed {
 		args = append(args, "--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio",
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")

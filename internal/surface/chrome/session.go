@@ -103,7 +103,7 @@ func (s *Session) Close(keep bool) {
 		for _, t := range slices.Clone(s.tabs) {
 			switch {
 			case !b.borrowed:
-			case keep || t.given || t.edited || s.person || s.dialog != nil:
+			case !t.blank && (keep || t.given || t.edited || s.person || s.dialog != nil):
 				calls = append(calls, s.conn.Send("", "Target.detachFromTarget", cdp.Params{"sessionId": t.wire}))
 			default:
 				calls = append(calls, s.conn.Send("", "Target.closeTarget", cdp.Params{"targetId": t.id}))
