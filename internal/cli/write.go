@@ -28,6 +28,11 @@ func checkCommand() *cobra.Command {
 				return err
 			}
 			if c := request.Contract; convert {
+				for name, input := range c.Inputs {
+					if input.Purpose == contract.FromRecorder {
+						c.Inputs[name] = contract.SecretInput(name)
+					}
+				}
 				_, err = os.Stdout.Write(contract.Format(c))
 			} else {
 				fmt.Printf("ok: %d step(s), %d success condition(s)\n", len(c.Steps), len(c.Success))

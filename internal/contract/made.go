@@ -44,3 +44,6 @@ func EffectsOf(steps []Step) []Effect {
 	}
 	return effects
 }
+
+// FormatTarget spells a target as [Format] does.
+func FormatTarget(t Target) string { return targetYAML(&t) }

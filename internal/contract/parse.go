@@ -36,7 +36,7 @@ type literal struct {
 }
 
 // Parse reads a contract in YAML or JSON; name is the file's name in messages.
-// One written for jev-gui-delegate is converted. The error is [Problems].
+// One written for jev-gui-delegate, or by Chrome's Recorder, is converted. The error is [Problems].
 func Parse(name string, data []byte) (*Contract, error) {
 	return ParseWith(name, data, Options{})
 }
@@ -54,6 +54,8 @@ func ParseWith(name string, data []byte, opt Options) (*Contract, error) {
 	read, top := r.contract, value{node: root, line: root.line}
 	if isDelegate(top) {
 		read = r.delegate
+	} else if isRecorder(top) {
+		read = r.recorder
 	}
 	c := read(top)
 	if len(r.problems) == 0 && opt.Literal != nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,8 +53,8 @@ type Finding struct {
 	How, Why string
 	// Named is the part of the control's words that the recording vouches for.
 	Named string
-	// Err stops the task at once.
-	Err error
+	// Final means that waiting will not bring what is missing.
+	Final bool
 }
 
 // guided gives a new quest its lead. A caller's own pick needs none.
@@ -77,8 +78,7 @@ func (r *run) follow(ctx context.Context, q *quest) (view, Finding, error) {
 	if err != nil || !v.quiet {
 		return v, Finding{}, err
 	}
-	finding := q.lead.Find(v.Snapshot)
-	return v, finding, finding.Err
+	return v, q.lead.Find(v.Snapshot), nil
 }
 
 func (r *run) led(q *quest, v view, finding Finding) found {
@@ -113,6 +113,8 @@ func (r *run) findLed(ctx context.Context, q *quest) (found, error) {
 			return r.led(q, v, finding), nil
 		case len(finding.Nodes) > 1 && v.settled:
 			return found{}, r.rivals(q, v, finding.Nodes)
+		case finding.Final && v.settled:
+			return found{}, notLed(q, finding)
 		case v.settled && q.lead.Query.Pixels && scrolls && !q.swept: // pixels show only what is in view
 			calling, cancel := r.bounded(ctx)
 			more, err := sweeper.Sweep(calling, !q.sweeping)
@@ -129,9 +131,14 @@ func (r *run) findLed(ctx context.Context, q *quest) (found, error) {
 		case err != nil && v.Busy.Loading:
 			return found{}, r.stillLoading(ctx)
 		case err != nil:
-			return found{}, &halt{reason: api.TargetNotFound, quest: q, message: fmt.Sprintf("%s was not found: %s; resume with --pick REF, or with --steps", q.Target, finding.Why)}
+			return found{}, notLed(q, finding)
 		}
 	}
+}
+
+func notLed(q *quest, finding Finding) error {
+	why := cmp.Or(finding.Why, "the page did not come to rest")
+	return &halt{reason: api.TargetNotFound, quest: q, message: fmt.Sprintf("%s was not found: %s; resume with --pick REF, or with --steps", q.Target, why)}
 }
 
 // rivals offers the controls that lie under tied pixels, as only those can be picked.
@@ -195,3 +202,6 @@ func (s *Scene) Expand(step contract.Step) (contract.Step, error) {
 	step, err := step.Expand(s.task.lookup)
 	return step, s.task.needed(err)
 }
+
+// UseOf says what an operation wants its controls for.
+func UseOf(op contract.Op) match.Use { return useOf(op) }

@@ -27,6 +27,8 @@ type File struct {
 	Version  int       `json:"version"`
 	Recorded time.Time `json:"recorded"`
 	Steps    []Step    `json:"steps"`
+	// End is what was on show after the last step.
+	End Screen `json:"end,omitzero"`
 }
 
 // A Step is the evidence of one step.
@@ -129,7 +131,8 @@ func (f *File) Encode() []byte {
 		line, _ := json.Marshal(step) // it holds only plain values
 		steps[i] = string(line)
 	}
-	return fmt.Appendf(nil, "{\"version\": %d, \"recorded\": %q, \"steps\": [\n%s\n]}\n", f.Version, f.Recorded.UTC().Format(time.RFC3339), strings.Join(steps, ",\n"))
+	end, _ := json.Marshal(f.End) // likewise
+	return fmt.Appendf(nil, "{\"version\": %d, \"recorded\": %q, \"steps\": [\n%s\n], \"end\": %s}\n", f.Version, f.Recorded.UTC().Format(time.RFC3339), strings.Join(steps, ",\n"), end)
 }
 
 // Align returns the evidence of each of a contract's steps, or nil for one that

@@ -42,6 +42,8 @@ type Service struct {
 	keys     *keys.Store
 	browsers *browsers
 	listener net.Listener
+	// recordings holds, by id, the function that ends each recording under way.
+	recordings sync.Map
 
 	mu       sync.Mutex
 	jobs     map[string]*job
@@ -220,6 +222,10 @@ func (s *Service) answer(ctx context.Context, request api.Request, send func(api
 		return s.observe(ctx, request)
 	case api.CallLogin:
 		return s.login(ctx, request, send)
+	case api.CallRecord:
+		return s.record(ctx, request, send)
+	case api.CallInstruct:
+		return s.instruct(ctx, request)
 	case api.CallHealth:
 		runtime.GC() // so that the heap's size is what is in use
 		return api.Reply{Service: s.describe()}, nil

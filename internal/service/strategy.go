@@ -8,10 +8,10 @@ import (
 )
 
 // strategyFor lists steps, and pursues goals where a contract has them.
-func strategyFor(_ *engine.Task, models *model.Models) engine.Strategy {
+func strategyFor(task *engine.Task, models *model.Models) engine.Strategy {
 	strategy := &goal.Strategy{Listed: steps.Strategy{}, Chooser: models.Chooser, Rule: models.Rule, Text: models.Text, FillsForms: models.Picker != nil}
 	if models.Local != nil {
 		strategy.Similarity = models.Local.Similarity
 	}
-	return strategy
+	return replaying(task, models, strategy)
 }

@@ -55,7 +55,7 @@ function onElement(call) {
 function calls() {
   return {
     observe, prepare, sweep, nextFrame, lowerGuard,
-    afterKey, saveStorage, restoreStorage,
+    afterKey, saveStorage, restoreStorage, watchPerson, lines, prepareAt,
     beginAction: () => tellMain("action"),
     carryOut: (/** @type {{frame: string, x: number, y: number, device?: string}} */ args) => {
       const point = carryOut(args);

@@ -15,6 +15,7 @@ func (t *tab) handle(wire, method string, params json.RawMessage) {
 	if s.script != nil {
 		t.overhear(wire, method, params)
 	}
+	t.witnessEvent(wire, method, params)
 	domain, name, _ := strings.Cut(method, ".")
 	switch domain {
 	case "Network":

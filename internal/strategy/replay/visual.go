@@ -1,0 +1,117 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// byPixels finds the segment with the control's words, or else with its crop.
+func (w *wanted) byPixels() *engine.Lead {
+	return &engine.Lead{Alone: true, Query: w.pixelQuery(), Find: w.inPixels}
+}
+
+// descriptions lists the words by which the control may be seen, the contract's own first.
+func (w *wanted) descriptions() []string {
+	texts := []string{w.words()}
+	if w.control != nil && !w.data {
+		texts = slices.Concat(texts, []string{w.control.Name}, w.control.Labels)
+	}
+	return slices.Compact(slices.DeleteFunc(texts, func(text string) bool { return text == "" }))
+}
+
+func (w *wanted) pixelQuery() ui.Query {
+	q := ui.Query{Pixels: true, Names: w.descriptions()}
+	if row := w.spec.Target.Within; row != nil {
+		q.Texts = []string{wordsOf(*row)}
+	}
+	return q
+}
+
+// pixelsOf is a snapshot with nothing in it but what was seen.
+func pixelsOf(snap *ui.Snapshot) *ui.Snapshot {
+	seen := &ui.Snapshot{URL: snap.URL, Title: snap.Title, Document: snap.Document}
+	for _, n := range snap.Nodes {
+		if n.Seen {
+			seen.Nodes = append(seen.Nodes, new(*n))
+		}
+	}
+	seen.Link()
+	return seen
+}
+
+// pixelSpec keeps of a target what pixels can tell: its row, as words, and its position.
+func (w *wanted) pixelSpec() match.Spec {
+	spec := match.Spec{Use: w.spec.Use, Whole: w.spec.Whole, Pixels: true}
+	if row := w.spec.Target.Within; row != nil {
+		spec.Target.Within = &contract.Target{Text: cmp.Or(wordsOf(*row), row.String())}
+	}
+	return spec
+}
+
+func (w *wanted) inPixels(snap *ui.Snapshot) engine.Finding {
+	pixels, err := w.scene.Pixels()
+	if err != nil {
+		return engine.Finding{Why: err.Error(), Final: true}
+	}
+	seen := pixelsOf(snap)
+	finding := func(found match.Match, how string) engine.Finding {
+		f := engine.Finding{Anchors: map[*ui.Node]*ui.Node{}, How: how, Named: w.vouched()}
+		for _, n := range found.Nodes {
+			f.Nodes, f.Anchors[snap.Node(n.ID)] = append(f.Nodes, snap.Node(n.ID)), found.Anchors[n]
+		}
+		return f
+	}
+	for _, text := range w.descriptions() {
+		spec := w.pixelSpec()
+		spec.Target.See, spec.Target.Nth = text, w.spec.Target.Nth
+		if found := match.Find(seen, spec); len(found.Nodes) > 0 {
+			return finding(found, "its words in the pixels")
+		}
+	}
+	if w.control != nil && !w.data && w.spec.Target.Nth == 0 {
+		spec := w.pixelSpec()
+		// A crop of a checkbox or of an empty field is that of any other.
+		if spec.Only = pixels.LooksLike(w.control.Crop); spec.Only != nil && w.control.Field == "" {
+			spec.Use = match.Anything
+			if found := match.Find(seen, spec); len(found.Nodes) > 0 {
+				return finding(found, "its crop")
+			}
+		}
+	}
+	if err := pixels.Reads(); err != nil {
+		return engine.Finding{Why: "no segment looks like its crop, and " + err.Error(), Final: true}
+	}
+	return engine.Finding{Why: "no segment of the window has its words or looks like its crop"}
+}
+
+// seenToo makes conditions about words hold, or fail, by the pixels as well as by the tree.
+func seenToo(conditions []contract.Condition) (both []contract.Condition) {
+	for _, c := range conditions {
+		switch {
+		case c.Text != nil && c.String() == (contract.Condition{Text: c.Text}).String():
+			both = append(both, contract.Condition{Any: []contract.Condition{c, {See: c.Text}}})
+		case c.Exists != nil && c.Exists.Text != "" && c.String() == (contract.Condition{Exists: c.Exists}).String():
+			both = append(both, contract.Condition{Any: []contract.Condition{c, {Exists: &contract.Target{See: c.Exists.Text}}}})
+		case c.Absent != nil && wordsOf(*c.Absent) != "":
+			// Everything is absent from the tree of a canvas.
+			both = append(both, c, contract.Condition{Absent: &contract.Target{See: wordsOf(*c.Absent), Within: plainRow(c.Absent.Within)}})
+		case c.Not != nil && c.Not.Text != nil && c.Not.In == nil:
+			both = append(both, c, contract.Condition{Not: &contract.Condition{See: c.Not.Text}})
+		default:
+			both = append(both, c)
+		}
+	}
+	return both
+}
+
+func plainRow(row *contract.Target) *contract.Target {
+	if row == nil || wordsOf(*row) == "" {
+		return nil
+	}
+	return &contract.Target{Text: wordsOf(*row)}
+}
