@@ -21,9 +21,10 @@ const (
 // A task runs in the lane that its Options.Lane names. There, its key stands
 // for an earlier task only if that one completed or was cleared, whatever its contract.
 type Lane struct {
-	ID     string
-	hangUp context.CancelFunc
-	ended  chan struct{}
+	ID      string
+	hangUp  context.CancelFunc
+	ended   chan struct{}
+	stopped bool
 }
 
 // OpenLane opens a lane, which lasts until it is closed or loses its page. Clear
@@ -46,6 +47,7 @@ func (c *Client) OpenLane(ctx context.Context, session string, clear func(taskID
 				hangUp()
 			}
 		})
+		lane.stopped = err == nil
 	}()
 	select {
 	case <-opened:
@@ -53,6 +55,12 @@ func (c *Client) OpenLane(ctx context.Context, session string, clear func(taskID
 	case <-lane.ended:
 		return nil, errors.Join(errors.New("the batch has no browser to run in"), err)
 	}
+}
+
+// Stopped waits for the lane to end, and reports whether a person has stopped the service.
+func (l *Lane) Stopped() bool {
+	<-l.ended
+	return l.stopped
 }
 
 // Close ends the lane. A task that runs in it can no longer be cleared.

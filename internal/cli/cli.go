@@ -28,8 +28,9 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 const refused = 2
 
 // Main runs a command line, and returns its exit code.
-func Main(args []string) int {
-	root := rootCommand()
+func Main(args []string) int { return execute(rootCommand(), args) }
+
+func execute(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
 	err := root.Execute()
 	var code exitCode
@@ -67,7 +68,7 @@ func rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Tasks:", []*cobra.Command{runCommand(), resumeCommand(), statusCommand(), interruptCommand(api.CallPause), interruptCommand(api.CallCancel), reportCommand(), stopCommand()}},
+		{"Tasks:", []*cobra.Command{runCommand(), batchCommand(nil), resumeCommand(), statusCommand(), interruptCommand(api.CallPause), interruptCommand(api.CallCancel), reportCommand(), stopCommand()}},
 		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), loginCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},
 		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), mcpCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},

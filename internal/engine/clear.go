@@ -32,3 +32,9 @@ func (r *run) clearsOnWrite() bool {
 	_, watched := r.surface.(ui.Traffic)
 	return r.stage.Clear != nil && watched && r.effect == contract.None && r.step.Dialog == nil && (r.aside == nil || r.progress.Pending == nil)
 }
+
+// StartAddress is the contract's start with its inputs filled in, or empty if one is missing.
+func (t *Task) StartAddress() string {
+	start, _ := contract.Expand(t.plan.Contract.Start, t.lookup) // the run reports what is missing
+	return start
+}

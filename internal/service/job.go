@@ -49,10 +49,12 @@ func newTurn() *turn {
 type setting struct {
 	recipe recipe
 	models *model.Models
+	lane   *lane
 }
 
 // settingFor checks, before anything is changed, that a run can have its browser and its models.
 func (s *Service) settingFor(options api.Options, caller api.Caller) (set setting, err error) {
+	set.lane = s.laneOf(options.Lane)
 	if set.recipe, err = s.browsers.recipeFor(options, caller); err != nil {
 		return set, err
 	}
@@ -72,6 +74,7 @@ func (s *Service) start(j *job, set setting) {
 	t := newTurn()
 	t.cancel, j.turn, j.setting, s.jobs[j.task.ID] = cancel, t, set, j
 	j.task.Begin()
+	clear := set.lane.enter(ctx, j.task, t)
 	go func() {
 		defer s.work.Done()
 		defer cancel(nil)
@@ -88,6 +91,7 @@ func (s *Service) start(j *job, set setting) {
 			Strategy: strategyFor(j.task, set.models),
 			Picker:   set.models.Picker,
 			Models:   len(set.models.Configured) > 0,
+			Clear:    clear,
 			Show:     func(event api.Event) { s.broadcast(t, event) },
 			Milestone: func(ctx context.Context) {
 				if session != nil {
@@ -116,6 +120,9 @@ func (s *Service) broadcast(t *turn, event api.Event) {
 
 // surfaceFor returns the job's page, and how it relates to the one that the task last had.
 func (s *Service) surfaceFor(ctx context.Context, j *job, session *named, r recipe) (ui.Surface, engine.Page, error) {
+	if l := j.setting.lane; l != nil {
+		return s.lanePage(ctx, l, j.task, r)
+	}
 	kind := engine.Lost
 	open := func(ctx context.Context) (page *chrome.Session, err error) {
 		page, kind, err = s.openPage(ctx, j.task, r)
@@ -189,6 +196,10 @@ func tabFitting(text string, origins []string) func(id, url, title string) bool 
 
 // tidy does what need not keep the caller waiting: the picture, the session's file, closing the page.
 func (s *Service) tidy(j *job, t *turn, session *named, r recipe) {
+	if j.setting.lane != nil {
+		s.tidyLane(j, t)
+		return
+	}
 	result := t.result
 	if s.ctx.Err() == nil && !j.task.PageBroken() {
 		j.task.Photograph(s.ctx, labelText(result.Step))

@@ -157,7 +157,7 @@ func (s *Service) follow(ctx context.Context, j *job, t *turn, send func(api.Rep
 		case <-ctx.Done():
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			if delete(t.watchers, events); len(t.watchers) == 0 && j.turn == t && !t.pausing {
+			if delete(t.watchers, events); len(t.watchers) == 0 && j.turn == t && !t.pausing && !j.seenThrough() {
 				t.pausing = true
 				j.task.Pause(api.CallerGone)
 			}
@@ -224,6 +224,10 @@ func (s *Service) amend(j *job, request api.Request, limits policy.Cap) error {
 		return nil
 	}
 	options := j.task.Plan().Options
+	if options.Lane != "" && request.Options.Lane == "" {
+		return errRowOfBatch
+	}
+	options.Lane = request.Options.Lane
 	if request.Options.Chooser != "" {
 		options.Chooser = request.Options.Chooser
 	}

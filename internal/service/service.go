@@ -42,6 +42,7 @@ type Service struct {
 	keys     *keys.Store
 	browsers *browsers
 	listener net.Listener
+	lanes    sync.Map // by id
 	// recordings holds, by id, the function that ends each recording under way.
 	recordings sync.Map
 
@@ -207,7 +208,16 @@ func (s *Service) serve(conn net.Conn) {
 }
 
 func (s *Service) answer(ctx context.Context, request api.Request, send func(api.Reply)) (api.Reply, error) {
+	if request.Options.Lane != "" && (request.Call == api.CallRun || request.Call == api.CallResume) {
+		return s.inLane(ctx, request, send)
+	}
 	switch request.Call {
+	case api.CallLane:
+		return s.keepLane(ctx, request, send)
+	case api.CallClear:
+		return s.clear(request)
+	case api.CallRow:
+		return s.row(ctx, request.TaskID)
 	case api.CallRun:
 		return s.run(ctx, request, send)
 	case api.CallResume:
@@ -230,6 +240,9 @@ func (s *Service) answer(ctx context.Context, request api.Request, send func(api
 		runtime.GC() // so that the heap's size is what is in use
 		return api.Reply{Service: s.describe()}, nil
 	case api.CallRetire:
+		if s.countLanes() > 0 {
+			return api.Reply{}, errors.New("it runs a batch")
+		}
 		if about := s.describe(); about.Running+about.Kept > 0 {
 			return api.Reply{}, fmt.Errorf("it has %d running and %d stopped task(s)", about.Running, about.Kept)
 		}

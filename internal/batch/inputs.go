@@ -1,0 +1,267 @@
+package batch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/batch/lane"
+	"github.com/errand-gui/errand/internal/batch/ledger"
+	"github.com/errand-gui/errand/internal/batch/rows"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/policy"
+)
+
+// A binding says what each of the file's columns is for.
+type binding struct {
+	// inputs gives the column of each input that has one.
+	inputs map[string]int
+	secret []int
+	// known gives the column for each of the shape's.
+	shape ledger.Shape
+	known []int
+	key   []string
+	keyAt []int
+}
+
+func (c binding) values(cells []string) map[string]string {
+	values := make(map[string]string, len(c.inputs))
+	for name, at := range c.inputs {
+		values[name] = cells[at]
+	}
+	return values
+}
+
+func (c binding) mask(cells []string) {
+	for _, at := range c.secret {
+		cells[at] = policy.Masked
+	}
+}
+
+// InputColumns returns the positions of the columns that the contract uses.
+func (b *Batch) InputColumns() []int {
+	return slices.Compact(slices.Sorted(maps.Values(b.columns.inputs)))
+}
+
+// CheckNoSecrets refuses a batch whose order or rows hold a secret, as another machine is to run them.
+func (b *Batch) CheckNoSecrets() error {
+	for _, task := range []*lane.Task{&b.Order.Task, b.Order.Setup} {
+		if task == nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(task.Contract.Inputs)) {
+			input := task.Contract.Inputs[name]
+			_, given := task.Inputs[name]
+			_, column := b.columns.inputs[name]
+			if input.Secret && (given || input.Value != "" || (column && task == &b.Order.Task)) {
+				return fmt.Errorf("the secret input %s would be kept in Temporal's history; declare it as {env: ERRAND_INPUT_%s}, "+
+					"set that variable on each worker, and give it in no column or --input", name, strings.ToUpper(name))
+			}
+		}
+	}
+	return nil
+}
+
+// loadTask reads a contract, and returns every name that it may be given. With open, a name need not be declared.
+func loadTask(client *api.Client, file string, given map[string]string, open bool) (task lane.Task, names []string, err error) {
+	opened, err := os.Open(file)
+	if err != nil {
+		return task, nil, fmt.Errorf("cannot read the contract: %w", err)
+	}
+	defer opened.Close()
+	data, err := api.ReadLimited(opened)
+	if err != nil {
+		return task, nil, fmt.Errorf("cannot read the contract: %w", err)
+	}
+	draft, err := contract.ParseWith(file, data, contract.Options{AnyName: true})
+	if err != nil {
+		return task, nil, err
+	}
+	names = append(draft.Undeclared(), slices.Sorted(maps.Keys(draft.Inputs))...)
+	supplied := map[string]string{}
+	task.Inputs = map[string]string{}
+	for _, name := range names {
+		value, ok := given[name]
+		if ok {
+			task.Inputs[name] = value
+		}
+		if ok || open {
+			supplied[name] = value
+		}
+	}
+	if task.Dir, err = filepath.Abs(filepath.Dir(file)); err != nil {
+		return task, nil, err
+	}
+	request, err := client.Parse(file, data, task.Dir, supplied)
+	if err != nil {
+		return task, nil, err
+	}
+	if task.Contract = *request.Contract; task.Contract.Desktop != nil {
+		return task, nil, fmt.Errorf("%s: a batch runs in a browser, and not yet in a desktop program; use `errand run` with a `key` for each row", file)
+	} else if task.Contract.Start == "" || task.Contract.Start[0] == '/' {
+		return task, nil, fmt.Errorf("%s: in a batch, each task begins where the contract says, not where the last one ended; give it a `start` with a whole address", file)
+	}
+	return task, names, nil
+}
+
+// load reads the contracts, and opens the rows at their header.
+func (b *Batch) load(client *api.Client) (*rows.Table, error) {
+	spec := b.spec
+	task, names, err := loadTask(client, spec.Contract, spec.Inputs, true)
+	if err != nil {
+		return nil, err
+	}
+	b.Order = lane.Order{Task: task, Options: spec.Options, Fresh: spec.Fresh}
+	var setupNames []string
+	if spec.Setup != "" {
+		b.Order.Setup = &lane.Task{}
+		if *b.Order.Setup, setupNames, err = loadTask(client, spec.Setup, spec.Inputs, false); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Inputs)) {
+		if !slices.Contains(names, name) && !slices.Contains(setupNames, name) {
+			return nil, fmt.Errorf("--input %s names no input of the contract; its inputs are %s", name, strings.Join(names, ", "))
+		}
+	}
+	wanted := rows.Options{Sheet: spec.Sheet, Encoding: spec.Encoding}
+	for _, name := range names {
+		input, declared := task.Contract.Inputs[name]
+		switch _, given := task.Inputs[name]; {
+		case given:
+		case !declared || (input.Pending && input.Env == ""):
+			wanted.Need = append(wanted.Need, name)
+		default:
+			wanted.May = append(wanted.May, name)
+		}
+	}
+	if len(wanted.Need)+len(wanted.May) == 0 {
+		return nil, fmt.Errorf("%s takes nothing from the rows, so each would do the same; write {{column}} where a row's value goes, or declare the columns under `inputs`", spec.Contract)
+	}
+	table, err := rows.Open(spec.Rows, wanted)
+	if err != nil {
+		return nil, err
+	}
+	b.Columns = table.Columns
+	if err := b.bind(table, wanted); err != nil {
+		return nil, errors.Join(err, table.Close())
+	}
+	return table, nil
+}
+
+func (b *Batch) bind(table *rows.Table, wanted rows.Options) error {
+	c, declared := &b.columns, b.Order.Task.Contract.Inputs
+	c.inputs = map[string]int{}
+	var fixed, unused []string
+	for _, name := range slices.Concat(wanted.Need, wanted.May) {
+		switch at := table.Column(name); {
+		case at >= 0 && declared[name].Secret:
+			c.inputs[name], c.secret = at, append(c.secret, at)
+		case at >= 0:
+			c.inputs[name] = at
+		case declared[name].Env == "":
+			fixed = append(fixed, name)
+		}
+	}
+	used := b.InputColumns()
+	for at, heading := range b.Columns {
+		if !slices.Contains(used, at) {
+			unused = append(unused, heading)
+		}
+	}
+	for _, name := range fixed {
+		if like := resembling(name, unused); like != "" {
+			return b.faultAt(0, "there is no column for %q, so every row would get the contract's own value; if %q is meant, rename it; if not, give the value with --input %s=…", name, like, name)
+		}
+	}
+	if len(fixed) > 0 {
+		b.note("no column for %s: every row gets the contract's own value", strings.Join(fixed, ", "))
+	}
+	if len(unused) > 0 {
+		b.note("columns that the contract does not use: %s", strings.Join(unused, ", "))
+	}
+	return b.identify(table, used)
+}
+
+func resembling(name string, headings []string) string {
+	for _, heading := range headings {
+		a, b := rows.Fold(name), rows.Fold(heading)
+		if min(len(a), len(b)) >= 3 && (strings.Contains(a, b) || strings.Contains(b, a)) {
+			return heading
+		}
+	}
+	return contract.Nearest(name, headings)
+}
+
+// identify settles the columns by which the ledger knows a row: all but the secret ones.
+func (b *Batch) identify(table *rows.Table, used []int) error {
+	c, places := &b.columns, map[string]int{}
+	names := make([]string, len(b.Columns))
+	for at, heading := range b.Columns {
+		names[at] = rows.Fold(heading)
+		if _, taken := places[names[at]]; taken {
+			names[at] += fmt.Sprint(" ", at)
+		}
+		if slices.Contains(c.secret, at) {
+			continue
+		}
+		if places[names[at]] = at; slices.Contains(used, at) {
+			c.shape.Used = append(c.shape.Used, names[at])
+		}
+	}
+	if len(places) == 0 {
+		return b.faultAt(0, "every column is secret, and a secret is never stored, so the rows could not be known again; add a column that numbers them")
+	}
+	c.shape.Columns = slices.Sorted(maps.Keys(places))
+	for _, name := range c.shape.Columns {
+		c.known = append(c.known, places[name])
+	}
+	if slices.Sort(c.shape.Used); c.shape.Used == nil {
+		c.shape.Used = c.shape.Columns
+	}
+	for _, name := range b.spec.Key {
+		at := table.Column(name)
+		if at < 0 || slices.Contains(c.secret, at) {
+			return b.faultAt(0, "--key %s is no column, or a secret one; the columns are %s", name, strings.Join(b.Columns, ", "))
+		}
+		c.key, c.keyAt = append(c.key, names[at]), append(c.keyAt, at)
+	}
+	return nil
+}
+
+func (b *Batch) note(format string, args ...any) {
+	b.Notes = append(b.Notes, fmt.Sprintf(format, args...))
+}
+
+// checkInputs fails a row that has an empty cell where some text is needed. It
+// would otherwise be found out only at that step, which may come after the submit.
+func (b *Batch) checkInputs(cells []string) ledger.Outcome {
+	if !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) == "" }) {
+		return ledger.Outcome{}
+	}
+	lookup := func(name string) (string, bool) {
+		if at, ok := b.columns.inputs[name]; ok {
+			return cells[at], true
+		}
+		return "any", true
+	}
+	c := &b.Order.Task.Contract
+	_, err := contract.ExpandAll(slices.Concat(c.Success, c.Stop), lookup)
+	for _, step := range append([]contract.Step{{Arg: c.Start}}, c.Steps...) {
+		if len(step.If) > 0 {
+			step = contract.Step{If: step.If}
+		}
+		_, failed := step.Expand(lookup)
+		err = cmp.Or(err, failed)
+	}
+	if err == nil {
+		return ledger.Outcome{}
+	}
+	return ledger.Outcome{Status: ledger.Failed, Reason: string(api.InputNeeded), Message: err.Error() + "; fill in the cell"}
+}
