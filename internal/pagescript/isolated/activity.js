@@ -4,6 +4,7 @@
 const PAINT_ONLY = /color|shadow|background|outline|fill|stroke|decoration|filter|^(offset|computedOffset|easing|composite)$/i;
 /** Pages often wire their controls on load, but a slow picture must not hold a task up. */
 const LOAD_GRACE_MS = 500;
+const REFRESH = "meta[http-equiv=refresh i]";
 
 let channel = "";
 let changeWanted = false;
@@ -59,7 +60,7 @@ function activity(observed) {
   timerOwner = "";
   tellMain("ask");
   const moving = animated();
-  const refresh = index().special.find((el) => el instanceof HTMLMetaElement && /^refresh$/i.test(el.httpEquiv))?.getAttribute("content");
+  const refresh = (document.head?.querySelector(REFRESH) ?? index().special.find((el) => el.matches(REFRESH)))?.getAttribute("content");
   const leaving = refresh && parseFloat(refresh) <= 1.5 && performance.now() - (timing()?.loadEventEnd || Infinity) < 2500;
   return {
     loading: Boolean(leaving) || isLoading(),
@@ -80,10 +81,10 @@ function nextTask() {
   });
 }
 
-/** A tab in the background draws no frames, so a timer stands by. @returns {Promise<void>} */
+/** A tab in the background draws no frames, so a timer stands by; on a busy machine a visible one draws them late. @returns {Promise<void>} */
 function nextFrame() {
   return new Promise((resolve) => {
     requestAnimationFrame(() => resolve());
-    setTimeout(resolve, 100);
+    setTimeout(resolve, document.hidden ? 100 : 600);
   });
 }
