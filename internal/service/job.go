@@ -50,6 +50,7 @@ type setting struct {
 	recipe recipe
 	models *model.Models
 	lane   *lane
+	pixels func(ui.Surface) (engine.Pixels, error)
 }
 
 // settingFor checks, before anything is changed, that a run can have its browser and its models.
@@ -58,6 +59,7 @@ func (s *Service) settingFor(options api.Options, caller api.Caller) (set settin
 	if set.recipe, err = s.browsers.recipeFor(options, caller); err != nil {
 		return set, err
 	}
+	set.pixels = pixelsFor(caller)
 	set.models, err = s.models.Open(options.Chooser, func(name string) string {
 		value, _ := s.keys.Lookup(name, caller.Getenv)
 		return value
@@ -89,6 +91,7 @@ func (s *Service) start(j *job, set setting) {
 				return s.surfaceFor(ctx, j, session, set.recipe)
 			},
 			Strategy: strategyFor(j.task, set.models),
+			Pixels:   set.pixels,
 			Picker:   set.models.Picker,
 			Models:   len(set.models.Configured) > 0,
 			Clear:    clear,

@@ -95,7 +95,8 @@ func (s *Surface) identify(nodes []*ui.Node) {
 			return n.Described && old.Control == n.Control && old.Box.Overlap(n.Box) > 0.6 && (n.Control || old.Print == n.Print)
 		})
 		if at >= 0 {
-			n.ID, earlier = earlier[at].ID, slices.Delete(earlier, at, at+1)
+			n.ID = earlier[at].ID
+			earlier = slices.Delete(earlier, at, at+1)
 		} else {
 			s.lastID--
 			n.ID = s.lastID
