@@ -136,7 +136,7 @@ func (r *run) keepDownload(ctx context.Context) error {
 	}
 	path := r.step.Path
 	if r.intoFolder() {
-		path = strings.TrimRight(path, `/\`) + "/" + safeName(file.Name)
+		path = strings.TrimRight(path, `/\`) + "/" + SafeName(file.Name)
 	}
 	source, err := os.Open(file.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -155,8 +155,8 @@ func (r *run) keepDownload(ctx context.Context) error {
 	return os.Remove(file.Path)
 }
 
-// safeName makes a server's suggestion into one visible file name.
-func safeName(suggested string) string {
+// SafeName makes a server's suggestion into one visible file name.
+func SafeName(suggested string) string {
 	name := strings.Trim(strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
 			return '_'

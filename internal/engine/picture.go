@@ -13,6 +13,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/journal"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -82,12 +83,17 @@ func (t *Task) secretBoxes(ctx context.Context) (boxes []ui.Box, err error) {
 	if snap.Busy.Loading {
 		return nil, &halt{reason: api.NavigationFailed, message: "the page is still loading; resume to look again"}
 	}
+	return SecretBoxes(snap, &t.secrets, t.page.secretFields), nil
+}
+
+// SecretBoxes is what to paint over, given a look for the secrets' forms and the fields that they were entered in.
+func SecretBoxes(snap *ui.Snapshot, secrets *policy.Secrets, fields []ui.ID) (boxes []ui.Box) {
 	for _, n := range snap.Nodes {
-		typed := n.Field != "" && !n.Password && n.Value != "" && (t.secrets.In(n.Value) || slices.Contains(t.page.secretFields, n.ID))
-		hinted := n.Field != "" && n.Value == "" && slices.ContainsFunc(append(n.Labels, n.Name), t.secrets.In)
+		typed := n.Field != "" && !n.Password && n.Value != "" && (secrets.In(n.Value) || slices.Contains(fields, n.ID))
+		hinted := n.Field != "" && n.Value == "" && slices.ContainsFunc(append(n.Labels, n.Name), secrets.In)
 		if n.Visible() && (n.Passage != "" || n.Foreign || typed || hinted) {
 			boxes = append(boxes, n.Box)
 		}
 	}
-	return boxes, nil
+	return boxes
 }

@@ -22,8 +22,10 @@ import (
 // A named session is shared by tasks, one at a time, and keeps its sign-ins on disk.
 type named struct {
 	file string
-	turn chan struct{} // holds a token while the session is in use
-	used time.Time     // guarded by Service.mu
+	// private is set for a REPL's own session, which is never saved.
+	private bool
+	turn    chan struct{} // holds a token while the session is in use
+	used    time.Time     // guarded by Service.mu
 
 	// The rest belongs to whoever has the turn.
 	page              *chrome.Session
@@ -46,13 +48,16 @@ type sessionFile struct {
 	chrome.State
 }
 
+func sessionKey(name string, options api.Options) string { return name + " " + options.CDP }
+
 // take waits for the session's turn.
 func (s *Service) take(ctx context.Context, name string, options api.Options) (*named, error) {
-	key := name + " " + options.CDP
+	key := sessionKey(name, options)
 	s.mu.Lock()
 	n := s.sessions[key]
 	if n == nil {
 		n = &named{file: filepath.Join(s.home, "sessions", name+".json"), turn: make(chan struct{}, 1), borrowed: options.CDP != ""}
+		n.private = api.IsPrivateSession(name)
 		s.sessions[key] = n
 	}
 	s.mu.Unlock()
@@ -124,7 +129,7 @@ func (n *named) load() error {
 
 // save writes the sign-ins to disk.
 func (n *named) save(ctx context.Context, depth chrome.Depth) error {
-	if n.page == nil || n.borrowed || !n.page.Browser().Alive() {
+	if n.page == nil || n.borrowed || n.private || !n.page.Browser().Alive() {
 		return nil
 	}
 	limit := 2500 * time.Millisecond // a task or its caller is waiting

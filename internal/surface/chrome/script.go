@@ -92,6 +92,19 @@ func (l *Loan) Acting() {
 	})
 }
 
+// AtHome runs f with the session on the tab that it was on when the loan began.
+func (l *Loan) AtHome(f func()) {
+	l.locked(func() { l.current = l.home })
+	defer l.locked(func() { l.current = l.tab })
+	f()
+}
+
+// Visible reports whether the browser has windows that a person can see.
+func (b *Browser) Visible() bool { return b.visible }
+
+// Borrowed reports whether the browser is a person's own.
+func (b *Browser) Borrowed() bool { return b.borrowed }
+
 // holdDialogOf makes a tab's dialog, if it has one, the session's.
 func (s *Session) holdDialogOf(t *tab) {
 	if s.dialog != nil && s.dialog.tab != t {
