@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/json"
 	"runtime"
 	"strings"
 
@@ -51,6 +52,8 @@ type Request struct {
 	Tokens  int    `json:"tokens,omitempty"`
 	// Find keeps an observation to the controls with these words.
 	Find string `json:"find,omitempty"`
+
+	Script *Script `json:"script,omitempty"`
 }
 
 // A Caller is what a call brings of its own surroundings. It is never stored.
@@ -140,6 +143,8 @@ type Reply struct {
 	Rewritten *contract.Contract `json:"rewritten,omitempty"`
 	Outline   *Outline           `json:"outline,omitempty"`
 	Service   *Service           `json:"service,omitempty"`
+	// Value answers a script's call.
+	Value json.RawMessage `json:"value,omitempty"`
 }
 
 // An Outline is a page's controls, one a line.

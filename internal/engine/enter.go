@@ -153,6 +153,12 @@ func (r *run) leftPage(ctx context.Context) (bool, error) {
 
 // settle finishes the pending step. It looks first, and acts only if the step may be repeated.
 func (t *Task) settle(ctx context.Context, vouched, blind bool) error {
+	if t.progress.Pending.Script != nil && !vouched {
+		if settled, err := t.afterScript(ctx, blind); settled {
+			return err
+		}
+		blind = blind || t.progress.Pending.Script != nil // what the page shows may be the script's doing
+	}
 	was := t.progress.Reason
 	op := operationOf(t.progress.Pending.Move.Step.Op)
 	if blind && op.use != 0 {

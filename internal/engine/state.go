@@ -74,6 +74,8 @@ type Pending struct {
 	Blind bool `json:"blind,omitempty"`
 	// Failure is a writing request that failed. No later look can make up for it.
 	Failure string `json:"failure,omitempty"`
+	// Script is set once a script has acted on the page since the task stopped.
+	Script *Scripted `json:"script,omitempty"`
 }
 
 // An Offer is a candidate that the caller may pick.

@@ -230,6 +230,8 @@ func (s *Service) answer(ctx context.Context, request api.Request, send func(api
 		return s.timeline(ctx, request.TaskID)
 	case api.CallObserve:
 		return s.observe(ctx, request)
+	case api.CallScript:
+		return s.script(ctx, request)
 	case api.CallLogin:
 		return s.login(ctx, request, send)
 	case api.CallRecord:

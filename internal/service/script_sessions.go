@@ -1,0 +1,129 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/script"
+	"github.com/errand-gui/errand/internal/surface/chrome"
+)
+
+// holdSession keeps the service from retiring under a REPL, and then closes the REPL's private session.
+func (s *Service) holdSession(ctx context.Context, name string) {
+	<-ctx.Done()
+	if api.IsPrivateSession(name) && s.ctx.Err() == nil {
+		s.dropSession(name)
+	}
+}
+
+// dropSession closes a private session, once no stopped task needs its page.
+func (s *Service) dropSession(name string) {
+	n, err := s.take(s.ctx, name, api.Options{})
+	if err != nil {
+		return
+	}
+	defer s.release(n)
+	s.mu.Lock()
+	j := s.jobs[n.owner]
+	needed := j != nil && !j.task.Snapshot().Status.Final()
+	if !needed {
+		delete(s.sessions, sessionKey(name, api.Options{}))
+	}
+	s.mu.Unlock()
+	if needed {
+		time.AfterFunc(time.Minute, func() { s.dropSession(name) })
+	} else {
+		n.close()
+	}
+}
+
+func (s *Service) saveForScript(ctx context.Context, name string) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if n, err := s.take(ctx, name, api.Options{}); err == nil { // a task that has the session saves it itself
+		defer s.release(n)
+		return n.save(ctx, chrome.OpenPages)
+	}
+	return nil
+}
+
+// A place is somewhere that a script can work.
+type place struct {
+	Session string `json:"session,omitempty"`
+	Task    string `json:"task,omitempty"`
+	Goal    string `json:"goal,omitempty"`
+	URL     string `json:"url,omitempty"`
+	Title   string `json:"title,omitempty"`
+	// Used is when it was last used.
+	Used time.Time `json:"used"`
+}
+
+// places lists the named sessions that are open and the stopped tasks, the latest first.
+func (s *Service) places() []place {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	list := []place{}
+	for key, n := range s.sessions {
+		if name, browser, _ := strings.Cut(key, " "); browser == "" && !api.IsPrivateSession(name) {
+			list = append(list, place{Session: name, Used: n.used.UTC()})
+		}
+	}
+	for id, j := range s.jobs {
+		if result := j.task.Snapshot(); result.Status != api.Running && !result.Status.Final() && result.Page != nil {
+			stopped := j.stopped
+			if stopped.IsZero() { // it is still being tidied up after
+				stopped = time.Now()
+			}
+			list = append(list, place{Task: id, Goal: j.task.Goal(), URL: result.Page.URL, Title: result.Page.Title, Used: stopped.UTC()})
+		}
+	}
+	slices.SortFunc(list, func(a, b place) int { return b.Used.Compare(a.Used) })
+	return list
+}
+
+// A window says whether a session is in one, or why it cannot be.
+type window struct {
+	Shown  bool   `json:"shown"`
+	Cannot string `json:"cannot,omitempty"`
+}
+
+// visibility shows or hides a session's window. A session without one is moved to a browser that has windows.
+func (s *Service) visibility(ctx context.Context, request api.Request) (w window, err error) {
+	var wish struct{ Shown *bool }
+	if request.Script.Args != nil {
+		if err := json.Unmarshal(request.Script.Args, &wish); err != nil {
+			return w, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, launchTime)
+	defer cancel()
+	err = s.onStage(ctx, request, func(stage script.Stage, n *named) error {
+		w.Shown = stage.Page.Browser().Visible()
+		_, noWindows := chrome.FindVisible(request.Caller.Getenv)
+		switch {
+		case wish.Shown == nil || (!w.Shown && !*wish.Shown):
+			return nil
+		case w.Shown:
+			return script.ShowWindow(ctx, stage, *wish.Shown)
+		case noWindows != nil:
+			w.Cannot = noWindows.Error()
+			return nil //nolint:nilerr // the script is told, and goes on
+		case stage.Task != nil:
+			return errors.New("a stopped task's page cannot be moved to a window; run the task with headed")
+		}
+		w.Shown = true
+		return script.Move(ctx, stage, func() (*chrome.Session, error) {
+			if err := n.page.Save(ctx, n.state, chrome.EveryOrigin); err != nil {
+				return nil, err
+			}
+			err := s.showForScript(ctx, n, request.Caller, true)
+			return n.page, err
+		})
+	})
+	return w, err
+}
