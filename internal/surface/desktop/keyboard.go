@@ -1,0 +1,174 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+var errNoKeyboard = &ui.NotReady{Why: "in a window that does not get the keyboard"}
+
+// home is the window that has the keyboard while the item does; a menu borrows it from there.
+func (p *prepared) home() uint64 {
+	if p.item != nil && !p.item.window.Popup {
+		return p.item.window.Handle
+	}
+	if p.view.front == nil {
+		return 0
+	}
+	return p.view.front.window.Handle
+}
+
+// hasKeyboard reports whether keys would go to the action's window, or to a popup of the task's.
+func (p *prepared) hasKeyboard() bool {
+	focused := p.s.desk.Focused()
+	if focused == p.home() {
+		return focused != 0
+	}
+	windows, _ := p.s.ownWindows() // with an error there are none
+	return slices.ContainsFunc(windows, func(w Window) bool { return w.Popup && (w.Handle == focused || p.view.menuOpen()) })
+}
+
+func (p *prepared) focused(ctx context.Context) bool {
+	now, err := p.s.app.Refresh(ctx, p.item.Element)
+	return err == nil && now.Focused
+}
+
+// takeKeyboard brings the window to the front, and the focus to the item, and has both checked again before sending.
+func (p *prepared) takeKeyboard(ctx context.Context) error {
+	if !p.hasKeyboard() {
+		if p.s.desk.Raise(p.home()) != nil || !await(ctx, p.hasKeyboard) {
+			return errNoKeyboard
+		}
+		p.s.desk.Flush(ctx, p.home())
+	}
+	it := p.item
+	// Keys for a part of the window go to whatever has the focus in it.
+	exact := it != nil && it.Ref != nil && it.parent != nil && p.action.Kind != ui.Choose
+	if exact && !p.focused(ctx) {
+		focus := p.way(ctx, it, Deed{Verb: Focus})
+		if focus == nil || focus(ctx) != nil || !await(ctx, func() bool { return p.focused(ctx) }) {
+			return &ui.NotReady{Why: "not one that takes the keyboard's focus"}
+		}
+	}
+	p.ready = func(ctx context.Context) error {
+		if !p.hasKeyboard() || (exact && !p.focused(ctx)) {
+			return errNoKeyboard
+		}
+		return nil
+	}
+	return nil
+}
+
+// offerFocus leaves the focus in a field that is set, for the key that may follow.
+func (p *prepared) offerFocus(ctx context.Context) {
+	if focus := p.way(ctx, p.item, Deed{Verb: Focus}); focus != nil && !p.item.Focused {
+		_ = focus(ctx) // the value goes in without it
+	}
+}
+
+func (p *prepared) key(ctx context.Context, key contract.Key) error {
+	if p.s.takenOver() {
+		return ui.ErrTakeover
+	}
+	return p.flushed(p.home(), func(context.Context) error { return p.s.desk.Key(key) })(ctx)
+}
+
+// leavesProgram reports whether the desktop, and not the program, would act on a key.
+func leavesProgram(k contract.Key) bool {
+	return k.Meta || (k.Control && k.Alt) || (k.Alt && slices.Contains([]string{"Tab", "Escape", "F1", "F2"}, k.Name)) || (k.Control && k.Name == "Escape")
+}
+
+func (p *prepared) planKey(ctx context.Context) error {
+	key := p.action.Key
+	if leavesProgram(key) {
+		return &ui.BadQuery{Why: fmt.Sprintf("that key goes to the desktop and not to %s, so it is not pressed", p.s.name())}
+	}
+	p.do = func(ctx context.Context) error {
+		for i := range max(1, p.action.Repeat) {
+			if i > 0 && p.ready(ctx) != nil {
+				break
+			}
+			if err := p.key(ctx, key); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return p.takeKeyboard(ctx)
+}
+
+func (p *prepared) planText(ctx context.Context) (err error) {
+	a, it := p.action, p.item
+	deed := Deed{Verb: SetText, Text: a.Text}
+	if a.Append {
+		deed.Verb = AddText
+	}
+	var write Way
+	if a.Kind != ui.Keys {
+		write = p.way(ctx, it, deed)
+	}
+	if write != nil {
+		p.offerFocus(ctx)
+	} else {
+		write, err = p.typing(ctx), p.takeKeyboard(ctx)
+	}
+	p.do = func(ctx context.Context) error {
+		err := write(ctx)
+		if k := p.s.remember(it.Key); it.Password && err == nil {
+			if k.secret = new(a.Text); a.Append {
+				k.secret = new(it.node.Value + a.Text)
+			}
+			if it.Unreadable {
+				p.s.note("a password field cannot be read back, so its value was not verified")
+			}
+		}
+		return err
+	}
+	return err
+}
+
+// typing is the way of a text that goes in key by key.
+func (p *prepared) typing(ctx context.Context) Way {
+	a, it := p.action, p.item
+	var empty Way
+	var keys []contract.Key
+	if a.Append {
+		keys = []contract.Key{{Name: "End", Control: it.Multiline}}
+	} else if it.Value != "" || it.Unreadable {
+		if empty = p.way(ctx, it, Deed{Verb: SetText}); empty == nil {
+			keys = []contract.Key{{Name: "a", Control: true}, {Name: "Backspace"}}
+		}
+	}
+	for _, r := range strings.ReplaceAll(a.Text, "\r\n", "\n") {
+		name, special := map[rune]string{'\n': "Enter", '\t': "Tab"}[r]
+		if !special {
+			name = string(r)
+		}
+		// In a field of one line, these would submit it or leave it.
+		if (special && it.Multiline) || r >= ' ' && r != 0x7f {
+			keys = append(keys, contract.Key{Name: name})
+		}
+	}
+	return func(ctx context.Context) error {
+		if empty != nil {
+			if err := empty(ctx); err != nil {
+				return err
+			}
+		}
+		for _, key := range keys {
+			// Anywhere but in the field, the remaining keys could press buttons.
+			if p.ready(ctx) != nil {
+				break
+			}
+			if err := p.key(ctx, key); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
