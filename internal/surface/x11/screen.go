@@ -39,6 +39,7 @@ type Screen struct {
 var atomNames = []string{
 	"WM_STATE", "WM_PROTOCOLS", "WM_DELETE_WINDOW", "_NET_WM_NAME", "_NET_WM_PID", "_NET_WM_PING", "_NET_CLIENT_LIST", "_NET_ACTIVE_WINDOW",
 	"_NET_SUPPORTING_WM_CHECK", "_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_SPLASH", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP",
+	"AT_SPI_BUS",
 }
 
 func init() { xgb.Logger = log.New(io.Discard, "", 0) }
@@ -99,6 +100,11 @@ func (s *Screen) prepare() error {
 	}
 	// Programs answer a ping to the root window.
 	return xproto.ChangeWindowAttributesChecked(s.conn, s.root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify}).Check()
+}
+
+// AccessibilityBus is the address that the bus has left on the display, or empty.
+func (s *Screen) AccessibilityBus() string {
+	return string(value(s.property(s.root, s.atoms["AT_SPI_BUS"])))
 }
 
 // Close implements desktop.Screen.

@@ -1,0 +1,257 @@
+package atspi
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/godbus/dbus/v5"
+)
+
+const (
+	// rowsInTree is how many rows of a table a look reads, and mostRowsRead how many `read` does.
+	rowsInTree, mostRowsRead = 50, 5000
+	mostColumns              = 64
+	mostChildren             = 2000
+	// offScreen is beyond any real place; GTK puts there what does not show.
+	offScreen = -1 << 20
+)
+
+// A reading is one pass over a program's tree. The program's cache gives the
+// tree's shape in one call; what it lacks, such as places and values, is asked for in a pipeline.
+type reading struct {
+	*pipeline
+	toolkit toolkit
+	cached  map[dbus.ObjectPath]*cacheItem
+	// visited keeps a tree that has a circle from being read for ever.
+	visited  map[dbus.ObjectPath]bool
+	restless map[dbus.ObjectPath]bool
+	tables   []*object
+	whole    bool
+}
+
+type cacheItem struct {
+	object
+	childCount int
+	inside     []*cacheItem
+}
+
+func (a *app) newReading() *reading {
+	return &reading{
+		pipeline: a.pipeline(), toolkit: a.toolkit,
+		cached: map[dbus.ObjectPath]*cacheItem{}, visited: map[dbus.ObjectPath]bool{}, restless: map[dbus.ObjectPath]bool{},
+	}
+}
+
+// windows reads all that show.
+func (r *reading) windows(ctx context.Context) ([]*object, error) {
+	root := &object{path: rootPath, states: 1 << stateShowing}
+	if r.toolkit != qt {
+		r.ask("/org/a11y/atspi/cache", "Cache.GetItems", r.fillCache)
+	}
+	err := r.run(ctx)
+	if err == nil {
+		r.askChildren(root)
+		err = r.run(ctx)
+	}
+	// Which rows of a long table show is known only once its scroll bar has been read.
+	for err == nil && len(r.tables) > 0 {
+		for _, table := range r.tables {
+			r.askTable(table)
+		}
+		r.tables = nil
+		err = r.run(ctx)
+	}
+	tops := slices.DeleteFunc(root.children, func(top *object) bool { return !top.is(stateShowing) })
+	for _, top := range tops {
+		top.parent = nil
+	}
+	return tops, err
+}
+
+func statesOf(answer any) (states uint64) {
+	for i, word := range as[[]uint32](answer) {
+		states |= uint64(word) << (32 * i)
+	}
+	return states
+}
+
+func (r *reading) fillCache(answer any) {
+	const self, parent, index, childCount, name, role, description, states, fields = 0, 2, 3, 4, 6, 7, 8, 9, 10
+	rows := slices.DeleteFunc(as[[][]any](answer), func(row []any) bool { return len(row) != fields })
+	for _, row := range rows {
+		r.cached[pathOf(row[self])] = &cacheItem{childCount: int(as[int32](row[childCount])), object: object{
+			path: pathOf(row[self]), index: int(as[int32](row[index])), role: as[uint32](row[role]), states: statesOf(row[states]),
+			name: as[string](row[name]), description: as[string](row[description]),
+		}}
+	}
+	for _, row := range rows {
+		if up := r.cached[pathOf(row[parent])]; up != nil {
+			up.inside = append(up.inside, r.cached[pathOf(row[self])])
+		}
+	}
+}
+
+// visit starts to read an object.
+func (r *reading) visit(path dbus.ObjectPath, parent *object, index int) *object {
+	o := &object{path: path}
+	item := r.cached[path]
+	if item != nil {
+		*o = item.object
+	}
+	o.parent, o.index = parent, index
+	switch {
+	case path == "" || r.visited[path]:
+		o.states = 0
+	case item != nil:
+		r.visited[path] = true
+		r.askDetails(o)
+	default:
+		r.visited[path] = true
+		r.askState(o)
+		r.askName(o)
+		r.ask(path, "Accessible.GetRole", func(answer any) {
+			if o.role = as[uint32](answer); o.role != roleCell && o.aria() != "" && o.is(stateShowing) {
+				r.get(path, "Accessible", "Description", func(value any) { o.description = as[string](value) })
+			}
+			r.askDetails(o)
+		})
+	}
+	return o
+}
+
+func (r *reading) askState(o *object) {
+	r.ask(o.path, "Accessible.GetState", func(answer any) { o.states = statesOf(answer) })
+}
+
+func (r *reading) askName(o *object) {
+	r.get(o.path, "Accessible", "Name", func(value any) { o.name = as[string](value) })
+}
+
+func (r *reading) askBox(o *object) {
+	const onScreen, inWindow uint32 = 0, 1
+	frame := onScreen
+	if r.toolkit == gtk4 {
+		frame = inWindow
+	}
+	r.ask(o.path, "Component.GetExtents", func(answer any) {
+		if box := as[[]any](answer); len(box) == 4 {
+			corner := image.Pt(int(as[int32](box[0])), int(as[int32](box[1])))
+			o.size, o.box = image.Pt(int(as[int32](box[2])), int(as[int32](box[3]))), image.Rectangle{}
+			if corner.X > offScreen && corner.Y > offScreen && o.size.X > 0 && o.size.Y > 0 {
+				o.box = image.Rectangle{Max: o.size}.Add(corner).Add(o.offset)
+			}
+		}
+	}, frame)
+}
+
+func (r *reading) askChildren(o *object) {
+	if item := r.cached[o.path]; item != nil && item.childCount == len(item.inside) && o.path != rootPath {
+		slices.SortFunc(item.inside, func(a, b *cacheItem) int { return a.index - b.index })
+		if !slices.ContainsFunc(item.inside, func(child *cacheItem) bool { return child.index < 0 }) {
+			for i, child := range item.inside {
+				o.children = append(o.children, r.visit(child.path, o, i))
+			}
+			return
+		}
+	}
+	r.ask(o.path, "Accessible.GetChildren", func(answer any) {
+		children := as[[][]any](answer)
+		for i, child := range children[:min(len(children), mostChildren)] {
+			o.children = append(o.children, r.visit(pathOf(child), o, i))
+		}
+	})
+}
+
+func (o *object) within(test func(*object) bool) bool {
+	return o.parent != nil && (test(o.parent) || o.parent.within(test))
+}
+
+// askDetails asks what is worth knowing of an object of this role and state.
+func (r *reading) askDetails(o *object) {
+	inList := o.within(func(up *object) bool { return up.role == roleComboBox })
+	inPane := o.is(stateVisible) && o.within(func(up *object) bool { return up.role == roleScrollPane || up.isTable() })
+	if !o.is(stateShowing) && !inPane && o.role != roleScrollBar {
+		// The entries of a closed list are its options; those of a closed menu tell the caller what to open.
+		if inList || (o.aria() == "menu" && r.cached[o.path] != nil) {
+			r.askChildren(o)
+		}
+		return
+	}
+	r.askBox(o)
+	role := o.aria()
+	switch {
+	case o.isTable():
+		r.tables = append(r.tables, o)
+	case o.role == roleCell && r.toolkit == qt:
+	default:
+		r.askChildren(o)
+	}
+	switch {
+	case role == "textbox":
+		r.ask(o.path, "Text.GetText", func(answer any) { o.text = as[string](answer) }, int32(0), int32(-1))
+		r.ask(o.path, "Accessible.GetAttributes", func(answer any) { o.placeholder = as[map[string]string](answer)["placeholder-text"] })
+	case role == "slider" || role == "spinbutton" || role == "progressbar" || o.role == roleScrollBar:
+		r.restless[o.path] = role == "progressbar"
+		r.get(o.path, "Value", "CurrentValue", func(value any) { o.number, o.hasNumber = value.(float64) })
+		r.get(o.path, "Value", "MinimumValue", func(value any) { o.least = as[float64](value) })
+		r.get(o.path, "Value", "MaximumValue", func(value any) { o.most = as[float64](value) })
+	case role == "combobox":
+		r.ask(o.path, "Selection.GetSelectedChild", func(answer any) { o.chosen = pathOf(answer) }, int32(0))
+	case o.role == roleToggleButton || (o.role == roleCell && o.name == "" && r.toolkit != qt):
+		r.ask(o.path, "Action.GetName", func(answer any) { o.action = as[string](answer) }, int32(0))
+	}
+	if role != "" && role != "cell" && role != "img" && !inList {
+		r.get(o.path, "Accessible", "AccessibleId", func(value any) { o.id = as[string](value) })
+		if role != "text" && (o.name == "" || role == "combobox" || o.role == roleToggleButton) {
+			r.askLabel(o)
+		}
+	}
+}
+
+func (r *reading) askLabel(o *object) {
+	const labelledBy = 2
+	r.ask(o.path, "Accessible.GetRelationSet", func(answer any) {
+		for _, relation := range as[[][]any](answer) {
+			if len(relation) == 2 && as[uint32](relation[0]) == labelledBy && len(as[[][]any](relation[1])) > 0 {
+				o.labelledBy = pathOf(as[[][]any](relation[1])[0])
+			}
+		}
+	})
+}
+
+// askTable reads a table by its rows and columns, as its cells are in no cache.
+func (r *reading) askTable(table *object) {
+	table.headers, table.rows, table.rowCount = nil, nil, -1
+	r.get(table.path, "Table", "NRows", func(value any) { table.rowCount = int(as[int32](value)) })
+	columns := 0
+	r.get(table.path, "Table", "NColumns", func(value any) { columns = min(max(0, int(as[int32](value))), mostColumns) })
+	// Any object answers this, and so marks the end of the two above.
+	r.ask(table.path, "Accessible.GetRole", func(any) {
+		if table.rowCount < 0 {
+			r.askChildren(table) // it has rows of its own
+			return
+		}
+		count := table.rowCount
+		if table.firstRow = 0; !r.whole && count > rowsInTree {
+			count = rowsInTree
+			if bar := table.parent.scrollBar(); bar != nil {
+				table.firstRow = int((bar.number - bar.least) / (bar.most - bar.least) * float64(table.rowCount-count))
+			}
+		}
+		table.headers, table.rows = make([]*object, columns), make([][]*object, count)
+		fetch := func(into **object, index int, method string, args ...any) {
+			*into = &object{parent: table}
+			r.ask(table.path, method, func(answer any) { *into = r.visit(pathOf(answer), table, index) }, args...)
+		}
+		for column := range columns {
+			fetch(&table.headers[column], column, "Table.GetColumnHeader", int32(column))
+		}
+		for i := range table.rows {
+			table.rows[i] = make([]*object, columns)
+			for column := range columns {
+				fetch(&table.rows[i][column], table.firstRow+i, "Table.GetAccessibleAt", int32(table.firstRow+i), int32(column))
+			}
+		}
+	})
+}
