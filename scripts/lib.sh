@@ -60,6 +60,12 @@ packages() {
 	dnf:dbus-daemon) echo dbus-daemon ;;
 	zypper:dbus-daemon) echo dbus-1 ;;
 	*:dbus-daemon) echo dbus ;;
+	apt-get:gtk3-widget-factory) echo gtk-3-examples ;;
+	dnf:gtk3-widget-factory) echo gtk3-devel ;;
+	pacman:gtk3-widget-factory) echo gtk3-demos ;;
+	apt-get:pygobject) echo python3-gi gir1.2-gtk-3.0 gir1.2-atspi-2.0 ;;
+	pacman:pygobject) echo python-gobject ;;
+	*:pygobject) echo python3-gobject ;;
 	*:gnome-keyring-daemon) echo gnome-keyring ;;
 	*) echo "$2" ;;
 	esac

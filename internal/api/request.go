@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // A Call is what a request asks for.
@@ -20,6 +21,7 @@ const (
 	CallCancel   Call = "cancel"
 	CallTimeline Call = "timeline"
 	CallObserve  Call = "observe"
+	CallWindows  Call = "windows"
 	CallLogin    Call = "login"
 	CallRecord   Call = "record" // with TaskID, it ends that recording
 	CallHealth   Call = "health"
@@ -50,6 +52,8 @@ type Request struct {
 	URL     string `json:"url,omitempty"`
 	Session string `json:"session,omitempty"`
 	Tokens  int    `json:"tokens,omitempty"`
+	// Window is text in the title of a desktop window to observe.
+	Window string `json:"window,omitempty"`
 	// Find keeps an observation to the controls with these words.
 	Find string `json:"find,omitempty"`
 
@@ -142,6 +146,7 @@ type Reply struct {
 	Recorded  *Recorded          `json:"recorded,omitempty"`
 	Rewritten *contract.Contract `json:"rewritten,omitempty"`
 	Outline   *Outline           `json:"outline,omitempty"`
+	Windows   []ui.Window        `json:"windows,omitempty"`
 	Service   *Service           `json:"service,omitempty"`
 	// Value answers a script's call.
 	Value json.RawMessage `json:"value,omitempty"`

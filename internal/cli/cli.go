@@ -69,7 +69,7 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Tasks:", []*cobra.Command{runCommand(), batchCommand(nil), resumeCommand(), statusCommand(), interruptCommand(api.CallPause), interruptCommand(api.CallCancel), reportCommand(), stopCommand()}},
-		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), loginCommand()}},
+		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},
 		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), mcpCommand(), replCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},
 	} {

@@ -66,7 +66,7 @@ func healthCommand() *cobra.Command {
 				h.Service = reply.Service
 				running.Detail = fmt.Sprintf("process %d, version %s, %d running and %d stopped task(s)", h.Service.PID, h.Service.Version, h.Service.Running, h.Service.Kept)
 			}
-			h.Parts = append(append(append(basics(client, h.Service != nil), running), modelParts(client)...), hostParts()...)
+			h.Parts = append(append(append(basics(client, h.Service != nil), desktopPart(cmd.Context(), client), running), modelParts(client)...), hostParts()...)
 			for _, p := range h.Parts {
 				if h.Ready = h.Ready && (p.OK || p.Optional); !asJSON {
 					p.print()

@@ -81,6 +81,7 @@ func observeCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Session, "session", "", "look through the session of this `name`")
+	flags.StringVar(&request.Window, "window", "", "look at the desktop window with this `text` in its title")
 	flags.IntVar(&request.Tokens, "tokens", 1000, "about how many tokens the outline may take")
 	flags.StringVar(&request.Find, "find", "", "list only the controls with this `text` in or by them")
 	flags.BoolVar(&asJSON, "json", false, "print the outline as JSON")

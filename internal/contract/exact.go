@@ -109,29 +109,3 @@ func (r *reader) browser(v value) (b Browser) {
 func NeedsGoalMode(steps []Step) bool {
 	return len(steps) == 0 || slices.ContainsFunc(steps, func(s Step) bool { return s.Op == Achieve })
 }
-
-var unbuilt = strings.Fields(`launch window switch_to close_window`)
-
-// refuseUnbuilt keeps from a run the keys that the engine would ignore.
-func (r *reader) refuseUnbuilt(v value) {
-	if v.path == "" && isDelegate(v) {
-		for _, e := range v.entries {
-			if e.key == "target" && slices.Contains(unbuilt, "window") && slices.ContainsFunc(e.value.entries, func(in entry) bool { return in.key == "driver" && in.value.text == "windows" }) {
-				r.fail(v.child(e), "`driver: windows` is not supported by this version of errand; only `browser` contracts run")
-			}
-		}
-		return
-	}
-	for _, e := range v.entries {
-		if slices.Contains(unbuilt, e.key) {
-			r.fail(v.child(e), "`%s` is not supported by this version of errand; remove it", e.key)
-		} else if e.key != "inputs" {
-			r.refuseUnbuilt(v.child(e))
-		}
-	}
-	if v.kind == listNode {
-		for _, item := range v.list() {
-			r.refuseUnbuilt(item)
-		}
-	}
-}

@@ -59,7 +59,6 @@ func ParseWith(name string, data []byte, opt Options) (*Contract, error) {
 	}
 	c := read(top)
 	if len(r.problems) == 0 && opt.Literal != nil {
-		r.refuseUnbuilt(top)
 		for _, l := range r.literals {
 			if message := opt.Literal(c, l.use, l.at.text); message != "" {
 				if isDelegate(top) {
@@ -105,7 +104,6 @@ func ParseSteps(name string, data []byte, known []string) ([]Step, error) {
 	for _, list := range lists {
 		r.findReads(list)
 		steps = append(steps, r.steps(list)...)
-		r.refuseUnbuilt(list)
 	}
 	if err := r.err(); err != nil {
 		return nil, err

@@ -16,6 +16,9 @@ import (
 func (t *Task) enter(ctx context.Context) error {
 	repair := t.repair
 	t.repair = api.Repair{}
+	if t.OnDesktop() {
+		return t.enterDesktop(ctx, repair)
+	}
 	start, err := contract.Expand(t.plan.Contract.Start, t.lookup)
 	if err != nil && !t.progress.Started {
 		return t.needed(err)
@@ -78,7 +81,7 @@ func (t *Task) fence(ctx context.Context, start string, repair api.Repair) error
 		if start != "" && start[0] != '/' {
 			from, _ = policy.Resolve("", start) // a bad one is reported when it is used
 		}
-		t.plan.Contract.Scope.Origins = policy.DefaultOrigins(from)
+		t.plan.Contract.Scope.Origins = append(policy.DefaultOrigins(from), policy.SwitchOrigins(&t.plan.Contract, t.input)...)
 		if err := t.journal.Update(t.ID, t.stored(), nil); err != nil {
 			return err
 		}

@@ -23,6 +23,8 @@ type Plan struct {
 	Agent   bool           `json:"agent,omitempty"`
 	Options api.Options    `json:"options,omitzero"`
 	Outputs map[string]any `json:"outputs,omitempty"`
+	// Places are the programs and windows that the contract named when it was first given.
+	Places []contract.Place `json:"places,omitempty"`
 }
 
 // Progress is how far a task has come. It is written with every intent and
@@ -38,7 +40,8 @@ type Progress struct {
 	// Asides counts how often each `whenever` step has been done.
 	Asides map[int]int `json:"asides,omitempty"`
 	// Tab is the current tab, in a browser that outlives the service.
-	Tab string `json:"tab,omitempty"`
+	Tab  string       `json:"tab,omitempty"`
+	Desk DeskProgress `json:"desk,omitzero"`
 	// Astray means that the page is a new one, not yet brought to the task's place.
 	Astray bool `json:"astray,omitempty"`
 	// Cleared means that Stage.Clear has been asked, and agreed.

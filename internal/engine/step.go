@@ -64,6 +64,10 @@ func operationOf(op contract.Op) operation {
 		return operation{do: (*run).navigate}
 	case contract.SwitchTab:
 		return operation{do: (*run).switchTab, again: true}
+	case contract.SwitchTo:
+		return operation{do: (*run).switchTo, after: (*run).enterLaunched, once: true}
+	case contract.CloseWindow:
+		return operation{do: (*run).closeWindow, once: true}
 	case contract.Viewport:
 		return operation{do: (*run).resize, again: true}
 	case contract.Click, contract.DoubleClick, contract.RightClick:
@@ -182,7 +186,7 @@ func (r *run) complete(ctx context.Context, done bool) error {
 		} else if done {
 			p.Taken++
 		}
-		if tabs, ok := r.surface.(interface{ Place() string }); ok && r.plan.Options.CDP != "" {
+		if tabs, ok := r.surface.(interface{ Place() string }); ok && r.plan.Options.CDP != "" && !p.Desk.On {
 			p.Tab = tabs.Place()
 		}
 	})
@@ -237,8 +241,8 @@ func (t *Task) note(text string) {
 }
 
 func (t *Task) gatherNotes() {
-	if traffic, ok := t.surface.(ui.Traffic); ok {
-		for _, text := range traffic.Notes() {
+	if surface, ok := t.surface.(interface{ Notes() []string }); ok {
+		for _, text := range surface.Notes() {
 			t.note(text)
 		}
 	}

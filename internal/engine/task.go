@@ -52,7 +52,9 @@ const (
 // A Stage is what one run of a task works with.
 type Stage struct {
 	// Open returns the surface. Its failure stops the task as driver_lost.
-	Open     func(ctx context.Context) (ui.Surface, Page, error)
+	Open func(ctx context.Context) (ui.Surface, Page, error)
+	// Desk is nil where there is no desktop to be had.
+	Desk     OpenDesk
 	Strategy Strategy
 	// Pixels makes a second surface of the first one's picture.
 	Pixels func(ui.Surface) (Pixels, error)
@@ -99,7 +101,7 @@ type Task struct {
 func New(id string, request api.Request, limits policy.Cap, j Journal) (*Task, error) {
 	t := newTask(id, Plan{
 		Contract: *request.Contract, Dir: request.Dir, Options: request.Options,
-		Folder: request.Caller.Folder, Agent: request.Caller.Agent,
+		Folder: request.Caller.Folder, Agent: request.Caller.Agent, Places: namedPlaces(request.Contract),
 	}, limits, j)
 	if err := t.takeInputs(request.Inputs, request.Caller, true); err != nil {
 		return nil, err

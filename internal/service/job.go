@@ -12,6 +12,7 @@ import (
 	"github.com/errand-gui/errand/internal/model"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
+	"github.com/errand-gui/errand/internal/surface/desktop"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -23,6 +24,7 @@ type job struct {
 	task *engine.Task
 	// page is its own, unless it is in a named session.
 	page    *chrome.Session
+	desk    *desktop.Session
 	setting setting
 
 	// The rest is guarded by Service.mu.
@@ -49,6 +51,8 @@ func newTurn() *turn {
 type setting struct {
 	recipe recipe
 	models *model.Models
+	// env leads to the caller's desktop.
+	env    []string
 	lane   *lane
 	pixels func(ui.Surface) (engine.Pixels, error)
 }
@@ -60,11 +64,15 @@ func (s *Service) settingFor(options api.Options, caller api.Caller) (set settin
 		return set, err
 	}
 	set.pixels = pixelsFor(caller)
-	set.models, err = s.models.Open(options.Chooser, func(name string) string {
+	set.models, err = s.modelsFor(options, caller)
+	return set, err
+}
+
+func (s *Service) modelsFor(options api.Options, caller api.Caller) (*model.Models, error) {
+	return s.models.Open(options.Chooser, func(name string) string {
 		value, _ := s.keys.Lookup(name, caller.Getenv)
 		return value
 	})
-	return set, err
 }
 
 // start runs the job on a goroutine of its own. The lock must be held, and s.begin have succeeded.
@@ -83,13 +91,15 @@ func (s *Service) start(j *job, set setting) {
 		var session *named
 		t.result = j.task.Run(ctx, engine.Stage{
 			Open: func(ctx context.Context) (_ ui.Surface, _ engine.Page, err error) {
-				if plan := j.task.Plan(); plan.Contract.Session != "" {
+				j.restDesk()
+				if plan := j.task.Plan(); plan.Contract.Session != "" && session == nil {
 					if session, err = s.take(ctx, plan.Contract.Session, plan.Options); err != nil {
 						return nil, 0, err
 					}
 				}
 				return s.surfaceFor(ctx, j, session, set.recipe)
 			},
+			Desk:     s.deskOpener(j, set.env),
 			Strategy: strategyFor(j.task, set.models),
 			Pixels:   set.pixels,
 			Picker:   set.models.Picker,
@@ -161,7 +171,7 @@ func (s *Service) surfaceFor(ctx context.Context, j *job, session *named, r reci
 // openPage opens a new page, or in a person's browser takes the tab that the task had or is given.
 func (s *Service) openPage(ctx context.Context, task *engine.Task, r recipe) (*chrome.Session, engine.Page, error) {
 	plan := task.Plan()
-	given := plan.Options.Tab != "" || plan.Contract.Browser.Tab != "" || plan.Contract.Start == ""
+	given := plan.Options.Tab != "" || plan.Contract.Browser.Tab != "" || (plan.Contract.Start == "" && plan.Contract.Desktop == nil)
 	if plan.Options.CDP == "" || (!given && task.Tab() == "") {
 		page, err := s.browsers.open(ctx, r)
 		return page, engine.Lost, err
@@ -222,6 +232,9 @@ func (s *Service) tidy(j *job, t *turn, session *named, r recipe) {
 		j.page.Close(j.task.Unresolved())
 		j.page = nil
 	}
+	if j.restDesk(); result.Status.Final() {
+		j.closeDesk()
+	}
 	s.rest(j)
 	if options := j.task.Plan().Options; !options.Headed && options.CDP == "" && session == nil && s.ctx.Err() == nil {
 		s.browsers.prepare(s.ctx, r)
@@ -269,6 +282,7 @@ func (s *Service) forget(j *job) {
 	if j.expiry != nil {
 		j.expiry.Stop()
 	}
+	j.closeDesk()
 	if j.page != nil {
 		go j.page.Close(j.task.Unresolved())
 	}

@@ -100,8 +100,11 @@ func (v visit) navigate(ctx context.Context, address string, allows func(string)
 }
 
 func (s *Service) observe(ctx context.Context, request api.Request) (api.Reply, error) {
+	if request.Window != "" {
+		return s.observeWindow(ctx, request)
+	}
 	if request.URL == "" && request.Session == "" && request.Options.CDP == "" && request.Options.Tab == "" {
-		return api.Reply{}, errors.New("give an address to observe, or a session that has a page")
+		return api.Reply{}, errors.New("give an address to observe, a session that has a page, or a window")
 	}
 	ctx, cancel := context.WithTimeout(ctx, launchTime)
 	defer cancel()

@@ -60,17 +60,22 @@ func (s *Service) run(ctx context.Context, request api.Request, send func(api.Re
 	if err != nil {
 		return api.Reply{}, err
 	}
-	if c.Start == "" && c.Session == "" && request.Options.CDP == "" && c.Scope.Origins == nil {
+	if c.Start == "" && c.Desktop == nil && c.Session == "" && request.Options.CDP == "" && c.Scope.Origins == nil {
 		return api.Reply{}, errors.New("the contract has no page to begin on; give it a start, or a session that has one")
 	}
 	task, err := engine.New(newID(), request, limits, s.journal)
 	if err != nil {
 		return api.Reply{}, err
 	}
-	set, err := s.settingFor(request.Options, request.Caller)
+	set, err := s.taskSetting(task, request.Options, request.Caller)
 	if err != nil {
 		return api.Reply{}, err
 	}
+	desk, err := s.reachDesktop(ctx, c, request.Caller)
+	if err != nil {
+		return api.Reply{}, err
+	}
+	defer func() { closeUnused(desk) }()
 	row := journal.Task{ID: task.ID, Key: c.Key, Plan: task.Stored()}
 	if c.Key != "" {
 		row.Digest = task.Digest()
@@ -83,6 +88,7 @@ func (s *Service) run(ctx context.Context, request api.Request, send func(api.Re
 		return api.Reply{}, err
 	}
 	if j.task == task {
+		j.desk, desk = desk, nil
 		s.start(j, set)
 	}
 	return s.follow(ctx, j, j.turn, send)
@@ -231,7 +237,7 @@ func (s *Service) amend(j *job, request api.Request, limits policy.Cap) error {
 	if request.Options.Chooser != "" {
 		options.Chooser = request.Options.Chooser
 	}
-	set, err := s.settingFor(options, request.Caller)
+	set, err := s.taskSetting(j.task, options, request.Caller)
 	// A page that is kept needs no browser to be found, and no display.
 	if err != nil && (j.page == nil || !j.page.Alive() || request.Options.Chooser != "") {
 		return err

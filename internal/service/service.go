@@ -24,6 +24,7 @@ import (
 	"github.com/errand-gui/errand/internal/keys"
 	"github.com/errand-gui/errand/internal/model"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/surface/desktop"
 )
 
 const (
@@ -41,6 +42,7 @@ type Service struct {
 	models   model.Cache
 	keys     *keys.Store
 	browsers *browsers
+	desks    desktop.Desks
 	listener net.Listener
 	lanes    sync.Map // by id
 	// recordings holds, by id, the function that ends each recording under way.
@@ -61,6 +63,7 @@ type Service struct {
 // with the line that tells the client whether it is ready.
 func Serve(ctx context.Context, home string, started func(line string)) error {
 	s := &Service{home: home, jobs: map[string]*job{}, sessions: map[string]*named{}, keys: keys.New(KeysFolder(home))}
+	s.desks.Connect, s.desks.Stop = connectDesktop, s.emergencyStop
 	folder := filepath.Dir(api.AddressFile(home))
 	lock := flock.New(filepath.Join(folder, "lock"))
 	err := os.MkdirAll(folder, 0o700)
@@ -232,6 +235,8 @@ func (s *Service) answer(ctx context.Context, request api.Request, send func(api
 		return s.observe(ctx, request)
 	case api.CallScript:
 		return s.script(ctx, request)
+	case api.CallWindows:
+		return s.windows(ctx, request)
 	case api.CallLogin:
 		return s.login(ctx, request, send)
 	case api.CallRecord:

@@ -55,7 +55,7 @@ func (s *Session) Wait(ctx context.Context) {
 		changedAt := time.Unix(0, s.changedAt.Load())
 		latest := later(changedAt, s.actedAt)
 		// The next look that can say something new: after a burst of events, or when a silence is long enough.
-		next := s.view.readAt.Add(shelfLife)
+		next := s.view.expires
 		if changedAt.After(s.view.readAt) || s.lookedAt.Before(latest.Add(restTime)) {
 			next = earlier(latest.Add(restTime), s.lookedAt.Add(4*restTime))
 		} else if s.lookedAt.Before(latest.Add(settleTime)) {
@@ -119,13 +119,13 @@ func (s *Session) look(ctx context.Context, afresh bool) (*view, error) {
 		s.noteChange()
 		began = time.Now()
 	}
-	if v != nil && !afresh && !v.undescribed && v.readAt.After(later(time.Unix(0, s.changedAt.Load()), s.actedAt)) && began.Sub(v.readAt) < shelfLife {
+	if v != nil && !afresh && !v.undescribed && v.readAt.After(later(time.Unix(0, s.changedAt.Load()), s.actedAt)) && began.Before(v.expires) {
 		return v, nil
 	}
 	var trees []*Element
 	if len(windows) > 0 {
-		s.reads++
-		if trees, err = s.app.Read(ctx, windows); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		trees, err = s.app.Read(ctx, windows)
+		if s.reads, s.readTime = s.reads+1, s.readTime+time.Since(began); errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return nil, &ui.Lost{Why: s.name() + " has stopped answering"}
 		} else if ctx.Err() != nil {
 			return nil, ctx.Err()

@@ -33,6 +33,7 @@ type Session struct {
 	changedAt atomic.Int64
 	changed   chan struct{}
 	reads     int
+	readTime  time.Duration
 }
 
 // memory is what a session knows of the program that it is in.
@@ -216,3 +217,6 @@ func (s *Session) note(format string, args ...any) {
 
 // Reads counts how often the program's whole tree was read.
 func (s *Session) Reads() int { return s.reads }
+
+// ReadTime is how long those reads took together.
+func (s *Session) ReadTime() time.Duration { return s.readTime }

@@ -12,8 +12,9 @@ import (
 
 // A view is one read of the task's windows.
 type view struct {
-	readAt  time.Time
-	windows []Window
+	// readAt is when the read began, and expires when it is no longer trusted.
+	readAt, expires time.Time
+	windows         []Window
 	// frame is the part of the screen that they take; nodes and pictures start at its corner.
 	frame image.Rectangle
 	// front is the window that a person would be using, or nil.
@@ -77,7 +78,7 @@ func (it *item) onScreen() image.Rectangle { return it.Box.Intersect(it.clip) }
 
 // arrange puts the windows' trees together.
 func (s *Session) arrange(windows []Window, trees []*Element, readAt time.Time) *view {
-	v := &view{readAt: readAt, windows: windows, byID: map[ui.ID]*item{}}
+	v := &view{readAt: readAt, expires: time.Now().Add(shelfLife), windows: windows, byID: map[ui.ID]*item{}}
 	for _, w := range windows {
 		if _, seen := s.seen[w.Handle]; !seen {
 			s.seen[w.Handle] = time.Now()

@@ -36,10 +36,8 @@ func (s *Screen) Listen(hear func(Input)) (io.Closer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.conn.ExtLock.RLock()
 	const enableContext = 5
-	request := []byte{s.conn.Extensions["RECORD"], enableContext, 2, 0, 0, 0, 0, 0}
-	s.conn.ExtLock.RUnlock()
+	request := []byte{s.opcode("RECORD"), enableContext, 2, 0, 0, 0, 0, 0}
 	xgb.Put32(request[4:], uint32(id))
 	if err = l.handshake(); err == nil {
 		_, err = l.Write(request)
@@ -73,18 +71,26 @@ func (l *link) handshake() error {
 	return err
 }
 
+// message returns the next reply or event.
+func (l *link) message() (head, body []byte, err error) {
+	head = make([]byte, 32)
+	if _, err := io.ReadFull(l, head); err != nil {
+		return nil, nil, err
+	}
+	switch head[0] {
+	case 0:
+		err = errors.New("the X server does not let its input be watched")
+	case 1, xproto.GeGeneric:
+		body = make([]byte, 4*xgb.Get32(head[4:]))
+		_, err = io.ReadFull(l, body)
+	}
+	return head, body, err
+}
+
 // reply returns the body of the next reply, passing over events.
 func (l *link) reply() ([]byte, error) {
-	for head := make([]byte, 32); ; {
-		if _, err := io.ReadFull(l, head); err != nil {
-			return nil, err
-		}
-		switch head[0] {
-		case 0:
-			return nil, errors.New("the X server does not let its input be watched")
-		case 1:
-			body := make([]byte, 4*xgb.Get32(head[4:]))
-			_, err := io.ReadFull(l, body)
+	for {
+		if head, body, err := l.message(); err != nil || head[0] == 1 {
 			return body, err
 		}
 	}
@@ -99,23 +105,15 @@ func (s *Screen) watch(w desktop.Watcher) func(Input) {
 	if pointer, err := xproto.QueryPointer(s.conn, s.root).Reply(); err == nil && pointer != nil {
 		resting = image.Pt(int(pointer.RootX), int(pointer.RootY))
 	}
-	down := map[byte]bool{}
 	return func(in Input) {
 		switch {
-		case in.Kind == xproto.KeyRelease:
-			delete(down, in.Detail)
-		case in.Kind == xproto.ButtonRelease:
+		case in.Kind == xproto.KeyRelease, in.Kind == xproto.ButtonRelease:
 		case s.sent(in):
 			if in.Kind == xproto.MotionNotify {
 				resting = in.At
 			}
 		case in.Kind != xproto.MotionNotify:
 			w.Person()
-			if in.Kind == xproto.KeyPress {
-				if down[in.Detail] = true; len(down) >= 3 && s.isStop(down) {
-					w.Stop()
-				}
-			}
 		case !in.At.In(image.Rectangle{Min: resting, Max: resting}.Inset(-jolt)):
 			resting = in.At
 			w.Person()
@@ -135,15 +133,4 @@ func (s *Screen) sent(in Input) bool {
 		s.own = s.own[at+1:]
 	}
 	return at >= 0
-}
-
-// isStop reports whether Control, Alt and F12 are among the keys.
-func (s *Screen) isStop(down map[byte]bool) bool {
-	layout, _ := s.Keymap() // an empty one has no such keys
-	held := map[xproto.Keysym]bool{}
-	for code := range down {
-		held[layout.Keysym(xproto.Keycode(code), 0)] = true
-	}
-	// The right-hand key's keysym follows the left's.
-	return (held[keysymControl] || held[keysymControl+1]) && (held[keysymAlt] || held[keysymAlt+1]) && held[keysymOf("F12")]
 }

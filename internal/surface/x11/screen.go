@@ -18,12 +18,12 @@ import (
 
 // A Screen is a connection to one display.
 type Screen struct {
-	conn   *xgb.Conn
-	getenv func(string) string
-	setup  *xproto.SetupInfo
-	root   xproto.Window
-	atoms  map[string]xproto.Atom
-	tap    io.Closer
+	conn        *xgb.Conn
+	getenv      func(string) string
+	setup       *xproto.SetupInfo
+	root        xproto.Window
+	atoms       map[string]xproto.Atom
+	tap, hotkey io.Closer
 
 	mu sync.Mutex
 	// own lists the presses that were sent and not yet heard back, and moves the latest places that the pointer was sent to.
@@ -69,6 +69,9 @@ func Connect(getenv func(string) string, w desktop.Watcher) (*Screen, error) {
 	if err = s.prepare(); err == nil && w.Person != nil {
 		s.tap, err = s.Listen(s.watch(w))
 	}
+	if err == nil && w.Stop != nil {
+		s.hotkey, err = s.awaitStop(w.Stop)
+	}
 	if err != nil {
 		s.Close()
 		return nil, fmt.Errorf("the display %s cannot be used: %w", getenv("DISPLAY"), err)
@@ -78,7 +81,7 @@ func Connect(getenv func(string) string, w desktop.Watcher) (*Screen, error) {
 
 func (s *Screen) prepare() error {
 	// The extensions' own Init writes to tables that every connection reads.
-	for _, name := range []string{"XTEST", "RECORD", "X-Resource"} {
+	for _, name := range []string{"XTEST", "RECORD", "X-Resource", "XInputExtension"} {
 		reply, err := xproto.QueryExtension(s.conn, uint16(len(name)), name).Reply()
 		if err != nil || reply == nil || !reply.Present {
 			return errors.Join(err, fmt.Errorf("its X server lacks the %s extension; turn that on", name))
@@ -102,6 +105,12 @@ func (s *Screen) prepare() error {
 	return xproto.ChangeWindowAttributesChecked(s.conn, s.root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify}).Check()
 }
 
+func (s *Screen) opcode(extension string) byte {
+	s.conn.ExtLock.RLock()
+	defer s.conn.ExtLock.RUnlock()
+	return s.conn.Extensions[extension]
+}
+
 // AccessibilityBus is the address that the bus has left on the display, or empty.
 func (s *Screen) AccessibilityBus() string {
 	return string(value(s.property(s.root, s.atoms["AT_SPI_BUS"])))
@@ -109,8 +118,10 @@ func (s *Screen) AccessibilityBus() string {
 
 // Close implements desktop.Screen.
 func (s *Screen) Close() {
-	if s.tap != nil {
-		s.tap.Close()
+	for _, listener := range []io.Closer{s.tap, s.hotkey} {
+		if listener != nil {
+			listener.Close()
+		}
 	}
 	s.conn.Close()
 }

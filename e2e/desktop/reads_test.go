@@ -1,0 +1,89 @@
+package desktop_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/journal"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/strategy/steps"
+	"github.com/errand-gui/errand/internal/surface/atspi"
+	"github.com/errand-gui/errand/internal/surface/desktop"
+	"github.com/errand-gui/errand/internal/testkit"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// round is steps that each change something, and are verified by reading it back.
+const round = `
+  - {fill: Click icon to change mode, value: "text %[1]d"}
+  - check: {role: checkbox, name: checkbutton, nth: 2}
+  - {select: {role: combobox, nth: 3}, value: Right}
+  - {fill: {role: spinbutton, nth: 1}, value: %[1]d}
+  - {click: {role: radio, name: radiobutton, nth: 2}, expect: {checked: true, in: {role: radio, name: radiobutton, nth: 2}}}
+  - uncheck: {role: checkbox, name: checkbutton, nth: 2}
+  - {select: {role: combobox, nth: 3}, value: Left}
+  - {click: {role: radio, name: radiobutton, nth: 1}, expect: {checked: true, in: {role: radio, name: radiobutton, nth: 1}}}`
+
+// BenchmarkVerifiedStep runs the real loop, with its journal, and counts the reads of the whole tree.
+func BenchmarkVerifiedStep(b *testing.B) {
+	screen := testkit.NewDesktop(b)
+	session, err := (&desktop.Desks{Connect: atspi.Connect}).Open(b.Context(), screen.Env)
+	must(b, err)
+	defer session.Close()
+	screen.Start(b, "gtk3-widget-factory")
+	book, err := journal.Open(b.TempDir())
+	must(b, err)
+	defer book.Close()
+
+	var tasks, done, reads, most, lastReads int
+	var spent time.Duration
+	run := func(listed string, show func(api.Event)) {
+		c, err := contract.Parse("task.yaml", []byte("goal: Work the controls\nstart: {window: widget-factory}\nsuccess: {exists: Page 1}\nsteps:"+listed))
+		must(b, err)
+		tasks++
+		task, err := engine.New(fmt.Sprint("t", tasks), api.Request{Contract: c}, policy.Cap{}, book)
+		must(b, err)
+		must(b, book.Create(journal.Task{ID: task.ID, Plan: task.Stored()}))
+		result := task.Run(b.Context(), engine.Stage{Strategy: steps.Strategy{}, Show: show, Desk: func(ctx context.Context, _ string) (ui.Desk, engine.Page, error) {
+			return session, engine.Kept, session.Begin(ctx)
+		}})
+		if result.Status != api.Completed {
+			b.Fatalf("%+v", result)
+		}
+	}
+	run("\n  - {wait: {exists: Page 1}, timeout: 60s}", nil)
+	for b.Loop() {
+		var listed strings.Builder
+		for i := range 5 {
+			fmt.Fprintf(&listed, round, 10+i)
+		}
+		run(listed.String(), func(event api.Event) {
+			if event.Kind != api.EventDone {
+				return
+			}
+			if cost := session.Reads() - lastReads; event.Step != "start" {
+				done, reads, most, spent = done+1, reads+cost, max(most, cost), spent+time.Duration(event.MS)*time.Millisecond
+			}
+			lastReads = session.Reads()
+		})
+	}
+	readTime := session.ReadTime() / time.Duration(session.Reads())
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(reads)/float64(done), "reads/step")
+	b.ReportMetric(float64(most), "most-reads/step")
+	b.ReportMetric(readTime.Seconds()*1000, "ms/read")
+	b.ReportMetric(spent.Seconds()*1000/float64(done), "ms/step")
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

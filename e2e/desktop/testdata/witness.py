@@ -1,0 +1,31 @@
+#!/usr/bin/python3
+"""Prints what the programs on this desktop hold, as libatspi sees it: "role: name, value and states" a line."""
+import gi
+
+gi.require_version("Atspi", "2.0")
+from gi.repository import Atspi  # noqa: E402
+
+
+def visit(node):
+    states, role = node.get_state_set(), node.get_role_name()
+    if role != "application" and not states.contains(Atspi.StateType.SHOWING):
+        return
+    facts = [node.get_name()]
+    if role == "text":
+        facts.append(Atspi.Text.get_text(node, 0, 40))
+    if role in ("slider", "spin button"):
+        facts.append(f"{Atspi.Value.get_current_value(node):g}")
+    if role == "scroll bar":
+        at_end = Atspi.Value.get_current_value(node) == Atspi.Value.get_maximum_value(node) > 0
+        facts.append("end" if at_end else "")
+    facts += [state.value_nick for state in (Atspi.StateType.CHECKED, Atspi.StateType.SELECTED) if states.contains(state)]
+    print(f"{role}: {' '.join(fact for fact in facts if fact)}")
+    visit_children(node)
+
+
+def visit_children(node):
+    for index in range(node.get_child_count()):
+        visit(node.get_child_at_index(index))
+
+
+visit_children(Atspi.get_desktop(0))

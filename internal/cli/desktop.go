@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/service"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+func windowsCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "windows", Short: "List the desktop's windows, the frontmost first", Args: needs(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  errand windows\n  errand observe --window Calculator    then look into one",
+		RunE: withClient(func(cmd *cobra.Command, client *api.Client, _ []string) error {
+			reply, err := client.Do(cmd.Context(), api.Request{Call: api.CallWindows}, nil)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(append([]ui.Window{}, reply.Windows...))
+			case len(reply.Windows) == 0:
+				fmt.Println("No window is open.")
+				return nil
+			}
+			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "PROCESS\tPROGRAM\tTITLE")
+			for _, w := range reply.Windows {
+				fmt.Fprintf(table, "%d\t%s\t%q\n", w.PID, harmless(w.Program), w.Title)
+			}
+			return table.Flush()
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func desktopPart(ctx context.Context, client *api.Client) part {
+	windows, err := service.CheckDesktop(ctx, client.Caller)
+	desktop := partOf("desktop", fmt.Sprintf("%d window(s)", windows), err)
+	desktop.Optional = true
+	return desktop
+}
