@@ -49,6 +49,8 @@ func (r *run) choose(ctx context.Context) error {
 		if radio != nil && f.node.Role == "radio" {
 			return r.setChecked(ctx, r.quest(optionSlot(0), radio, match.Checking), true)
 		}
+	case ui.SegmentedField:
+		return r.fillSegments(ctx, q, f, strings.Join(r.step.Values, " "))
 	case ui.GroupField:
 		return r.chooseInGroup(ctx, f.node)
 	}

@@ -47,7 +47,7 @@ func (r *run) fill(ctx context.Context) error {
 	for tried := 0; ; tried++ {
 		f, receipt, err := r.act(ctx, func() (found, ui.Action, error) {
 			f, err := r.find(ctx, q)
-			if err != nil || f.node.Field == ui.StepField || f.node.Field == ui.SelectField {
+			if err != nil || f.node.Field == ui.StepField || f.node.Field == ui.SelectField || f.node.Field == ui.SegmentedField {
 				return f, ui.Action{}, cmpErr(err, errAlready)
 			}
 			if f.node.OneLine && strings.ContainsAny(text, "\r\n") {
@@ -70,6 +70,8 @@ func (r *run) fill(ctx context.Context) error {
 		switch {
 		case errors.Is(err, errAlready) && f.node.Field == ui.StepField:
 			return r.slide(ctx, q, text)
+		case errors.Is(err, errAlready) && f.node.Field == ui.SegmentedField:
+			return r.fillSegments(ctx, q, f, text)
 		case errors.Is(err, errAlready) && f.node.Field == ui.SelectField:
 			q.Use = match.Selecting
 			return r.chooseNative(ctx, q)
@@ -130,6 +132,8 @@ func (r *run) rejected(n *ui.Node, held string) error {
 	}
 	if n.Field == ui.SetField {
 		holds += ", and takes ISO dates and times, or a number on its steps"
+	} else if n.Field == ui.SegmentedField {
+		holds += ", and takes the ISO form of just what it has boxes for, such as 2027-01-31 or 14:30"
 	}
 	return &halt{reason: api.ValueRejected, near: n, message: fmt.Sprintf("%s does not take the value: %s%s; resume with another value, by --input or --steps",
 		r.writer().Name(n), holds, r.failedWrite())}

@@ -93,9 +93,9 @@ func wordsIn(t contract.Target) string {
 func Able(n *ui.Node, use Use) bool {
 	switch use {
 	case Filling:
-		return n.Editable() || n.Field == ui.SetField || n.Field == ui.StepField
+		return n.Editable() || n.Field == ui.SetField || n.Field == ui.StepField || n.Field == ui.SegmentedField
 	case Selecting:
-		return isList(n) || n.Field == ui.TextField || n.Reacts || (n.Field == "" && (n.Role == "button" || n.Role == "menuitem"))
+		return isList(n) || n.Field == ui.TextField || n.Field == ui.SegmentedField || n.Reacts || (n.Field == "" && (n.Role == "button" || n.Role == "menuitem"))
 	case Checking:
 		return n.Field == ui.ToggleField
 	case Uploading:

@@ -23,6 +23,11 @@ func BreakTies(nodes []*ui.Node, use Use, filled *ui.Node) []*ui.Node {
 		if len(nodes) == 2 && nodes[0].Field != nodes[1].Field {
 			nodes = prefer(nodes, func(n *ui.Node) bool { return !n.Proxied })
 		}
+	case Clicking:
+		// A field is often named like the button that sends it, and a click on it does nothing.
+		nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *ui.Node) bool {
+			return n.Editable() && !n.ReadOnly && slices.ContainsFunc(nodes, func(rival *ui.Node) bool { return rival.Role == "button" && rival.Form == n.Form })
+		})
 	case Uploading:
 		nodes = prefer(nodes, func(n *ui.Node) bool { return n.Field == ui.FileField })
 	case Anything:

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
 )
 
 // prelude gives each page saw(…), which tells the site of something and waits
@@ -72,6 +74,8 @@ func (s *Site) serve(w http.ResponseWriter, r *http.Request, pages map[string]st
 	case r.URL.Path == "/_ok":
 		status, _ := strconv.Atoi(r.URL.Query().Get("status"))
 		w.WriteHeader(max(status, http.StatusOK))
+	case r.URL.Path == "/_echo":
+		echo(w, r)
 	case !found:
 		http.NotFound(w, r)
 	case kind != "" && !strings.HasPrefix(kind, "text/html"):
@@ -130,5 +134,18 @@ func (s *Site) Want(t testing.TB, want ...string) {
 	t.Helper()
 	if got := s.Saw(); !slices.Equal(got, want) {
 		t.Fatalf("the site saw %q, want %q", got, want)
+	}
+}
+
+// echo is a WebSocket that answers its first message, a little late.
+func echo(w http.ResponseWriter, r *http.Request) {
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer socket.Close(websocket.StatusNormalClosure, "")
+	if kind, message, err := socket.Read(r.Context()); err == nil {
+		time.Sleep(200 * time.Millisecond)
+		_ = socket.Write(r.Context(), kind, message) // the page may have gone
 	}
 }

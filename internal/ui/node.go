@@ -27,6 +27,8 @@ const (
 	FileField   FieldKind = "file"   // takes files
 	PickerField FieldKind = "picker" // opens a list of its own making
 	GroupField  FieldKind = "group"  // shows its choices: a radio group or a list box
+	// SegmentedField is a date or a time with a box for each unit, its Segments. Its value is in ISO form.
+	SegmentedField FieldKind = "segmented"
 )
 
 // An Option is one entry of a native list.
@@ -112,6 +114,8 @@ type Node struct {
 	OneLine  bool      `json:"oneLine"`
 	Proxied  bool      `json:"proxied"` // out of sight, and used through its label
 	Options  []Option  `json:"options"`
+	// Segments has year, month, day, hour, minute, second and period, as far as there is a box for them.
+	Segments map[string]ID `json:"segments"`
 
 	// Print and RowPrint are hashes of its own words and of its row's. An
 	// action is held back if they changed since the node was chosen.

@@ -85,3 +85,50 @@
     <script>setTimeout(() => { a.value = ""; g.disabled = false }, 2000)</script>
   steps: "[{fill: Name, value: Al}, {fill: Tag, value: x}, {click: Add}, {click: Send off, effect: submit}]"
   saw: ["Al []"]
+- name: a date in three boxes
+  page: |
+    <fieldset><legend>Date of birth</legend><label>Day <input id=d></label><label>Month <input id=m></label><label>Year <input id=y></label></fieldset>
+    <fieldset><legend>Date of issue</legend><label>Day <input></label><label>Month <input></label><label>Year <input id=i></label></fieldset>
+    <button onclick="saw(d.value, m.value, y.value, i.value)">Go</button>
+  steps: "[{fill: Date of birth, value: 1990-02-03}, {fill: {name: Year, within: Date of issue}, value: 2020}, {read: Date of birth, as: born}, {click: Go}]"
+  saw: [03 02 1990 2020]
+  outputs: {born: "1990-02-03"}
+- name: a time in drawn segments, on a twelve-hour clock
+  page: &segments |
+    <div role=group aria-label="Pick-up time" id=g><span role=spinbutton tabindex=0 aria-label="hour, Pick-up time">––</span>:<span role=spinbutton tabindex=0 aria-label="minute, Pick-up time">––</span>
+    <span role=spinbutton tabindex=0 aria-label="AM/PM, Pick-up time">AM</span></div><button onclick="saw(g.innerText)">Go</button>
+    <script>let keys = ""; g.onkeydown = ({ key, target }) => { if (key == "p" || key == "a") return void (target.innerText = key.toUpperCase() + "M");
+      target.innerText = keys += key; if (keys.length == 2) { keys = ""; target.nextElementSibling.focus() } }</script>
+  steps: '[{fill: Pick-up time, value: "15:05"}, {click: Go}]'
+  saw: ["03:05 PM"]
+- name: segments that have no box for a date
+  page: *segments
+  steps: "[{fill: Pick-up time, value: 2027-01-05}]"
+  reason: value_rejected
+  mentions: [ISO form]
+- name: a slider kept inside its drawn thumb
+  page: |
+    <div style="position:relative;height:20px;width:200px;background:silver"><div style="position:absolute;width:14px;height:14px;background:red">
+    <div style="position:absolute;clip-path:inset(50%);width:1px;height:1px;overflow:hidden"><input type=range aria-label=Gears max=21 onkeyup="window.gears = value"></div></div></div><button onclick="saw(gears)">Go</button>
+  steps: "[{fill: Gears, value: 7}, {click: Go}]"
+  saw: ["7"]
+- name: a transparent file input over a drawn button
+  page: |
+    <div style="position:relative;width:200px"><button style="width:100%">Browse</button>
+    <input type=file aria-label="Up to 5 MB" onchange="saw(files[0].name)" style="position:absolute;inset:0;width:100%;height:100%;opacity:0"></div>
+  files: {a.txt: hello}
+  more: "scope: {read: [.]}"
+  steps: "[{upload: Browse, value: a.txt}]"
+  saw: [a.txt]
+- name: a field that is followed by keyup alone
+  page: <label>Name <input onkeyup="slug.value = value.toLowerCase()"></label><input id=slug aria-label=Slug><button onclick="saw(slug.value)">Go</button>
+  steps: "[{fill: Name, value: Zoë}, {click: Go}]"
+  saw: [zoë]
+- name: an upload that first asks over a socket
+  page: |
+    <label>Photo <input type=file onchange="socket.send('where')"></label><button onclick="saw(window.sent)">Go</button>
+    <script>const socket = new WebSocket("/_echo"); socket.onopen = () => show("Ready"); socket.onmessage = async () => { await fetch("/_ok?ms=200", {method: "PUT"}); sent = "sent" }</script>
+  files: {a.txt: hello}
+  more: "scope: {read: [.]}"
+  steps: "[{wait: {text: Ready}}, {upload: Photo, value: a.txt}, {click: Go}]"
+  saw: [sent]

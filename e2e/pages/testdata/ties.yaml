@@ -86,3 +86,11 @@
     <div id=l></div><script>l.innerHTML = Array.from({length: 3000}, (_, i) => `<div class=r><span>Lot ${i}</span><button onclick="saw(${i})">Bid</button></div>`).join("")</script>
   steps: "[{click: {name: Bid, within: Lot 29}}, {click: {name: Bid, within: Lot 2999}}, {click: {name: Bid, nth: 3}}]"
   saw: ["29", "2999", "2"]
+- name: two tabs that lead to one panel
+  page: <a role=tab href=#roles>Roles</a><p>Next, <a role=tab href=#roles>Roles</a><script>onhashchange = () => saw(location.hash)</script>
+  steps: "[{click: Roles, expect: {url: '#roles'}}]"
+  saw: ["#roles"]
+- name: a field and its button have one name
+  page: <form onsubmit="saw(q.value); return false"><label>Search <input name=q></label><button>Search</button></form>
+  steps: "[{fill: Search, value: lamps}, {click: Search}]"
+  saw: [lamps]

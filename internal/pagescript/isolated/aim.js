@@ -17,6 +17,8 @@ function reaches(el, hit, exact = true) {
   if (owner === el || (owner && (owner === faceOf(el) || (owner instanceof HTMLLabelElement && owner.control === el)))) return true;
   // A wrapper that is nothing but one control is clicked through that control.
   if (owner && holds(el, owner) && ((!isControl(el) && entryOf(owner).text === entryOf(el).text) || widgetOf(owner) === el || owner.matches("[aria-readonly=true]") || nameOf(owner) === nameOf(el))) return true;
+  // A transparent file input is laid over a drawn button to take its clicks.
+  if (hit.matches("input[type=file]") && isErased(hit) && !el.matches(FIELD) && rectOf(hit).height < rectOf(el).height + 200) return true;
   // What lets the pointer through hands its clicks to the control around it.
   if (styleOf(el).pointerEvents === "none" && !isControl(el) && holds(hit, el) && (isControl(hit) || reacts(hit))) return true;
   if (!el.matches(FIELD) || (exact && owner && !holds(owner, el))) return false;

@@ -46,6 +46,7 @@ function describeField(el, kind, face) {
     oneLine: el instanceof HTMLInputElement,
     proxied: face instanceof HTMLLabelElement,
     owns: owns.map(idOf),
+    segments: kind === "segmented" ? Object.fromEntries(Object.entries(segmentsOf(el) ?? {}).map(([unit, box]) => [unit, idOf(box)])) : undefined,
     options: el instanceof HTMLSelectElement
       ? [...el.options].map((option) => ({ label: squeeze(option.label), group: option.closest("optgroup")?.label, value: option.value, selected: option.selected, disabled: option.matches(":disabled") || option.hidden }))
       : undefined,
@@ -61,7 +62,7 @@ function describeField(el, kind, face) {
 function describe(el, rivals, passage) {
   const role = roleOf(el);
   const kind = fieldKind(el, role);
-  const control = isControl(el) || (kind !== "" && kind !== "group");
+  const control = isControl(el) || (kind !== "" && kind !== "group" && kind !== "segmented");
   const face = faceOf(el);
   const keys = KEY_ATTRIBUTES.flatMap((name) => el.getAttribute(name) || []);
   const common = {
@@ -73,7 +74,7 @@ function describe(el, rivals, passage) {
   };
   if (!face) return { ...common, hidden: true, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
 
-  const href = role === "link" ? (el.getAttribute("href") ?? "").trim() : "";
+  const href = role === "link" || role === "tab" ? (el.getAttribute("href") ?? "").trim() : "";
   const form = formOf(el);
   const labelled = labelledBy(el);
   const context = contextOf(el);

@@ -89,9 +89,12 @@ function faceOf(el) {
   const styled = el instanceof HTMLSelectElement || /^(checkbox|radio|file|range)$/.test(el.type);
   // A bare search box inside a drawn list may have no size, or no colour, until it is used.
   if (!styled) return rendered && roleOf(el) === "combobox" && isVisible(widgetOf(el)) ? widgetOf(el) : null;
-  if (isErased(parent)) return labelsOf(el).find(isVisible) ?? null;
   const label = labelsOf(el).find(isVisible);
   if (label) return label;
+  // A drawn slider keeps its real one inside the thumb.
+  const thumb = el.type === "range" && rendered && [parent, parentOf(parent)].find((each) => each && isVisible(each) && rectOf(each).width < 60);
+  if (thumb) return thumb;
+  if (isErased(parent)) return null;
   if (rendered && isRoomy(intersect(rectOf(el), areaAround(el))) && isVisible(parent)) return el;
   const beside = el.nextElementSibling;
   return beside && el.type !== "file" && !(el instanceof HTMLSelectElement) && isVisible(beside) && reacts(beside) ? beside : null;

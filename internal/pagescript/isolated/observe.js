@@ -22,6 +22,7 @@ const KEY_ATTRIBUTES = ["id", "data-testid", "data-test-id", "data-test", "data-
 /** With more matches than this, only those near the anchor are described. */
 const CROWD = 40;
 const MOST_CONTROLS = 800;
+const ALERTING = /(^|[\s_-])(error|errors|errorlist|errornote|alert|flash|toast|invalid-feedback)($|[\s_A-Z-])/;
 
 /** @type {WeakMap<Element, string>} the browser's name for the frame that each frame element shows */
 const frameNames = new WeakMap();
@@ -101,7 +102,7 @@ function findControls(entry, wanted) {
   if (isUnrendered(el) && !el.matches("input, select")) return;
   const role = roleOf(el);
   const control = isControl(el) || entry.fields[0] === el;
-  const live = (/^(alert|status)$/.test(role) || el.hasAttribute("aria-live") || /(^|[\s_-])(error|alert|flash|toast|invalid-feedback)($|[\s_-])/.test(el.getAttribute("class") ?? ""))
+  const live = (/^(alert|status)$/.test(role) || el.hasAttribute("aria-live") || ALERTING.test(`${el.getAttribute("class")} ${el.getAttribute("id")}`))
     && !control && entry.text && entry.text.length < 600 && !entry.fields.length;
   if (live && isVisible(el)) wanted.set(el, { alert: squeeze(shownText(el)) });
   else if (control || /^(heading|dialog|alertdialog|table|grid)$/.test(role) || isPlainControl(entry)) {

@@ -78,12 +78,15 @@ function fieldKind(el, role) {
   if (el instanceof HTMLInputElement) {
     if (el.type === "file") return "file";
     if (el.type === "checkbox" || el.type === "radio") return "toggle";
+    // What draws a slider of its own may commit a value only on real input.
+    if (el.type === "range" && !isVisible(el)) return "step";
     if (/^(date|time|datetime-local|month|week|color|range)$/.test(el.type)) return "set";
     if (INPUT_ROLES[el.type] !== "button" && el.type !== "hidden") return "text";
   }
   if (isRichText(el)) return "rich";
   if (TOGGLE_ROLES.has(role) || el.hasAttribute("aria-checked") || el.hasAttribute("aria-pressed")) return "toggle";
   if (role === "slider" || role === "spinbutton") return "step";
+  if (role === "group" && segmentsOf(el)) return "segmented";
   if (role === "radiogroup" || role === "listbox" || (role === "group" && el.querySelector("[type=radio], [type=checkbox], [role=radio]"))) return "group";
   return role === "combobox" || el.matches(PICKER) ? "picker" : "";
 }
@@ -127,9 +130,10 @@ function valueOf(el, kind) {
   switch (kind) {
     case "editor": return editorAround(el)?.innerText ?? "";
     case "rich": return /** @type {HTMLElement} */ (el).innerText.replace(/\n$/, "");
-    case "step": return el.getAttribute("aria-valuenow") ?? "";
+    case "step": return el instanceof HTMLInputElement ? el.value : (el.getAttribute("aria-valuenow") ?? "");
     case "file": return [.../** @type {HTMLInputElement} */ (el).files ?? []].map((file) => file.name).join(", ");
     case "text": case "set": return /** @type {HTMLInputElement} */ (el).value;
+    case "segmented": return segmentedValue(el);
     case "picker": return chosenText(el);
     case "group": return [...el.querySelectorAll(":checked, [aria-checked=true], [aria-selected=true]")].map((each) => nameOf(each) || captionsOf(each)[0]).join(", ");
     default: return "";

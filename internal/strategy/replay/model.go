@@ -140,7 +140,9 @@ func (t *turn) harmless() (nodes []*ui.Node) {
 	for _, n := range controls {
 		inRow := n.Closest(func(up *ui.Node) bool { return up.Role == "row" || up.Role == "listitem" || up.Role == "article" }) != nil
 		twin := slices.ContainsFunc(controls, func(other *ui.Node) bool { return other != n && other.Title() == n.Title() })
-		listed := slices.ContainsFunc(steps, func(step contract.Step) bool { return step.Target != nil && match.Same(wordsOf(*step.Target), n.Title()) })
+		listed := slices.ContainsFunc(steps, func(step contract.Step) bool {
+			return step.Target != nil && match.Same(wordsOf(*step.Target), n.Title())
+		})
 		if n.Seen { // pixels do not tell what submits a form
 			n = cmp.Or(match.At(t.sight.Snapshot, n.Box.Centre(), match.Clicking), n)
 		}

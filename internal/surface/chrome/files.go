@@ -31,6 +31,7 @@ func (s *Session) chooserOpened(wire string, c chooser) {
 
 func (p *prepared) attach(ctx context.Context) error {
 	s, a := p.s, p.action
+	s.locked(func() { s.uploading = s.step })
 	wire, params := p.doc.wire, cdp.Params{"files": a.Files}
 	if a.Node.Field == ui.FileField {
 		var handle struct{ Result remoteObject }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/errand-gui/errand/internal/cdp"
 	"github.com/errand-gui/errand/internal/contract"
@@ -72,6 +73,11 @@ func (p *prepared) write(ctx context.Context) error {
 		return p.dispatch(ctx, keystroke(contract.Key{Name: "Delete"})...)
 	case a.Kind == ui.Paste:
 		return p.script(ctx)
+	}
+	// Older pages follow a field by its keyup alone.
+	if last, _ := utf8.DecodeLastRuneInString(a.Text); a.Node.Field == ui.TextField && !unicode.IsControl(last) {
+		events := typed(last)
+		return p.dispatch(ctx, insertText(a.Text), events[len(events)-1])
 	}
 	return p.dispatch(ctx, insertText(a.Text))
 }

@@ -26,6 +26,8 @@ type traffic struct {
 	beforeWrite func() error
 	// leaving is the last step that may leave the page of an earlier task unasked.
 	leaving int
+	// uploading is the last step that gave the page files.
+	uploading int
 	// fresh is the loader of a document that arrived during this step. Its
 	// scripts belong to the step; what they then fetch does not.
 	fresh string
@@ -61,6 +63,9 @@ func (t *tab) networkEvent(name string, params json.RawMessage) {
 	s := t.session
 	switch name {
 	case "requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed":
+	case "webSocketFrameSent", "webSocketFrameReceived":
+		t.socketEvent(name == "webSocketFrameSent", params)
+		return
 	default:
 		return
 	}
@@ -91,6 +96,21 @@ func (t *tab) networkEvent(name string, params json.RawMessage) {
 			t.gaveUp(f, event.ErrorText)
 		}
 		s.wake()
+	}
+}
+
+// socketEvent takes the first message that an upload sends over a socket for a
+// request, as the page may be asking where the file is to go.
+func (t *tab) socketEvent(sent bool, params json.RawMessage) {
+	s := t.session
+	if s.uploading != s.step || s.step == 0 {
+		return
+	}
+	id := decode[networkEvent](params).RequestID
+	if r := s.requests[id]; sent && (r == nil || r.step != s.step) {
+		s.requests[id] = &request{Write: ui.Write{Pending: true}, tab: t, step: s.step, began: time.Now()}
+	} else if !sent && r != nil && r.Pending {
+		r.Pending, r.heard = false, time.Now()
 	}
 }
 
