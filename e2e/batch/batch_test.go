@@ -21,7 +21,7 @@ func TestRunningAgain(t *testing.T) {
 
 	story("does only the rows that are new, in any order and format", func(t *testing.T, o *office) {
 		o.people("ann", "007")
-		if s := o.run(0, "--dry-run"); s.WouldRun != 2 || o.loads != 0 {
+		if s := o.run(0, "--dry-run"); s.WouldRun != 2 || s.Preview[1].Inputs["name"] != "007" || o.loads != 0 {
 			t.Fatalf("%+v, and %d loads", s, o.loads)
 		}
 		o.run(1, "--limit", "1")

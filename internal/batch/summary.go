@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/errand-gui/errand/internal/batch/lane"
 	"github.com/errand-gui/errand/internal/batch/ledger"
 )
 
 // mostListed bounds a summary's lists. The results and the report have every row.
 const mostListed = 1000
+
+const mostPreviewed = 3
 
 // A Summary is where a batch stands. Its JSON is public, so a tag never changes.
 type Summary struct {
@@ -33,6 +36,8 @@ type Summary struct {
 	DryRun    bool     `json:"dry_run,omitempty"`
 	// WouldRun counts, in a dry run, the rows that a run would start.
 	WouldRun int    `json:"would_run,omitempty"`
+	// Preview shows the first of those as the contract would get them.
+	Preview []Previewed `json:"preview,omitempty"`
 	Out      string `json:"out,omitempty"`
 	Report   string `json:"report,omitempty"`
 }
@@ -41,6 +46,27 @@ type Summary struct {
 type Listed struct {
 	Line int `json:"line"`
 	ledger.Outcome
+}
+
+// A Previewed row is one that a run would start.
+type Previewed struct {
+	Line   int               `json:"line"`
+	Inputs map[string]string `json:"inputs"`
+}
+
+// Preview makes the summary that of a dry run.
+func (b *Batch) Preview(s *Summary) error {
+	s.DryRun, s.WouldRun = true, b.Runs
+	for row, err := range b.ledger.Queue() {
+		if err != nil || len(s.Preview) == mostPreviewed {
+			return err
+		}
+		if !(lane.Job{Earlier: row.Outcome}).MaybeSent() {
+			b.columns.mask(row.Cells)
+			s.Preview = append(s.Preview, Previewed{row.Line, b.columns.values(row.Cells)})
+		}
+	}
+	return nil
 }
 
 // NeedsAttention reports whether a person should look at a row with the status.

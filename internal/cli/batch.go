@@ -81,7 +81,7 @@ func (f *batchFlags) define(cmd *cobra.Command) {
 	flags.StringVar(&f.rate, "rate", "", "start at most this many rows: `N/s`, N/m or N/h")
 	flags.IntVar(&spec.Limit, "limit", 0, "start only `N` rows in this run")
 	flags.IntVar(&f.pace.StopAfter, "stop-after", 5, "stop when `N` rows in succession do not complete; 0 never stops")
-	flags.BoolVar(&f.dryRun, "dry-run", false, "check the contract and every row, say what would run, and open no page")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "check the contract and every row, say what would run, open no page and write no file")
 	flags.StringVarP(&f.files.Out, "out", "o", "", "write each row with its status and outputs to this `file`: .csv, .tsv or .jsonl")
 	flags.StringVar(&f.files.Report, "report", "", "write the HTML report to this `file`, and not under ERRAND_HOME")
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
@@ -170,8 +170,8 @@ func (f *batchFlags) run(ctx context.Context, client *api.Client, temporal *Temp
 	if stopped != nil {
 		summary.Stopped = stopped.Error()
 	}
-	if summary.DryRun = f.dryRun; f.dryRun {
-		summary.WouldRun = b.Runs
+	if f.dryRun {
+		err = b.Preview(&summary)
 	} else {
 		err = b.Write(f.files, client.Home, &summary)
 	}

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,6 +94,13 @@ func printBatch(s batch.Summary) {
 		}
 	}
 	line("stopped", s.Stopped)
+	for _, row := range s.Preview {
+		var inputs []string
+		for _, name := range slices.Sorted(maps.Keys(row.Inputs)) {
+			inputs = append(inputs, fmt.Sprintf("%s=%q", name, outline.Clip(row.Inputs[name], 60)))
+		}
+		line(fmt.Sprint("line ", row.Line), strings.Join(inputs, " "))
+	}
 	for _, group := range s.Groups() {
 		if group.Status != ledger.Pending || !s.DryRun {
 			line(string(group.Status), group.Advice)
