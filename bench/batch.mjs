@@ -6,13 +6,13 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { watchMemory } from "./batch/memory.mjs";
-import { CONTRACT, serve, table } from "./batch/site.mjs";
+import { CONTRACT, serve, SHORT_CONTRACT, table } from "./batch/site.mjs";
 import { timed } from "./process.mjs";
 import { describe, prepare } from "./setup.mjs";
 import { figure, median, times } from "./stats.mjs";
 
 const USAGE = `bench/run batch [--rows 100] [--parallel 1,2,4] [--rounds 3] [--bin ERRAND]
-bench/run batch --memory 1000,10000 [--parallel 2] [--bin ERRAND]      (Linux only)`;
+bench/run batch --memory 1000,10000 [--parallel 4] [--bin ERRAND]      (Linux only)`;
 const LOOP = fileURLToPath(new URL("batch/loop.mjs", import.meta.url));
 
 const { values: flags } = parseArgs({
@@ -35,18 +35,17 @@ const site = await serve();
 /**
  * Runs one contender from a cold start, checks that each row arrived once, and returns its rows a second.
  * @param {"errand" | "playwright"} who @param {number} rows @param {number} parallel
- * @param {() => void} [watch]
+ * @param {object} [contract]
  */
-async function run(who, rows, parallel, watch) {
+async function run(who, rows, parallel, contract = { ...CONTRACT, start: `${site.url}/new` }) {
   const home = fs.mkdtempSync(path.join(scratch, "home-"));
   const options = { cwd: env.work, timeout: 0, env: { ...process.env, ERRAND_HOME: home, ERRAND_BROWSER: env.browser } };
-  fs.writeFileSync(path.join(env.work, "task.json"), JSON.stringify({ ...CONTRACT, start: site.url }));
+  fs.writeFileSync(path.join(env.work, "task.json"), JSON.stringify(contract));
   fs.writeFileSync(path.join(env.work, "rows.csv"), table(rows));
-  watch?.();
   try {
     const { ms } = who === "errand"
       ? await timed(env.bin, ["batch", "task.json", "--rows", "rows.csv", "--parallel", `${parallel}`, "--out", "results.csv"], options)
-      : await timed(process.execPath, [LOOP, env.browser, site.url, "rows.csv", `${parallel}`], options);
+      : await timed(process.execPath, [LOOP, env.browser, `${site.url}/new`, "rows.csv", `${parallel}`], options);
     site.check(rows);
     return rows / (ms / 1000);
   } finally {
@@ -73,12 +72,12 @@ async function speed() {
 }
 
 async function memory() {
-  console.log("Peak proportional set size, in MB\n\n| Rows | Command | Service | Browser | Rows/s |\n| --- | --- | --- | --- | --- |");
+  console.log("Peak private memory, in MB\n\n| Rows | Command | Service | Browser |\n| --- | --- | --- | --- |");
   for (const rows of numbers(flags.memory)) {
-    let watcher;
-    const rate = await run("errand", rows, numbers(flags.parallel ?? "2")[0], () => (watcher = watchMemory()));
+    const watcher = watchMemory();
+    await run("errand", rows, numbers(flags.parallel ?? "4")[0], { ...SHORT_CONTRACT, start: `${site.url}/short` });
     const { command, service, browser } = watcher.stop();
-    console.log(`| ${figure(rows)} | ${[command, service, browser, rate].map((value) => figure(value)).join(" | ")} |`);
+    console.log(`| ${[rows, command, service, browser].map((value) => figure(value)).join(" | ")} |`);
   }
 }
 

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { sum } from "../stats.mjs";
 
-const GAP_MS = 500;
+const GAP_MS = 1000;
 
 /** A process may end at any moment. @param {string} file */
 function read(file) {
@@ -22,8 +22,8 @@ function children(pid) {
   }
 }
 
-/** Shared pages are split among the processes that share them. @param {number} pid */
-const megabytes = (pid) => (Number(read(`/proc/${pid}/smaps_rollup`).match(/^Pss:\s*(\d+)/m)?.[1] ?? 0) * 1024) / 1e6;
+/** Anonymous memory only: pages of files are shared with whatever else runs. @param {number} pid */
+const megabytes = (pid) => (Number(read(`/proc/${pid}/status`).match(/^RssAnon:\s*(\d+)/m)?.[1] ?? 0) * 1024) / 1e6;
 
 /** Follows the command that this process starts next, the service that it starts, and that one's browser. */
 export function watchMemory() {

@@ -27,6 +27,20 @@ export const CONTRACT = {
   success: [{ text: "Person added" }],
 };
 
+// The shortest row that still loads a page, fills and sends, so that ten thousand take minutes.
+const SHORT_FORM = `<!doctype html><title>Import</title><label>Person <input id="person"></label>
+<button onclick="fetch('/', { method: 'POST', body: 'row=' + person.value }).then(() => document.body.append('Person added'))">Add person</button>`;
+
+export const SHORT_CONTRACT = {
+  goal: "Add a person",
+  budget: { seconds: 3600 },
+  steps: [
+    { fill: "Person", value: "{{name}},{{email}},{{postcode}},{{team}},on", timeout: "30m" },
+    { click: "Add person", effect: "submit", expect: { text: "Person added" }, timeout: "30m" },
+  ],
+  success: [{ text: "Person added" }],
+};
+
 /** @param {number} n */
 const row = (n) => `Person ${n},p${n}@example.com,${String(n).padStart(5, "0")},${TEAMS[n % TEAMS.length]}`;
 
@@ -41,16 +55,16 @@ export async function serve() {
     response.setHeader("content-type", "text/html");
     if (request.method === "POST") {
       const number = arrived.push([...new URLSearchParams(await text(request)).values()].join());
-      response.writeHead(303, { location: `/people?n=${number}` }).end();
+      response.writeHead(url.pathname === "/new" ? 303 : 200, { location: `/people?n=${number}` }).end();
     } else if (url.pathname === "/people") {
       response.end(`<!doctype html><title>Added</title><h1>Person added</h1><p id="number">${Number(url.searchParams.get("n"))}`);
     } else {
-      response.end(FORM);
+      response.end(url.pathname === "/new" ? FORM : SHORT_FORM);
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
-    url: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/new`,
+    url: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}`,
     /** Throws unless each row has arrived once, with all its values, and then forgets them. @param {number} count */
     check(count) {
       const got = arrived.sort().join("\n");
