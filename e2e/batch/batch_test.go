@@ -208,6 +208,8 @@ func TestFiles(t *testing.T) {
 		o.refused("--parallel", "--parallel", "0")
 		o.refused("no row of the batch", "--done", "t0000000000")
 		o.refused("names no input", "--input", "colour=red")
+		o.write("task.yaml", `{goal: Type, start: {window: Notes}, steps: [{fill: Name, value: "{{name}}"}], success: [{text: Done}]}`)
+		o.refused("not in a desktop program")
 		if o.loads != 0 {
 			t.Fatalf("%d pages were opened", o.loads)
 		}

@@ -102,8 +102,8 @@ func loadTask(client *api.Client, file string, given map[string]string, open boo
 	if err != nil {
 		return task, nil, err
 	}
-	if task.Contract = *request.Contract; task.Contract.Desktop != nil {
-		return task, nil, fmt.Errorf("%s: a batch runs in a browser, and not yet in a desktop program; use `errand run` with a `key` for each row", file)
+	if task.Contract = *request.Contract; slices.ContainsFunc(task.Contract.Places(), func(p contract.Place) bool { return p.OnDesktop() }) {
+		return task, nil, fmt.Errorf("%s: a batch runs in a browser, and not in a desktop program; use `errand run` with a `key` for each row", file)
 	} else if task.Contract.Start == "" || task.Contract.Start[0] == '/' {
 		return task, nil, fmt.Errorf("%s: in a batch, each task begins where the contract says, not where the last one ended; give it a `start` with a whole address", file)
 	}
