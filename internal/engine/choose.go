@@ -220,7 +220,7 @@ func (r *run) setChosen(ctx context.Context, q *quest, on bool) (ui.ID, error) {
 	})
 	n := f.node
 	if err == nil {
-		n, _, err = r.reread(ctx, q, f)
+		n, err = r.rereadChanged(ctx, q, f)
 	}
 	switch {
 	case err != nil && !errors.Is(err, errAlready):
@@ -242,7 +242,10 @@ func (r *run) dropOthers(ctx context.Context, lists []ui.ID, keep func(*ui.Node)
 	}
 	for _, n := range v.Nodes {
 		inList := slices.ContainsFunc(lists, func(id ui.ID) bool { return inside(id)(n) })
-		if !n.Visible() || !isChosen(n) || !inList || keep(n) || n.Disabled || n.Role == "radio" {
+		// An option and the checkbox in it are one choice.
+		kept := keep(n) || (n.Role == "option" && slices.ContainsFunc(v.Nodes[n.Order:n.End], keep)) ||
+			n.Closest(func(up *ui.Node) bool { return up.Role == "option" && keep(up) }) != nil
+		if !n.Visible() || !isChosen(n) || !inList || kept || n.Disabled || n.Role == "radio" {
 			continue
 		}
 		q := &quest{Spec: match.Spec{Target: contract.Target{Name: n.Title(), Role: n.Role}, Use: match.Choosing}, slot: "earlier"}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,9 @@ func (r *run) upload(ctx context.Context) error {
 	q := r.ownQuest()
 	_, _, err := r.act(ctx, func() (found, ui.Action, error) {
 		f, err := r.find(ctx, q)
+		if err == nil && f.node.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts }) == nil {
+			f.node, err = r.captioned(ctx, f.node)
+		}
 		if err == nil && f.node.Field == ui.FileField && f.node.Visible() && !f.node.Multiple && len(files) > 1 {
 			err = &ui.Rejected{Why: "it takes only one file"}
 		}
@@ -43,6 +47,29 @@ func (r *run) upload(ctx context.Context) error {
 	}
 	r.passed("the page was given %d file(s)", len(files))
 	return err
+}
+
+// longestUploadCard is how many characters a box may hold and yet be one field, with its hints.
+const longestUploadCard = 200
+
+// captioned returns the one file input, seen or not, in the card that some plain words head; or else those words.
+func (r *run) captioned(ctx context.Context, words *ui.Node) (*ui.Node, error) {
+	if _, web := r.surface.(ui.Exporter); !web {
+		return words, nil
+	}
+	v, err := r.observe(ctx, ui.Query{IDs: []ui.ID{words.ID}, CSS: []string{"input[type=file]"}})
+	if err != nil {
+		return nil, err
+	}
+	for card := v.Node(words.ID); card != nil && card.Size <= longestUploadCard && card.Role != "form" && card.Role != "document"; card = card.Parent {
+		inputs := slices.DeleteFunc(slices.Clone(v.Nodes[card.Order:card.End]), func(n *ui.Node) bool { return n.Field != ui.FileField })
+		if len(inputs) == 1 && inputs[0].Order > v.Node(words.ID).Order {
+			return inputs[0], nil
+		} else if len(inputs) > 0 {
+			break
+		}
+	}
+	return words, nil
 }
 
 // destination checks where a file is to go. Replacing one takes the overwrite effect.

@@ -41,7 +41,10 @@ func (r *run) fill(ctx context.Context) error {
 	wanted := text
 	// Whoever wrote the step may not have known that the field is a list.
 	q.instead = func(v view) *ui.Node {
-		return v.again(0, match.Spec{Target: q.Target, Strict: true, Whole: q.Whole, Only: func(n *ui.Node) bool { return n.Field == ui.SelectField }})
+		if n := v.again(0, match.Spec{Target: q.Target, Strict: true, Whole: q.Whole, Only: func(n *ui.Node) bool { return n.Field == ui.SelectField }}); n != nil {
+			return n
+		}
+		return r.editorUnder(ctx, v, q.Target)
 	}
 	var ways []ui.Kind
 	for tried := 0; ; tried++ {
@@ -89,6 +92,25 @@ func (r *run) fill(ctx context.Context) error {
 			return r.rejected(f.node, held)
 		}
 	}
+}
+
+// editorUnder finds the editor that follows a label which is tied to no field. An editor's own name is its maker's, such as "Code input".
+func (r *run) editorUnder(ctx context.Context, v view, caption contract.Target) *ui.Node {
+	label := v.again(0, match.Spec{Target: caption, Strict: true, Only: func(n *ui.Node) bool { return n.Role == "label" && n.LabelFor == 0 }})
+	if label == nil || caption.Text == "" {
+		return nil
+	}
+	spec := match.Spec{Target: contract.Target{Within: &caption}, Use: match.Filling}
+	q := ui.Query{IDs: []ui.ID{label.ID}}
+	match.Ask(&q, spec.Target)
+	v, err := r.observe(ctx, q)
+	if err != nil || v.Node(label.ID) == nil {
+		return nil // the next look meets it too
+	}
+	if nodes := match.Find(v.Snapshot, spec).Nodes; len(nodes) == 1 && nodes[0].Editable() && nodes[0].Field != ui.TextField && nodes[0].Order > v.Node(label.ID).Order {
+		return nodes[0]
+	}
+	return nil
 }
 
 // readBack reports whether the field took the value, and else what it holds.
@@ -212,7 +234,7 @@ func (r *run) setChecked(ctx context.Context, q *quest, on bool) error {
 		})
 		n := f.node
 		if err == nil {
-			n, _, err = r.reread(ctx, q, f)
+			n, err = r.rereadChanged(ctx, q, f)
 		}
 		switch {
 		case err != nil && !errors.Is(err, errAlready):

@@ -2,8 +2,10 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
@@ -170,6 +172,25 @@ func (r *run) reread(ctx context.Context, q *quest, f found) (*ui.Node, view, er
 		return nil, v, err
 	}
 	return v.again(0, q.Spec), v, nil
+}
+
+// slowAnswer is how long a control has to change, when its page hears from the server by a stream, which no wait follows.
+const slowAnswer = 1500 * time.Millisecond
+
+// rereadChanged is reread for a click that should change the control's state.
+func (r *run) rereadChanged(ctx context.Context, q *quest, f found) (*ui.Node, error) {
+	for end := time.Now().Add(min(slowAnswer, r.step.Limit()/2)); ; {
+		n, _, err := r.reread(ctx, q, f)
+		if err != nil || n == nil || n.Hidden || n.Checked != f.node.Checked || n.Selected != f.node.Selected {
+			return n, err
+		}
+		r.deadline = end
+		if err := r.wait(ctx); errors.Is(err, errTimeout) {
+			return n, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (r *run) content(ctx context.Context, n *ui.Node) (string, error) {

@@ -224,6 +224,10 @@ func Find(snap *ui.Snapshot, s Spec) Match {
 		found = slices.DeleteFunc(found, func(c candidate) bool { return s.Whole && !WholeText(anchors[c.node], s.Target.Within.Text) })
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.rank() - b.rank() })
+	// A kindred role only stands in for the one that was asked for.
+	if role := s.Target.Role; role != "" && slices.ContainsFunc(found, func(c candidate) bool { return c.node.Role == role && c.rank() == found[0].rank() && !c.node.Behind }) {
+		found = slices.DeleteFunc(found, func(c candidate) bool { return c.node.Role != role })
+	}
 	for end := 0; end < len(found); {
 		best := found[end]
 		for end < len(found) && found[end].rank() == best.rank() {

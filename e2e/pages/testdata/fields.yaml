@@ -132,3 +132,30 @@
   more: "scope: {read: [.]}"
   steps: "[{wait: {text: Ready}}, {upload: Photo, value: a.txt}, {click: Go}]"
   saw: [sent]
+- name: an upload card with a heading and a hidden input
+  page: |
+    <div><div>Photo</div><button aria-label="Pick files">+</button><input type=file hidden onchange="saw('photo')"></div>
+    <div><div>Licence</div><button aria-label="Pick files">+</button><input type=file hidden onchange="saw('licence')"></div>
+  files: {a.txt: hello}
+  more: "scope: {read: [.]}"
+  steps: "[{upload: Licence, value: a.txt}]"
+  saw: [licence]
+- name: an editor under a label that is tied to nothing
+  page: |
+    <div style="position:relative"><label>Script</label><p>Python 3</p><input type=checkbox aria-label=Wrap><p>Tabs are spaces</p>
+    <div id=code contenteditable aria-label="Code input" style="min-height:40px"></div></div><button onclick="saw(code.innerText)">Go</button>
+  steps: "[{fill: Script, value: pass}, {click: Go}]"
+  saw: [pass]
+- name: a switch that is set by a stream, over a stale real one
+  page: |
+    <div role=switch aria-checked=false aria-label=Insure id=s style="cursor:pointer" onclick="socket.send('on')"><input type=checkbox hidden><span>Insure</span></div>
+    <script>const socket = new WebSocket("/_echo"); socket.onopen = () => show("Ready"); socket.onmessage = () => { s.ariaChecked = true; saw("on") }</script>
+  steps: "[{wait: {text: Ready}}, {check: Insure, expect: {checked: true, in: Insure}}]"
+  saw: ["on"]
+- name: a caption above the start of a slider's track
+  page: |
+    <label>Gears</label><div style="position:relative;width:400px;height:20px;background:silver"><span style="position:absolute;top:22px">1</span>
+    <span role=slider tabindex=0 aria-valuenow=9 style="position:absolute;left:360px;width:14px;height:14px;background:red"
+      onkeydown="ariaValueNow = +ariaValueNow + (event.key == 'ArrowRight' ? 1 : -1); saw(ariaValueNow)"></span></div>
+  steps: "[{fill: Gears, value: 8}]"
+  saw: ["8"]

@@ -64,3 +64,10 @@
     <button onclick="saw('sent')">OK</button>
   steps: "[{select: Plan, value: Gold}, {click: OK}]"
   reason: value_rejected
+- name: options that each hold a real checkbox
+  page: |
+    <form id=f><div role=listbox aria-label=Services><label role=option><input type=checkbox name=s value=oil>Oil</label>
+    <label role=option><input type=checkbox name=s value=wash checked>Wash</label><label role=option><input type=checkbox name=s value=tune>Tune</label></div></form>
+    <button onclick="saw(...new FormData(f).getAll('s'))">Go</button>
+  steps: "[{select: Services, value: [Oil, Tune]}, {click: Go}]"
+  saw: [oil tune]

@@ -89,3 +89,17 @@
   steps: "- {click: Save, effect: submit, expect: {text: saved}, timeout: 1s}"
   reason: outcome_unknown
   saw: [clicked]
+- name: a header that is a table of its own
+  page: <div><div><table><thead><tr><th>Part<th>Left <button aria-label=Menu>⋮</button></table></div><div><table><tr><td>Bell<td>3</table></div></div>
+  steps: "[{read: {role: table}, as: stock}]"
+  outputs: {stock: [{Part: Bell, Left: "3"}]}
+- name: a grid beside a table, with a row that only measures
+  page: |
+    <table><tr><th>Other<tr><td>x</table><div role=grid><table role=none><thead><tr><th>Part<tbody aria-hidden=true><tr><td>Longest</table>
+    <div role=row><div role=gridcell>Bell</div></div></div>
+  steps: "[{read: {role: grid}, as: stock}]"
+  outputs: {stock: [{Part: Bell}]}
+- name: a button whose class only forbids selecting text
+  page: <p>Ordered two lamps</p><button tabindex=0 class="select-none non-selectable">Again</button>
+  steps: "[{read: Ordered, as: said}]"
+  outputs: {said: Ordered two lamps}

@@ -32,7 +32,12 @@ function widgetOf(el) {
 /** @param {Element} el @returns {string} what a custom list shows as chosen */
 function chosenText(el) {
   const widget = widgetOf(el);
-  return squeeze(shownText(widget, (each) => (each !== widget && (isLifted(each) || each.matches("[role=listbox], [role=menu]")) && isFloating(each, widget) ? "" : undefined)));
+  return squeeze(shownText(widget, (each) => {
+    if (each === widget) return undefined;
+    if ((isLifted(each) || each.matches("[role=listbox], [role=menu]")) && isFloating(each, widget)) return "";
+    // Only the style may set one choice apart from the next.
+    return each.className && each.previousElementSibling?.className === each.className ? ` ${shownText(each)}` : undefined;
+  }));
 }
 
 /** Whether the element hangs outside the widget's box, as an open list does. @param {Element} el @param {Element} widget */
@@ -56,6 +61,7 @@ function gather(node, backwards, found) {
   if (!(node instanceof Element) || isUnrendered(node)) return;
   if (node.matches(FIELD)) return void (isVisible(node) && found.push(node));
   if (/^(button|link|toolbar|menu|tablist|navigation)$/.test(roleOf(node))) return;
+  if (node.getAttribute("aria-hidden") === "true" && /^\d+$/.test(entryOf(node).text)) return; // an editor's line numbers
   const label = node instanceof HTMLLabelElement;
   // A label in use belongs to its own field.
   if (label && node.control && isVisible(node.control)) return void found.push(node.control);
@@ -113,7 +119,8 @@ function captionsOf(el) {
   if (inheritedLabel(el)) return [inheritedLabel(el)];
   if (/^(menu|menuitem|listitem|link|tab)$/.test(roleOf(el)) || (el.hasAttribute("aria-pressed") && nameOf(el))) return [];
   if (labelsOf(el).some(isVisible) || referenced(el, "aria-labelledby").some((each) => !holds(el, each) && isVisible(each))) return [];
-  const widget = widgetOf(el);
+  // A slider's caption stands by its track, wherever the thumb is.
+  const widget = (roleOf(el) === "slider" && closest(el, (each) => Math.max(rectOf(each).width, rectOf(each).height) > 60)) || widgetOf(el);
   const sized = closest(widget, (each) => rectOf(each).height > 1.5) ?? widget;
   const box = rectOf(sized);
 

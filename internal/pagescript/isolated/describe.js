@@ -100,7 +100,7 @@ function describe(el, rivals, passage) {
     layer: layerOf(el) || undefined,
     inView: isRoomy(intersect(rectOf(face), viewport())),
     focused: el === focused() || undefined,
-    selected: el.getAttribute("aria-selected") === "true" || undefined,
+    selected: el.getAttribute("aria-selected") === "true" || (role === "option" && el.querySelector("input:checked") !== null) || undefined,
     expanded: (el.getAttribute("aria-expanded") ?? (kind && widgetOf(el).getAttribute("aria-expanded"))) === "true" || undefined,
   };
 }

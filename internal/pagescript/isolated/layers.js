@@ -85,6 +85,8 @@ function faceOf(el) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement)) return null;
   const parent = parentOf(el);
   if (!parent || isUnrendered(parent)) return null;
+  // A drawn box that states its own value may leave the real one inside it behind.
+  if (closest(parent, (each) => each.hasAttribute("aria-checked") && TOGGLE_ROLES.has(roleOf(each)))) return null;
   const rendered = !isUnrendered(el) && styleOf(el).visibility === "visible";
   const styled = el instanceof HTMLSelectElement || /^(checkbox|radio|file|range)$/.test(el.type);
   // A bare search box inside a drawn list may have no size, or no colour, until it is used.

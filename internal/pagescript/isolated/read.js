@@ -14,6 +14,17 @@ function isTable(el) {
   return el.localName === "table" || /^(table|grid|treegrid)$/.test(roleOf(el));
 }
 
+/** To keep a header in view, pages draw it as a table of its own, above one with only the rows. @param {HTMLTableElement} table @returns {Element | null} */
+function otherHalf(table) {
+  if (table.tHead && table.tBodies[0]?.firstElementChild) return null;
+  let depth = 0;
+  const box = closest(parentOf(table), (el) => depth++ > 5 || el.getElementsByTagName("table").length > 1);
+  const [head, body, third] = box?.getElementsByTagName("table") ?? [];
+  const halves = head?.tHead && head.rows.length === head.tHead.rows.length && body && !body.tHead && !third
+    && head.rows[head.rows.length - 1]?.cells.length === body.rows[0]?.cells.length;
+  return halves ? (table === head ? body : head) : null;
+}
+
 /** @param {Element} cell @returns {string} */
 function cellText(cell) {
   const text = squeeze(shownText(cell, (el) => {
@@ -28,7 +39,11 @@ function cellText(cell) {
 /** @param {Element} table @returns {{head: string[], rows: string[][]}} */
 function readTable(table) {
   const isCell = (/** @type {Element} */ el) => /^t[dh]$/.test(el.localName) || /^(cell|gridcell|columnheader|rowheader)$/.test(roleOf(el));
-  const rows = partsOf(table, (el) => el.localName === "tr" || roleOf(el) === "row", isTable);
+  const isRow = (/** @type {Element} */ el) => el.localName === "tr" || roleOf(el) === "row";
+  // A grid may lay itself out with tables of no role, and measure its columns with rows that are not data.
+  const aside = (/** @type {Element} */ el) => /^(table|grid|treegrid)$/.test(roleOf(el)) || el.matches("tbody[aria-hidden=true]");
+  const head = table instanceof HTMLTableElement && !table.tHead && otherHalf(table);
+  const rows = [...(head ? [head] : []), table].flatMap((el) => partsOf(el, isRow, aside));
   /** @type {(Element | undefined)[][]} */
   const grid = rows.map(() => []);
   rows.forEach((row, y) => {
@@ -48,7 +63,7 @@ function readTable(table) {
   const width = grid.reduce((most, line) => Math.max(most, line.length), 0);
   const columns = Array.from({ length: width }, (_, x) => x);
   // A header's sort arrow is not part of its name, and a row of filters is no header.
-  const headText = (/** @type {Element | undefined} */ cell) => (cell ? squeeze(shownText(cell)) || (cell.querySelector("input, select") ? "" : cellText(cell)) : "");
+  const headText = (/** @type {Element | undefined} */ cell) => (cell ? squeeze(shownText(cell, (el) => (roleOf(el) === "button" && !/[\p{L}\p{N}]/u.test(entryOf(el).text) ? "" : undefined))) || (cell.querySelector("input, select") ? "" : cellText(cell)) : "");
   return {
     head: columns.map((x) => [...new Set(heads.map((line) => line[x]))].map(headText).filter(Boolean).join(" ")),
     rows: body.map((line) => columns.map((x) => (line[x] && line[x] !== line[x - 1] ? cellText(line[x]) : ""))),

@@ -36,6 +36,7 @@ function computeRole(el) {
   if (el instanceof HTMLInputElement) return el.list ? "combobox" : (INPUT_ROLES[el.type] ?? "textbox");
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
   if (el.localName === "a" || el.localName === "area") return el.hasAttribute("href") ? "link" : "";
+  if (el instanceof HTMLTableElement && el.tHead && otherHalf(el)) return "rowgroup";
   if (el.localName === "th") return el.getAttribute("scope") === "row" || el.parentElement?.querySelector("td:not(:empty)") ? "rowheader" : "columnheader";
   return isRichText(el) ? "textbox" : (TAG_ROLES[el.localName] ?? "");
 }
@@ -88,7 +89,13 @@ function fieldKind(el, role) {
   if (role === "slider" || role === "spinbutton") return "step";
   if (role === "group" && segmentsOf(el)) return "segmented";
   if (role === "radiogroup" || role === "listbox" || (role === "group" && el.querySelector("[type=radio], [type=checkbox], [role=radio]"))) return "group";
-  return role === "combobox" || el.matches(PICKER) ? "picker" : "";
+  return role === "combobox" || isPicker(el) ? "picker" : "";
+}
+
+/** Classes such as select-none, unselectable and selected name no list. @param {Element} el */
+function isPicker(el) {
+  return el.matches(PICKER) && (el.matches("[aria-haspopup]:not([aria-haspopup=false])")
+    || /dropdown|(?<!(user|no|un)-?)select(?!-(none|text|all|auto)|able|ed)/i.test(el.getAttribute("class") ?? ""));
 }
 
 /** @param {Element} el */
