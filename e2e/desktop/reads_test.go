@@ -1,7 +1,6 @@
 package desktop_test
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -9,14 +8,10 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
-	"github.com/errand-gui/errand/internal/journal"
-	"github.com/errand-gui/errand/internal/policy"
-	"github.com/errand-gui/errand/internal/strategy/steps"
+	"github.com/errand-gui/errand/internal/service"
 	"github.com/errand-gui/errand/internal/surface/atspi"
 	"github.com/errand-gui/errand/internal/surface/desktop"
 	"github.com/errand-gui/errand/internal/testkit"
-	"github.com/errand-gui/errand/internal/ui"
 )
 
 // round is steps that each change something, and are verified by reading it back.
@@ -37,22 +32,14 @@ func BenchmarkVerifiedStep(b *testing.B) {
 	must(b, err)
 	defer session.Close()
 	screen.Start(b, "gtk3-widget-factory")
-	book, err := journal.Open(b.TempDir())
-	must(b, err)
-	defer book.Close()
 
-	var tasks, done, reads, most, lastReads int
+	var done, reads, most, lastReads int
 	var spent time.Duration
 	run := func(listed string, show func(api.Event)) {
 		c, err := contract.Parse("task.yaml", []byte("goal: Work the controls\nstart: {window: widget-factory}\nsuccess: {exists: Page 1}\nsteps:"+listed))
 		must(b, err)
-		tasks++
-		task, err := engine.New(fmt.Sprint("t", tasks), api.Request{Contract: c}, policy.Cap{}, book)
+		result, err := service.RunOnDesktop(b.Context(), session, api.Request{Contract: c, Dir: b.TempDir()}, show)
 		must(b, err)
-		must(b, book.Create(journal.Task{ID: task.ID, Plan: task.Stored()}))
-		result := task.Run(b.Context(), engine.Stage{Strategy: steps.Strategy{}, Show: show, Desk: func(ctx context.Context, _ string) (ui.Desk, engine.Page, error) {
-			return session, engine.Kept, session.Begin(ctx)
-		}})
 		if result.Status != api.Completed {
 			b.Fatalf("%+v", result)
 		}

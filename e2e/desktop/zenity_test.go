@@ -64,3 +64,9 @@ success: {absent: OK}
 		t.Errorf("read %v", o.Outputs["parts"])
 	}
 }
+
+func TestVerifyDesktop(t *testing.T) {
+	testkit.Program(t, "zenity")
+	o := newBench(t).Errand(t, "verify", "--desktop")
+	wantIn(t, o.Stdout, "✓ desktop", "through AT-SPI")
+}

@@ -47,3 +47,32 @@ func desktopPart(ctx context.Context, client *api.Client) part {
 	desktop.Optional = true
 	return desktop
 }
+
+func verifyDesktop(ctx context.Context, client *api.Client, asJSON bool) (err error) {
+	fmt.Fprintln(os.Stderr, "A small window opens for a few seconds. Leave the mouse and the keyboard alone.")
+	check := service.VerifyDesktop(ctx, client.Caller, func(event api.Event) {
+		if event.Kind == api.EventDone {
+			fmt.Fprintln(os.Stderr, " ", harmless(event.Text))
+		}
+	})
+	result := part{Name: "desktop", OK: check.OK, Fix: check.Problem}
+	if check.Through != "" {
+		result.Detail = fmt.Sprintf("%d steps in %s, through %s", check.Steps, duration(check.MS), check.Through)
+	}
+	if asJSON {
+		err = printJSON(check)
+	} else {
+		result.print()
+	}
+	if err == nil && !check.OK {
+		err = exitCode(1)
+	}
+	return err
+}
+
+func sampleCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: service.SampleCommand + " FILE", Hidden: true, Args: needs(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return service.ShowSample(args[0]) },
+	}
+}

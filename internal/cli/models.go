@@ -58,11 +58,14 @@ func modelCommand() *cobra.Command {
 
 func verifyCommand() *cobra.Command {
 	var chooser, choices string
-	var asJSON bool
+	var asJSON, desktop bool
 	cmd := &cobra.Command{
-		Use: "verify", Short: "Make one real call to each configured model", Args: needs(0, 0),
-		Example: "  errand verify\n  errand verify --chooser local --calibrate choices.jsonl",
+		Use: "verify", Short: "Make one real call to each configured model, or test the desktop", Args: needs(0, 0),
+		Example: "  errand verify\n  errand verify --desktop\n  errand verify --chooser local --calibrate choices.jsonl",
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, _ []string) error {
+			if desktop {
+				return verifyDesktop(cmd.Context(), client, asJSON)
+			}
 			models, err := openModels(client, chooser)
 			if err != nil {
 				return err
@@ -90,6 +93,10 @@ func verifyCommand() *cobra.Command {
 	cmd.Flags().StringVar(&chooser, "chooser", "", "try only this one: "+strings.Join(model.Names(), ", "))
 	cmd.Flags().StringVar(&choices, "calibrate", "", "measure precision and coverage on the labelled choices in this `file`, and propose a threshold")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&desktop, "desktop", false, "drive a small window of errand's own, and check what it received")
+	cmd.MarkFlagsMutuallyExclusive("desktop", "chooser")
+	cmd.MarkFlagsMutuallyExclusive("desktop", "calibrate")
+	cmd.AddCommand(sampleCommand())
 	oneOf(cmd, "chooser", model.Names()...)
 	return cmd
 }

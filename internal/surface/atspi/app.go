@@ -1,10 +1,12 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -96,6 +98,9 @@ func (a *app) attach(ctx context.Context, name string) error {
 	return nil
 }
 
+// Means implements desktop.App.
+func (a *app) Means() string { return "AT-SPI" }
+
 // Close implements desktop.App.
 func (a *app) Close() {
 	if a.name == "" {
@@ -126,7 +131,12 @@ func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.El
 	}
 	a.restless.Store(&r.restless)
 	var trees []*desktop.Element
-	for top, w := range pair(tops, windows) {
+	pairs := pair(tops, windows)
+	for _, top := range tops {
+		w, shows := pairs[top]
+		if !shows {
+			continue
+		}
 		if a.toolkit == gtk4 {
 			// It knows places only within the window, whose shadow it does not count.
 			top.shift(w.Box.Min.Add(w.Box.Size().Sub(top.box.Size()).Div(2)).Sub(top.box.Min))
@@ -138,26 +148,33 @@ func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.El
 	return trees, nil
 }
 
-// pair finds each tree's window, by its title and its place, as AT-SPI does not say.
-func pair(tops []*object, windows []desktop.Window) func(yield func(*object, desktop.Window) bool) {
-	return func(yield func(*object, desktop.Window) bool) {
-		taken := map[uint64]bool{}
-		for _, top := range tops {
-			best, highest := desktop.Window{}, 0.5
-			for _, w := range windows {
-				score := overlap(top.box, w.Box)
-				if top.name == w.Title && !w.Popup {
-					score++
-				}
-				if !taken[w.Handle] && score > highest {
-					best, highest = w, score
-				}
+// pair finds each tree's window, by its title and its place, as AT-SPI does not say. The best fits are taken first.
+func pair(tops []*object, windows []desktop.Window) map[*object]desktop.Window {
+	type fit struct {
+		top    *object
+		window desktop.Window
+		score  float64
+	}
+	var fits []fit
+	for _, top := range tops {
+		for _, w := range windows {
+			score := overlap(top.box, w.Box)
+			if top.name == w.Title && top.name != "" && !w.Popup {
+				score++
 			}
-			if taken[best.Handle] = true; best.Handle != 0 && !yield(top, best) {
-				return
+			if score > 0.5 {
+				fits = append(fits, fit{top, w, score})
 			}
 		}
 	}
+	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.score, a.score) })
+	pairs, taken := map[*object]desktop.Window{}, map[uint64]bool{}
+	for _, f := range fits {
+		if _, paired := pairs[f.top]; !paired && !taken[f.window.Handle] {
+			pairs[f.top], taken[f.window.Handle] = f.window, true
+		}
+	}
+	return pairs
 }
 
 func overlap(a, b image.Rectangle) float64 {

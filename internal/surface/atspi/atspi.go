@@ -35,7 +35,8 @@ var events = []string{
 
 type platform struct {
 	*x11.Screen
-	bus *dbus.Conn
+	bus        *dbus.Conn
+	busAddress string
 
 	mu sync.Mutex
 	// apps holds each open app, by the name that it has on the bus once that is known.
@@ -51,7 +52,7 @@ func Connect(ctx context.Context, getenv func(string) string, w desktop.Watcher)
 	ctx, cancel := context.WithTimeout(ctx, connectTime)
 	defer cancel()
 	p := &platform{Screen: screen, apps: map[*app]string{}}
-	if p.bus, err = accessibilityBus(ctx, getenv, screen); err != nil {
+	if p.bus, p.busAddress, err = accessibilityBus(ctx, getenv, screen); err != nil {
 		screen.Close()
 		return nil, err
 	}
@@ -76,10 +77,10 @@ func (p *platform) register(ctx context.Context, event string) error {
 }
 
 // accessibilityBus looks where the toolkits do: in a variable, on the display, and on the session's bus.
-func accessibilityBus(ctx context.Context, getenv func(string) string, screen *x11.Screen) (*dbus.Conn, error) {
+func accessibilityBus(ctx context.Context, getenv func(string) string, screen *x11.Screen) (*dbus.Conn, string, error) {
 	for _, address := range []string{getenv("AT_SPI_BUS_ADDRESS"), screen.AccessibilityBus()} {
 		if bus, err := dial(ctx, address, true); err == nil {
-			return bus, nil
+			return bus, address, nil
 		}
 	}
 	address := getenv("DBUS_SESSION_BUS_ADDRESS")
@@ -88,7 +89,7 @@ func accessibilityBus(ctx context.Context, getenv func(string) string, screen *x
 	}
 	session, err := dial(ctx, address, true)
 	if err != nil {
-		return nil, fmt.Errorf("there is no accessibility bus, as there is no session bus (%w); run errand in a desktop session, or under `dbus-run-session --`", err)
+		return nil, "", fmt.Errorf("there is no accessibility bus, as there is no session bus (%w); run errand in a desktop session, or under `dbus-run-session --`", err)
 	}
 	defer session.Close()
 	var bus *dbus.Conn
@@ -96,9 +97,9 @@ func accessibilityBus(ctx context.Context, getenv func(string) string, screen *x
 		bus, err = dial(ctx, address, true)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("there is no accessibility bus (%w); install at-spi2-core", err)
+		return nil, "", fmt.Errorf("there is no accessibility bus (%w); install at-spi2-core", err)
 	}
-	return bus, nil
+	return bus, address, nil
 }
 
 // dial connects to a bus, or straight to a program. Other kinds of address than a local socket can start programs.
@@ -146,6 +147,8 @@ func (p *platform) Open(_ context.Context, pid int, changed func()) (desktop.App
 func (p *platform) Environ() []string {
 	return []string{
 		"NO_AT_BRIDGE=0", "GTK_A11Y=atspi", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "ACCESSIBILITY_ENABLED=1", "GNOME_ACCESSIBILITY=1",
+		// Qt 5 often fails to join a bus whose address it has to ask for.
+		"AT_SPI_BUS_ADDRESS=" + p.busAddress,
 		// Under Wayland, only a program that goes through XWayland has windows that can be seen.
 		"GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb",
 	}

@@ -74,7 +74,9 @@ func claimsOf(field *item, labels, controls []*item) (claims []claim) {
 	for box := field.parent; box != nil && claims == nil; box = box.parent {
 		for _, label := range labels {
 			c, ok := relate(field, label)
-			if ok && box.holds(label) && !slices.ContainsFunc(controls, c.parted) && !slices.ContainsFunc(labels, c.parted) {
+			// A frame's title says nothing of what stands outside it.
+			title := label.parent.Role == "group" && label.parent.Name == label.Name && !label.parent.holds(field)
+			if ok && !title && box.holds(label) && !slices.ContainsFunc(controls, c.parted) && !slices.ContainsFunc(labels, c.parted) {
 				claims = append(claims, c)
 			}
 		}

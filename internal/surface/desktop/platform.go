@@ -82,6 +82,8 @@ type App interface {
 	Way(ctx context.Context, e *Element, d Deed) Way
 	// Whole returns a table or a list that is Partial, with all its rows.
 	Whole(ctx context.Context, e *Element) (*Element, error)
+	// Means names what the last Read went through.
+	Means() string
 	Close()
 }
 

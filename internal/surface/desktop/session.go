@@ -139,7 +139,7 @@ func (s *Session) leave() {
 	if s.app != nil {
 		s.app.Close()
 	}
-	s.app = nil
+	s.app, s.view, s.sweep = nil, nil, nil
 }
 
 func (s *Session) noteChange() {
@@ -220,3 +220,11 @@ func (s *Session) Reads() int { return s.reads }
 
 // ReadTime is how long those reads took together.
 func (s *Session) ReadTime() time.Duration { return s.readTime }
+
+// Means says what the program was read by, or is empty.
+func (s *Session) Means() string {
+	if s.app == nil {
+		return ""
+	}
+	return s.app.Means()
+}
