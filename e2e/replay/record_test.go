@@ -5,6 +5,7 @@ package replay_test
 import (
 	"flag"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/errand-gui/errand/internal/testkit"
@@ -41,4 +42,15 @@ func TestRecording(t *testing.T) {
 			again.Want(t, otherDeeds...)
 		}
 	})
+}
+
+// noSecret looks for a secret in all that a recording left.
+func noSecret(t *testing.T, folder string, made recording, secret string) {
+	t.Helper()
+	if strings.Contains(made.contract+made.evidence, secret) {
+		t.Errorf("the recording holds %q", secret)
+	}
+	if files := must(os.ReadDir(folder)); len(files) != 2 {
+		t.Errorf("it left %v", files)
+	}
 }

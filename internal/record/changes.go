@@ -79,7 +79,11 @@ func (c change) proof() []contract.Condition {
 	if proof == nil || !reference.MatchString(proof[0].String()) {
 		proof = append(proof, c.echo()...)
 	}
-	if proof = slices.Concat(proof, c.departure(), c.arrival()); proof != nil {
+	moved := c.arrival()
+	if moved == nil && proof != nil {
+		moved = c.leaving() // a form that is refused may repeat what was entered too
+	}
+	if proof = slices.Concat(proof, c.departure(), moved); proof != nil {
 		return proof
 	}
 	var headings []string
@@ -160,7 +164,12 @@ func (c change) again() []contract.Condition {
 			return []contract.Condition{c.shown(template)}
 		}
 	}
-	if left := pathOf(c.d.before.URL); len(left) > 1 && !strings.Contains(c.d.after.URL, left) && c.steadyPath(c.d.before.URL, "") == left {
+	return c.leaving()
+}
+
+// leaving is what shows that the step's page was left, for one whose next page has data for an address.
+func (c change) leaving() []contract.Condition {
+	if left := c.steadyPath(c.d.before.URL, c.d.after.URL); left != "" {
 		return []contract.Condition{{Not: &contract.Condition{URL: &left}}}
 	}
 	return nil

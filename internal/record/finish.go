@@ -36,6 +36,7 @@ func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording,
 	if len(r.drafts) == 0 || r.first == nil {
 		return nil, ErrEmpty
 	}
+	r.joinChoices()
 	r.guardSecrets()
 	seen := r.first
 	for _, d := range r.drafts {
@@ -44,6 +45,7 @@ func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording,
 		seen = d.after
 	}
 	origins := r.origins(c.Start)
+	r.shortenAddresses()
 	for _, d := range r.drafts {
 		d.step.Effect = d.effect(origins)
 	}

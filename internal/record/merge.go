@@ -102,7 +102,8 @@ func (r *Recorder) add(d *draft) {
 func (d *draft) onlyFocuses() bool {
 	n := d.node
 	clicked := d.step.Op == contract.Click || d.step.Op == contract.DoubleClick
-	return clicked && len(d.writes) == 0 && (match.Able(n, match.Filling) || n.Field == ui.SelectField || n.Field == ui.FileField)
+	// Some menus close only on a click elsewhere.
+	return clicked && len(d.writes) == 0 && !menuOpen(d.before) && (match.Able(n, match.Filling) || n.Field == ui.SelectField || n.Field == ui.FileField)
 }
 
 // aim names the draft's control under one of the step's keys, and keeps its evidence. It reports whether words were found.
@@ -137,7 +138,7 @@ func (r *Recorder) click(d *draft, g ui.Gesture) {
 	if !r.aim(d, d, "target", g, use) {
 		if n.Control || n.Reacts {
 			r.note("a click on a control with no name or id was left out; add a step for it, with a `css` target")
-		} else if r.menuOpen(d.before) {
+		} else if menuOpen(d.before) {
 			r.note("a click on the background that closed a menu was left out; if the menu is in the way on replay, add a step that closes it")
 		}
 		return
@@ -146,7 +147,7 @@ func (r *Recorder) click(d *draft, g ui.Gesture) {
 	r.replace(d)
 }
 
-func (r *Recorder) menuOpen(seen *look) bool {
+func menuOpen(seen *look) bool {
 	return slices.ContainsFunc(seen.Nodes, func(n *ui.Node) bool { return n.Layer == 2 && n.Visible() })
 }
 

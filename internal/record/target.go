@@ -117,7 +117,7 @@ func (m naming) inRecord() bool {
 	n := m.node
 	item := n.Parent.Closest(func(up *ui.Node) bool { return up.Role == "row" || up.Role == "listitem" || up.Role == "article" })
 	labelled := n.Field != "" && len(m.g.Row) > 0 && match.Same(m.g.Row[0], n.Title())
-	return item != nil && len(m.g.Row) > 0 && !m.g.Leads && !labelled && n.Layer < 2 && (n.Control || n.Reacts)
+	return item != nil && item.Size > n.Size && len(m.g.Row) > 0 && !m.g.Leads && !labelled && n.Layer < 2 && (n.Control || n.Reacts)
 }
 
 var counter = regexp.MustCompile(`\s*\(?\d+\)?$`)

@@ -33,7 +33,10 @@ function lines() {
 function meantBy(hit) {
   const owner = closest(hit, (el) => isControl(el) || (el instanceof HTMLLabelElement && el.control) || isPlainControl(entryOf(el)));
   if (owner instanceof HTMLLabelElement && owner.control && faceOf(owner.control)) return owner.control;
-  return owner ?? closest(hit, (el) => entryOf(el).text.length <= LONGEST_CONTROL && el.matches(PICKER)) ?? closest(hit, (el) => !(el instanceof SVGElement)) ?? hit;
+  const meant = owner ?? closest(hit, (el) => entryOf(el).text.length <= LONGEST_CONTROL && el.matches(PICKER)) ?? closest(hit, (el) => !(el instanceof SVGElement)) ?? hit;
+  if (isControl(meant) || meant.localName === "canvas" || nameOf(meant) || squeeze(shownText(meant))) return meant;
+  // An icon is called what the menu that it opens is.
+  return closest(meant, (el) => reacts(el) && nameOf(el) !== "") ?? meant;
 }
 
 /** @param {Element} el @returns {{row: string[], leads: boolean}} */
