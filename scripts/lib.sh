@@ -47,6 +47,10 @@ packages() {
 	brew:node) echo node ;;
 	zypper:node) echo nodejs-default npm-default ;;
 	*:node) echo nodejs npm ;;
+	apt-get:tesseract) echo tesseract-ocr ;;
+	pacman:tesseract) echo tesseract tesseract-data-eng ;;
+	apk:tesseract) echo tesseract-ocr tesseract-ocr-data-eng ;;
+	zypper:tesseract) echo tesseract-ocr ;;
 	apt-get:xvfb-run) echo xvfb ;;
 	dnf:xvfb-run) echo xorg-x11-server-Xvfb ;;
 	pacman:xvfb-run) echo xorg-server-xvfb ;;

@@ -142,7 +142,9 @@ func (p *person) sees(expression string, into any) {
 	eventually(p.t, "the page has "+expression, func() bool {
 		ctx, cancel := context.WithTimeout(p.t.Context(), 10*time.Second)
 		defer cancel()
-		var reply struct{ Result struct{ Value json.RawMessage } }
+		var reply struct {
+			Result struct{ Value json.RawMessage }
+		}
 		err := p.eyes.Do(ctx, "", "Runtime.evaluate", cdp.Params{"expression": "document.readyState == 'complete' && (" + expression + ")", "returnByValue": true}, &reply)
 		value := string(reply.Result.Value)
 		return err == nil && value != "" && value != "null" && value != "false" && (into == nil || json.Unmarshal(reply.Result.Value, into) == nil)

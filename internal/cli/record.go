@@ -18,18 +18,21 @@ import (
 )
 
 type recordFlags struct {
-	start       contract.Contract
-	output      string
-	force, json bool
+	start                  contract.Contract
+	output, window, launch string
+	force, json            bool
 }
 
 func recordCommand() *cobra.Command {
 	var f recordFlags
 	cmd := &cobra.Command{
-		Use: "record URL -o FILE", Short: "Watch you do a task once, and write it as a contract", Args: needs(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
+		Use: "record URL -o FILE", Short: "Watch you do a task once, and write it as a contract", ValidArgsFunction: cobra.NoFileCompletions,
 		Long: "Watch you do a task once, and write it as a contract, with its evidence beside it. Passwords are not stored.\n" +
 			"Finish by closing the window, or with Enter or Ctrl-C here.",
-		Example: "  errand record http://127.0.0.1:3000 -o task.yaml\n  errand record https://git.example.com -o task.yaml --session work    signed in already",
+		Example: `  errand record http://127.0.0.1:3000 -o task.yaml
+  errand record https://git.example.com -o task.yaml --session work    signed in already
+  errand record --window "New order" -o task.yaml                      a program that is open, on Linux
+  errand record --launch mousepad -o task.yaml -- notes.txt            its arguments follow --`,
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
 			request, err := f.request(args)
 			if err != nil {
@@ -50,6 +53,8 @@ func recordCommand() *cobra.Command {
 	flags.StringVarP(&f.output, "output", "o", "", "write the contract to this `file`")
 	flags.StringVar(&f.start.Goal, "goal", "", "the contract's goal, in a `sentence`")
 	flags.StringVar(&f.start.Session, "session", "", "record, and later replay, in the session of this `name`")
+	flags.StringVar(&f.window, "window", "", "record in the open window with this `text` in its title")
+	flags.StringVar(&f.launch, "launch", "", "record in this `program`, which is started in the file's folder")
 	flags.BoolVar(&f.force, "force", false, "replace the file if it exists")
 	flags.BoolVar(&f.json, "json", false, "print what was written as JSON")
 	return cmd
@@ -58,7 +63,16 @@ func recordCommand() *cobra.Command {
 // request checks all that it can before the person begins.
 func (f *recordFlags) request(args []string) (api.Request, error) {
 	request := api.Request{Call: api.CallRecord, Contract: &f.start}
-	f.start.Start = args[0]
+	switch {
+	case f.launch != "" && f.window == "" && f.start.Session == "":
+		f.start.Desktop = &contract.Place{Launch: append([]string{f.launch}, args...)}
+	case f.launch == "" && f.window != "" && f.start.Session == "" && len(args) == 0:
+		f.start.Desktop = &contract.Place{Window: f.window}
+	case f.launch == "" && f.window == "" && len(args) == 1:
+		f.start.Start = args[0]
+	default:
+		return request, errors.New("give one place to record in: a URL (with --session, if you like), --window TITLE or --launch PROGRAM")
+	}
 	if f.output == "" {
 		return request, errors.New("name the contract's file, with -o task.yaml")
 	}

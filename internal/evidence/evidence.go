@@ -49,6 +49,9 @@ type Screen struct {
 	Controls []Brief `json:"controls,omitempty"`
 }
 
+// OnDesktop reports whether the screen is a program's, and no page.
+func (s Screen) OnDesktop() bool { return strings.HasPrefix(s.URL, contract.ProgramURL("")) }
+
 // A Brief stands for all the controls of one role and name.
 type Brief struct {
 	Role  string `json:"role"`

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -31,6 +32,10 @@ type change struct {
 
 func (r *Recorder) changeOf(ctx context.Context, d *draft, since []*draft) change {
 	c := change{Recorder: r, d: d, before: allLines(d.before), after: allLines(d.after), since: since}
+	// A step in a frame may have come before any look at the page around it, whose text is then not new.
+	if _, seen := d.before.lines[""]; !seen && d.before.Document == d.after.Document {
+		c.before = append(c.before, d.after.lines[""]...)
+	}
 	if d.shownAfter != nil {
 		c.before, c.after = r.drawnLines(ctx, d.shownBefore), r.drawnLines(ctx, d.shownAfter)
 	}
@@ -99,6 +104,7 @@ func (c change) proof() []contract.Condition {
 			return c.fresh(slices.DeleteFunc(slices.Clone(c.after), underWay.MatchString), nil)
 		},
 		c.again,
+		c.closing,
 	} {
 		if proof = next(); proof != nil {
 			break
@@ -171,6 +177,14 @@ func (c change) again() []contract.Condition {
 func (c change) leaving() []contract.Condition {
 	if left := c.steadyPath(c.d.before.URL, c.d.after.URL); left != "" {
 		return []contract.Condition{{Not: &contract.Condition{URL: &left}}}
+	}
+	return nil
+}
+
+// closing is all that a dialog leaves to tell by, when it goes without a word.
+func (c change) closing() []contract.Condition {
+	if target := cmp.Or(c.d.step.Target, c.d.step.In); target != nil && c.d.closes() {
+		return []contract.Condition{{Absent: target}}
 	}
 	return nil
 }

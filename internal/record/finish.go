@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -47,7 +48,7 @@ func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording,
 	origins := r.origins(c.Start)
 	r.shortenAddresses()
 	for _, d := range r.drafts {
-		d.step.Effect = d.effect(origins)
+		d.step.Effect = d.effect(origins, d == r.last())
 	}
 	c.Version, c.Success = contract.Version, r.verify(ctx)
 	file := &evidence.File{Version: evidence.Version, Recorded: time.Now(), End: evidence.ScreenOf(seen.Snapshot, r.secrets.Mask)}
@@ -117,7 +118,7 @@ func (r *Recorder) origins(start string) (origins []string) {
 }
 
 // effect judges a step by what it sent and by its control's words.
-func (d *draft) effect(origins []string) contract.Effect {
+func (d *draft) effect(origins []string, last bool) contract.Effect {
 	if !slices.Contains([]contract.Op{contract.Click, contract.DoubleClick, contract.Press, contract.Drag}, d.step.Op) || (d.step.Dialog != nil && !d.step.Dialog.Accept) {
 		return ""
 	}
@@ -139,8 +140,21 @@ func (d *draft) effect(origins []string) contract.Effect {
 		return signalled[0]
 	case wrote || (n.Submits && !asks):
 		return contract.Submit
+	case d.onDesktop() && !asks && (last || d.closes()) && (n.Role == "button" || d.step.Arg == "Enter") && !dismissal.MatchString(n.Title()):
+		return contract.Submit // a program's writes cannot be seen
 	}
 	return ""
+}
+
+var dismissal = regexp.MustCompile(`(?i)^(cancel|close|no|back|quit|abbrechen|schließen|cancelar|cerrar|annuler|fermer|hủy|取消|キャンセル)$`)
+
+func (d *draft) onDesktop() bool { return evidence.Screen{URL: d.before.URL}.OnDesktop() }
+
+// closes reports whether the step's control went away with its dialog, or its window.
+func (d *draft) closes() bool {
+	return d.node != nil && !d.node.Seen && d.node.Layer < 2 && !slices.ContainsFunc(d.after.Nodes, func(n *ui.Node) bool {
+		return n.Visible() && (n.ID == d.node.ID || match.Same(n.Title(), d.node.Title()))
+	})
 }
 
 // verify gives steps their expect, and returns the conditions of success.

@@ -7,8 +7,6 @@
 package record
 
 import (
-	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -67,99 +65,28 @@ type draft struct {
 	revealed bool
 }
 
-const (
-	// pace keeps looking from taking the time that the person's window needs.
-	pace         = 80 * time.Millisecond
-	freshPicture = time.Second
-	lookTime     = 10 * time.Second
-	// lastWait is how long the last step has to come to rest, once the person is done.
-	lastWait = 3 * time.Second
-)
-
-// Watch records until done is closed, or the window is. Whatever ends it, what was seen is kept.
-func (r *Recorder) Watch(ctx context.Context, window ui.Witness, done <-chan struct{}) error {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	if err := window.Watch(ctx); err != nil {
-		return err
-	}
-	var ending time.Time
-	for began := time.Now(); ctx.Err() == nil; window.Wait(ctx) {
-		seen, err := r.look(ctx, window)
-		gestures := window.Gestures()
-		for _, g := range gestures {
-			r.take(ctx, g)
-		}
-		// A look that overlapped a gesture is neither before it nor after it.
-		rests := seen != nil && len(gestures) == 0
-		if rests {
-			r.saw(seen)
-			rests = !seen.Busy.Any()
-		}
-		if r.Ready != nil && r.first != nil && (rests || time.Since(began) > lastWait) {
-			r.Ready()
-			r.Ready, r.first = nil, r.latest
-		}
-		if !ending.IsZero() && (rests || time.Since(ending) > lastWait) {
-			return nil
-		}
-		if alive, ok := window.(interface{ Alive() bool }); errors.As(err, new(*ui.Lost)) && (!ok || !alive.Alive()) {
-			return nil
-		}
-		select {
-		case <-done:
-			done, ending = nil, time.Now()
-		case <-time.After(pace):
-		}
-	}
-	return nil
-}
-
-// look returns nil if the window cannot be seen just now.
-func (r *Recorder) look(ctx context.Context, window ui.Witness) (*look, error) {
-	ctx, cancel := context.WithTimeout(ctx, lookTime)
-	defer cancel()
-	snap, err := window.Observe(ctx, evidence.Query())
-	if err != nil || snap.Busy.Loading {
-		return nil, err
-	}
-	seen := &look{Snapshot: snap, at: time.Now()}
-	if seen.lines, err = window.Lines(ctx); err != nil {
-		return nil, err
-	}
-	camera, ok := window.(ui.Camera)
-	if old := r.pictured; ok && (old == nil || time.Since(old.at) > freshPicture || !sameLayout(old, seen) || r.drawing()) {
-		seen.png, seen.scale, _ = camera.Capture(ctx) // a step without a crop is still found by its words
-	}
-	return seen, nil
-}
-
 func (r *Recorder) drawing() bool { return r.last().node != nil && r.last().node.Seen }
-
-func sameLayout(a, b *look) bool {
-	return slices.EqualFunc(a.Nodes, b.Nodes, func(m, n *ui.Node) bool { return m.ID == n.ID && m.Box == n.Box && m.Print == n.Print })
-}
 
 // saw takes a screen as the latest outcome of the last step.
 func (r *Recorder) saw(seen *look) {
 	if r.latest = seen; r.first == nil {
 		r.first = seen
 	}
-	if seen.png != nil {
-		kept := *seen
-		r.pictured, seen.png = &kept, nil
-	}
 	if r.resting == nil && !seen.Busy.Any() {
 		r.resting = seen
 	}
 	d := r.last()
-	if d.after = seen; r.drawing() {
-		d.shownAfter = r.pictured
-	}
+	d.after = seen
 	for _, n := range seen.Nodes {
 		if n.Alert != "" && !slices.Contains(d.alerts, n.Alert) {
 			d.alerts = append(d.alerts, n.Alert)
 		}
+	}
+}
+
+func (r *Recorder) sawPicture(seen *look) {
+	if r.pictured = seen; r.drawing() {
+		r.last().shownAfter = seen
 	}
 }
 
@@ -175,7 +102,7 @@ func (r *Recorder) last() *draft {
 func (r *Recorder) met(g ui.Gesture) *look {
 	seen := &look{Snapshot: g.Screen, lines: ui.Lines{}, at: g.At}
 	old := r.latest
-	if old != nil && (old.Document == g.Screen.Document || g.Frame != "") {
+	if old != nil && old.Document == g.Screen.Document {
 		maps.Copy(seen.lines, old.lines)
 		seen.Snapshot = grafted(old.Snapshot, g.Screen, g.Frame)
 	}
@@ -192,8 +119,10 @@ func grafted(old, fresh *ui.Snapshot, frame string) *ui.Snapshot {
 		}
 	}
 	owner := ownerOf(old, frame)
+	if frame != "" {
+		whole.Title = old.Title
+	}
 	if owner != nil {
-		whole.URL, whole.Title, whole.Document = old.URL, old.Title, old.Document
 		add(old.Nodes[:owner.Order+1])
 	}
 	for i, n := range fresh.Nodes {

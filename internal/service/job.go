@@ -59,11 +59,10 @@ type setting struct {
 
 // settingFor checks, before anything is changed, that a run can have its browser and its models.
 func (s *Service) settingFor(options api.Options, caller api.Caller) (set setting, err error) {
-	set.lane = s.laneOf(options.Lane)
+	set.lane, set.pixels = s.laneOf(options.Lane), pixelsFor(caller)
 	if set.recipe, err = s.browsers.recipeFor(options, caller); err != nil {
 		return set, err
 	}
-	set.pixels = pixelsFor(caller)
 	set.models, err = s.modelsFor(options, caller)
 	return set, err
 }

@@ -38,7 +38,7 @@ func (s *Service) record(ctx context.Context, request api.Request, send func(api
 		Ready: func() { send(api.Reply{TaskID: id}) },
 		Show:  func(step string) { send(api.Reply{Event: &api.Event{Kind: api.EventStep, Text: step}}) },
 	}
-	window, leave, err := s.witnessPage(ctx, request, recorder)
+	window, leave, err := s.witness(ctx, request, recorder)
 	if err != nil {
 		return api.Reply{}, err
 	}
@@ -66,8 +66,11 @@ func (s *Service) record(ctx context.Context, request api.Request, send func(api
 	}}, nil
 }
 
-// witnessPage opens a window at the recording's start.
-func (s *Service) witnessPage(ctx context.Context, request api.Request, recorder *record.Recorder) (_ ui.Witness, leave func(), err error) {
+// witness opens a window at the recording's start.
+func (s *Service) witness(ctx context.Context, request api.Request, recorder *record.Recorder) (_ ui.Witness, leave func(), err error) {
+	if request.Contract.Desktop != nil {
+		return s.witnessProgram(ctx, request)
+	}
 	request.URL, request.Session, request.Options = request.Contract.Start, request.Contract.Session, api.Options{Headed: true}
 	v, err := s.beginVisit(ctx, request)
 	if err != nil {

@@ -51,10 +51,7 @@ func (s *Service) instruct(ctx context.Context, request api.Request) (api.Reply,
 	if request.Contract == nil {
 		return api.Reply{}, errors.New("the call has no contract")
 	}
-	models, err := s.models.Open(request.Options.Chooser, func(name string) string {
-		value, _ := s.keys.Lookup(name, request.Caller.Getenv)
-		return value
-	})
+	models, err := s.modelsFor(request.Options, request.Caller)
 	if err != nil {
 		return api.Reply{}, err
 	}

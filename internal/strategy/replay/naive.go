@@ -13,7 +13,7 @@ import (
 
 // byCoordinates takes what is at the recorded point, if that is what the step names.
 func (w *wanted) byCoordinates() *engine.Lead {
-	return &engine.Lead{Alone: true, Query: evidence.Query(), Find: w.atPoint}
+	return &engine.Lead{Alone: true, Query: w.query, Find: w.atPoint}
 }
 
 func (w *wanted) atPoint(snap *ui.Snapshot) engine.Finding {

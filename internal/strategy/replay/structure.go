@@ -21,7 +21,7 @@ const (
 func (w *wanted) byStructure() *engine.Lead {
 	lead := &engine.Lead{Only: w.admits, Whole: w.spec.Whole}
 	if !w.data && w.spec.Target.See == "" {
-		lead.Query, lead.Find, lead.Renamed = evidence.Query(), w.likest, w.renamed
+		lead.Query, lead.Find, lead.Renamed = w.query, w.likest, w.renamed
 	}
 	return lead
 }

@@ -25,6 +25,8 @@ type wanted struct {
 	control *evidence.Control
 	// data is set if its name comes from an input, and grave if its step has an effect.
 	data, grave bool
+	// query is what its evidence is compared with.
+	query ui.Query
 }
 
 // want returns nil for anything but a listed step's own control.
@@ -35,7 +37,9 @@ func (s *Strategy) want(scene *engine.Scene, sought engine.Sought) *wanted {
 	}
 	w := &wanted{Strategy: s, scene: scene, spec: sought.Spec, data: strings.Contains(wordsOf(**written), "{{"), grave: sought.Move.Step.Effect.BeyondLocal()}
 	if step := s.evidenceOf(scene, sought.Index); step != nil {
-		w.control = step.Controls[sought.Key]
+		if w.control = step.Controls[sought.Key]; !step.Screen.OnDesktop() {
+			w.query = evidence.Query()
+		}
 	}
 	w.spec.Whole = w.control != nil && w.control.WholeRow && w.spec.Target.Within != nil && w.spec.Target.Within.Text != ""
 	return w

@@ -185,6 +185,9 @@ func (t *tab) witnessReport(wire string, params json.RawMessage) {
 		for _, n := range g.Screen.Nodes {
 			n.Address = told.Screen.URL
 		}
+		if top := t.main(); g.Frame != "" && top.doc != nil {
+			g.Screen.URL, g.Screen.Document = top.url, top.doc.serial
+		}
 		g.Screen.Link()
 		t.session.current = t
 	}
