@@ -57,7 +57,7 @@ func TestRepairs(t *testing.T) {
 	file := filepath.Join(home.Work, "task.yaml")
 
 	o := r.replay(t, home, "--chooser", "none").Want(t, "")
-	says(t, o.Stderr, "-  - click: Save\n+  - click: Apply\n", "+  - click: {name: Modify, within: Bob}")
+	says(t, o.Stderr, "-  - click: Save\n", "+  - click: Apply\n", "+  - click: {name: Modify, within: Bob}")
 	if len(o.Repairs) != 5 || read(file) != r.contract {
 		t.Errorf("want five repairs that are only offered, got %v and\n%s", o.Repairs, read(file))
 	}
@@ -161,6 +161,19 @@ func TestSee(t *testing.T) {
 	says(t, blind.Run(t, task).Want(t, api.NotActionable).Message, "needs Tesseract")
 }
 
+func TestACropNeedsNoWords(t *testing.T) {
+	home := testkit.NewHome(t)
+	home.Errand(t, "observe", club(t).URL) // the browser's launcher needs a PATH
+	blind := home.With(t, "PATH=/nowhere", "ERRAND_BROWSER="+testkit.Browser(t, false))
+	site := club(t, "moved layout", "dark theme")
+	r := sample(site)
+	r.contract = strings.NewReplacer("{name: Edit, within: Bob}", `{css: "tr:nth-child(3) td:nth-child(2) button"}`, ": Nickname", ": {id: nick}", ": Plan", ": {id: plan}", ": Newsletter", ": {id: news}").Replace(r.contract)
+	o := r.replay(t, blind, append(otherInputs, "--strategy", "visual")...).Want(t, "")
+	site.Want(t, otherDeeds...)
+	blind.Errand(t, "report", o.TaskID, "-o", "report.html")
+	says(t, read(filepath.Join(blind.Work, "report.html")), "found by its crop")
+}
+
 func TestChromeRecorder(t *testing.T) {
 	home, site := testkit.NewHome(t), club(t)
 	file := home.Write(t, "flow.json", strings.ReplaceAll(read("testdata/recorder.json"), sampleOrigin, site.URL))
@@ -180,7 +193,7 @@ func TestBadCalls(t *testing.T) {
 	r := sample(site)
 	refused(t, r.replay(t, home, "--strategy", "magic"), `no strategy "magic"`, "visual")
 	refused(t, r.replay(t, home, "--update", "--instruct", "x"), "one at a time")
-	refused(t, r.replay(t, home, "--input", "nick=x"), "nick")
+	refused(t, r.replay(t, home, "--input", "nick=x"), "no input nick", "nickname, plan")
 	refused(t, r.with(`{"version": 1`, `{"version": 2`).replay(t, home), "newer errand")
 	refused(t, recording{r.contract, "{"}.replay(t, home), "damaged")
 	refused(t, recording{contract: r.contract}.replay(t, home.With(t), "--strategy", "naive"), "needs coordinates")

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -65,6 +68,9 @@ func (f *replayFlags) replay(ctx context.Context, client *api.Client, name strin
 	if err != nil {
 		return err
 	}
+	if err := checkUsed(request); err != nil {
+		return err
+	}
 	request.Options = f.options
 	request.Options.Replay.Evidence = evidence.PathFor(filepath.Join(request.Dir, filepath.Base(name)))
 	file, err := evidence.Load(request.Options.Replay.Evidence)
@@ -92,6 +98,17 @@ func (f *replayFlags) replay(ctx context.Context, client *api.Client, name strin
 		f.offer(name, request.Inputs, written, &result)
 	}
 	return conclude(result, f.json)
+}
+
+// checkUsed keeps a misspelt --input from repeating the task with the recorded value.
+func checkUsed(request api.Request) error {
+	c := request.Contract
+	for name := range request.Inputs {
+		if _, declared := c.Inputs[name]; !declared && !bytes.Contains(contract.Format(c), []byte("{{"+name+"}}")) {
+			return fmt.Errorf("the recording has no input %s; it has: %s", name, cmp.Or(strings.Join(slices.Sorted(maps.Keys(c.Inputs)), ", "), "none"))
+		}
+	}
+	return nil
 }
 
 func (f *replayFlags) instruct(ctx context.Context, client *api.Client, request api.Request, name string) (*contract.Contract, error) {
