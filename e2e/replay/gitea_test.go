@@ -72,7 +72,10 @@ func (g *gitea) ask(t *testing.T, method, route, body string, into any) {
 	t.Helper()
 	request := must(http.NewRequest(method, g.url+"/api/v1"+route, strings.NewReader(body)))
 	request.Header = http.Header{"Authorization": {"token " + g.token}, "Content-Type": {"application/json"}}
-	reply := must(http.DefaultClient.Do(request))
+	reply, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer reply.Body.Close()
 	if reply.StatusCode >= 400 || (into != nil && json.NewDecoder(reply.Body).Decode(into) != nil) {
 		t.Fatalf("%s %s: %s", method, route, reply.Status)

@@ -68,7 +68,6 @@ type person struct {
 	said    *bufio.Reader
 	out     bytes.Buffer
 	eyes    *cdp.Conn
-	tab     string
 	// corner is where the page begins on the screen.
 	corner *[2]float64
 }
@@ -118,7 +117,10 @@ func (p *person) lookAt(address string) {
 	p.t.Helper()
 	eventually(p.t, "a tab shows "+address, func() bool {
 		port, _, _ := strings.Cut(read(filepath.Join(read(p.profile), "DevToolsActivePort")), "\n")
-		reply := must(http.Get("http://127.0.0.1:" + port + "/json"))
+		reply, err := http.Get("http://127.0.0.1:" + port + "/json")
+		if err != nil {
+			return false
+		}
 		defer reply.Body.Close()
 		var tabs []struct{ Type, URL, WebSocketDebuggerURL string }
 		_ = json.NewDecoder(reply.Body).Decode(&tabs)

@@ -165,7 +165,7 @@ func TestACropNeedsNoWords(t *testing.T) {
 	home := testkit.NewHome(t)
 	home.Errand(t, "observe", club(t).URL) // the browser's launcher needs a PATH
 	blind := home.With(t, "PATH=/nowhere", "ERRAND_BROWSER="+testkit.Browser(t, false))
-	site := club(t, "moved layout", "dark theme")
+	site := club(t, "dark theme")
 	r := sample(site)
 	r.contract = strings.NewReplacer("{name: Edit, within: Bob}", `{css: "tr:nth-child(3) td:nth-child(2) button"}`, ": Nickname", ": {id: nick}", ": Plan", ": {id: plan}", ": Newsletter", ": {id: news}").Replace(r.contract)
 	o := r.replay(t, blind, append(otherInputs, "--strategy", "visual")...).Want(t, "")

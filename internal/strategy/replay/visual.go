@@ -76,15 +76,16 @@ func (w *wanted) inPixels(snap *ui.Snapshot) engine.Finding {
 	if w.control != nil && !w.data && w.spec.Target.Nth == 0 {
 		spec := w.pixelSpec()
 		// A crop of a checkbox or of an empty field is that of any other.
-		if spec.Only = pixels.LooksLike(w.control.Crop); spec.Only != nil && w.control.Field == "" {
-			spec.Use = match.Anything
+		if alike := pixels.LooksLike(w.control.Crop); alike != nil && w.control.Field == "" {
+			// What can be read has had its turn: one changed letter may be another record.
+			spec.Use, spec.Only = match.Anything, func(n *ui.Node) bool { return alike(snap.Node(n.ID)) && (n.Passage == "" || w.words() == "" || !w.oneOfMany(n)) }
 			if found := match.Find(seen, spec); len(found.Nodes) > 0 {
 				return finding(found, "its crop")
 			}
 		}
 	}
 	if err := pixels.Reads(); err != nil {
-		return engine.Finding{Why: "no segment looks like its crop, and " + err.Error(), Final: true}
+		return engine.Finding{Why: "no segment looks like its crop, and " + err.Error()}
 	}
 	return engine.Finding{Why: "no segment of the window has its words or looks like its crop"}
 }
