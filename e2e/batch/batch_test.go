@@ -207,6 +207,7 @@ func TestFiles(t *testing.T) {
 		o.refused("30/m", "--rate", "fast")
 		o.refused("--parallel", "--parallel", "0")
 		o.refused("no row of the batch", "--done", "t0000000000")
+		o.refused("ERRAND_INPUT_PASSWORD, which is not set", "--setup", "login.yaml", "--dry-run")
 		o.refused("names no input", "--input", "colour=red")
 		o.write("task.yaml", `{goal: Type, start: {window: Notes}, steps: [{fill: Name, value: "{{name}}"}], success: [{text: Done}]}`)
 		o.refused("not in a desktop program")

@@ -49,25 +49,6 @@ func (b *Batch) InputColumns() []int {
 	return slices.Compact(slices.Sorted(maps.Values(b.columns.inputs)))
 }
 
-// CheckNoSecrets refuses a batch whose order or rows hold a secret, as another machine is to run them.
-func (b *Batch) CheckNoSecrets() error {
-	for _, task := range []*lane.Task{&b.Order.Task, b.Order.Setup} {
-		if task == nil {
-			continue
-		}
-		for _, name := range slices.Sorted(maps.Keys(task.Contract.Inputs)) {
-			input := task.Contract.Inputs[name]
-			_, given := task.Inputs[name]
-			_, column := b.columns.inputs[name]
-			if input.Secret && (given || input.Value != "" || (column && task == &b.Order.Task)) {
-				return fmt.Errorf("the secret input %s would be kept in Temporal's history; declare it as {env: ERRAND_INPUT_%s}, "+
-					"set that variable on each worker, and give it in no column or --input", name, strings.ToUpper(name))
-			}
-		}
-	}
-	return nil
-}
-
 // loadTask reads a contract, and returns every name that it may be given. With open, a name need not be declared.
 func loadTask(client *api.Client, file string, given map[string]string, open bool) (task lane.Task, names []string, err error) {
 	opened, err := os.Open(file)

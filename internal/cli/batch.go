@@ -136,7 +136,7 @@ func checkParallel(n int) error {
 // runner returns what does the batch's rows. In a dry run, it checks what it can and connects to nothing.
 func (f *batchFlags) runner(ctx context.Context, client *api.Client, b *batch.Batch, temporal *Temporal) (batch.Runner, error) {
 	if temporal == nil {
-		return lane.NewPool(client, b.Order), nil
+		return lane.NewPool(client, b.Order), b.CheckVariables(client.Caller)
 	}
 	if err := b.CheckNoSecrets(); err != nil || f.dryRun {
 		return nil, err
