@@ -8,7 +8,9 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -286,6 +288,27 @@ func kill(t *testing.T, pids ...int) {
 		}
 		if err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+// signal freezes a process with STOP, or lets it go on with CONT.
+func signal(t *testing.T, name string, p *testkit.Process) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("a process cannot be frozen")
+	}
+	if err := exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", p.Process.Pid)).Run(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// eventually waits for something that another process brings about.
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/errand-gui/errand/internal/testkit"
 )
@@ -66,6 +67,22 @@ func TestCutShort(t *testing.T) {
 		release()
 		o.run(0)
 		o.has("ann")
+	})
+
+	story("a row that had to wait for its batch looks at the page again", func(t *testing.T, o *office) {
+		o.serve("/app", `<input placeholder=Name oninput="setTimeout(() => { show('Closed'); saw('closed') }, 3000)"><button onclick="saw('sent')">Add</button>`)
+		o.write("task.yaml", `{goal: Add, start: $URL/form, success: [{url: /}], stop: [{text: Closed}], steps: [{goto: /app}, {fill: Name, value: "{{name}}"}, {click: Add}]}`)
+		o.people("ann")
+		reached, release := o.holdAt(&o.onLoad, 1)
+		p := o.start()
+		reached()
+		signal(t, "STOP", p)
+		release()
+		eventually(t, "the form closes", func() bool { return len(o.Saw()) > 0 })
+		time.Sleep(time.Second) // so that the wait is a long one, however late it began
+		signal(t, "CONT", p)
+		o.ended(p, 1, 3)
+		o.Want(t, "closed")
 	})
 
 	story("the batch outlives its service, and signs in again", func(t *testing.T, o *office) {

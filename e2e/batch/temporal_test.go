@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/workflowservice/v1"
@@ -58,16 +57,6 @@ func freeAddress(t *testing.T) string {
 	}
 	defer listener.Close()
 	return listener.Addr().String()
-}
-
-// eventually waits for something that another process brings about.
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
 }
 
 // on is the flags for the test's own queue, and more.
@@ -180,25 +169,17 @@ func TestTemporal(t *testing.T) {
 	})
 
 	story("a worker that was given up on may not send", func(t *testing.T, o *office) {
-		if runtime.GOOS == "windows" {
-			t.Skip("a process cannot be frozen")
-		}
-		signal := func(name string, p *testkit.Process) {
-			if err := exec.Command("sh", "-c", fmt.Sprint("kill -", name, " ", p.Process.Pid)).Run(); err != nil {
-				t.Fatal(err)
-			}
-		}
 		o.people("ann")
 		reached, release := o.holdAt(&o.onLoad, 1)
 		frozen, p := s.worker(t, o.home, "--parallel", "1"), o.start(s.on(t)...)
 		reached()
-		signal("STOP", frozen)
+		signal(t, "STOP", frozen)
 		release()
 		// The row is still open when the first worker wakes, as its answer is held.
 		sent, answer := o.holdAt(&o.onWrite, 1)
 		s.worker(t, testkit.NewHome(t))
 		sent()
-		signal("CONT", frozen)
+		signal(t, "CONT", frozen)
 		eventually(t, "the first worker's task has stopped", func() bool { return o.home.Service(t).Running == 0 })
 		answer()
 		o.ended(p, 0)

@@ -81,6 +81,9 @@ func (r *run) attempt(ctx context.Context, f found, action ui.Action) (ui.Receip
 	if err != nil {
 		return ui.Receipt{}, err
 	}
+	if err := r.clearPrepared(ctx, prepared); err != nil {
+		return ui.Receipt{}, err
+	}
 	var receipt ui.Receipt
 	dropped := true
 	err = r.commit(ctx, f.view, string(action.Kind), func(ctx context.Context) (reached bool, err error) {
@@ -157,7 +160,7 @@ func (r *run) commit(ctx context.Context, before view, what string, send func(co
 			return err
 		}
 	}
-	once := operationOf(r.step.Op).once || r.effect.BeyondLocal() || r.step.Append || r.step.Dialog != nil
+	once := r.onlyOnce()
 	if once && !r.clearsOnWrite() {
 		if err := r.clear(r.stage.Clear); err != nil {
 			return err

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"context"
+	"time"
+
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/ui"
@@ -24,6 +27,31 @@ func (t *Task) clear(ask func() error) error {
 	}
 	t.update(func(p *Progress) { p.Cleared = true })
 	return nil
+}
+
+// onlyOnce reports whether the step's actions may never be repeated.
+func (r *run) onlyOnce() bool {
+	return operationOf(r.step.Op).once || r.effect.BeyondLocal() || r.step.Append || r.step.Dialog != nil
+}
+
+// freshFor is how long a prepared action may wait for leave. Its guard lapses, and the page moves on.
+const freshFor = time.Second
+
+// clearPrepared gets the leave that commit would ask for. If that takes long, the action is dropped, to be prepared anew.
+func (r *run) clearPrepared(ctx context.Context, prepared ui.Prepared) error {
+	if r.stage.Clear == nil || r.lookOnly || !r.onlyOnce() || r.clearsOnWrite() || r.mayGoOn(ctx) != nil {
+		return nil
+	}
+	began := time.Now()
+	err := r.clear(r.stage.Clear)
+	took := time.Since(began)
+	if r.deadline = r.deadline.Add(took); err == nil && took < freshFor {
+		return nil
+	}
+	dropping, cancel := r.bounded(ctx)
+	defer cancel()
+	prepared.Drop(dropping)
+	return cmpErr(err, &ui.NotReady{Why: "changing", Stale: true})
 }
 
 // clearsOnWrite reports whether the step says that it changes nothing, and so
