@@ -56,7 +56,7 @@ export class Session {
     const { outputs, ...sample } = await contender.run(task);
     await task.check(outputs);
     await sleep(REST_MS);
-    return sample;
+    return { ...sample, ...task.timing };
   }
 
   /**

@@ -17,7 +17,7 @@ const METRICS = {
   tokens: (sample) => sample.tokens,
   turns: (sample) => sample.turns,
   perStep: (sample) => sample.perStep,
-  firstLook: (sample) => sample.steps?.[0],
+  firstLook: (sample) => sample.firstLook,
   // Whole pairs of a fill and a click, without the first pair and the last, which posts.
   laterStep: ({ steps }) => steps && sum(steps.slice(2, -2)) / (steps.length - 4),
 };

@@ -18,6 +18,7 @@
  * @property {string} shows text in the agent's last look
  * @property {() => Promise<void>} reset puts the application back as it was
  * @property {(outputs?: Record<string, any>) => Promise<void>} check throws unless the application has the outcome
+ * @property {Partial<Sample>} [timing] what the page itself measured in the last run
  * @property {boolean} [primed] whether it needs an unmeasured run first, to fill the application's caches
  */
 
@@ -30,6 +31,7 @@
 /**
  * @typedef {object} Sample
  * @property {number} ms
+ * @property {number} [firstLook] from the end of parsing to the first input, by the page's clock
  * @property {number[]} [steps] each step's time, after the first load
  * @property {number} [perStep] from the first load to the last step's end, divided by the steps
  * @property {number} [tokens] cumulative

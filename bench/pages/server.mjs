@@ -8,7 +8,10 @@ export const SHELVES = 10;
 const page = (title, body, script) => `<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="data:,">
 <title>${title}</title><h1>${title}</h1><p role="status" style="height: 1.5em"></p>${body}<script>
 const say = (text) => (document.querySelector("[role=status]").textContent = text);
-const save = (state, text) => fetch("/state", {method: "POST", body: JSON.stringify(state)}).then(() => say(text));
+const parsed = performance.now();
+let firstLook;
+addEventListener("input", () => (firstLook ??= performance.now() - parsed));
+const save = (state, text) => fetch("/state?firstLook=" + firstLook, {method: "POST", body: JSON.stringify(state)}).then(() => say(text));
 ${script}</script>`;
 
 const repeat = (count, make) => Array.from({ length: count }, (_, i) => make(i + 1)).join("");
@@ -41,13 +44,16 @@ const pages = {
   };`),
 };
 
-/** Serves the pages on loopback. `posts` is everything that they have sent. */
+/** Serves the pages on loopback. `posts` is everything that they have sent, and `timing` what the last one measured. */
 export async function servePages() {
   const posts = [];
+  const timing = {};
   const server = http.createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://localhost");
-    if (request.method === "POST") posts.push(await json(request).catch(() => "unreadable"));
-    else if (!pages[pathname]) response.statusCode = 404;
+    if (request.method === "POST") {
+      timing.firstLook = Number(searchParams.get("firstLook"));
+      posts.push(await json(request).catch(() => "unreadable"));
+    } else if (!pages[pathname]) response.statusCode = 404;
     response.setHeader("content-type", "text/html");
     response.end(pages[pathname]?.(searchParams));
   });
@@ -55,6 +61,7 @@ export async function servePages() {
   return {
     base: `http://127.0.0.1:${server.address().port}`,
     posts,
+    timing,
     async close() {
       server.close();
       server.closeAllConnections();

@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { SHELVES } from "./server.mjs";
 
 /** @import {Task} from "../types.mjs" */
-/** @typedef {{base: string, posts: unknown[]}} Site */
+/** @typedef {{base: string, posts: unknown[], timing: {firstLook?: number}}} Site */
 
 const module = new URL("scripts.mjs", import.meta.url).href;
 
 /** A task is done if the page posted `state`, once. @param {Site} site */
-const judgedBy = ({ posts }, state) => ({
+const judgedBy = ({ posts, timing }, state) => ({
+  timing,
   reset: async () => void posts.splice(0),
   check: async () => assert.deepEqual(posts, [state]),
 });
