@@ -36,7 +36,8 @@ var quietFlags = []string{
 	"--allow-pre-commit-input", "--password-store=basic", "--use-mock-keychain", "--force-color-profile=srgb",
 	"--disable-features=Translate,MediaRouter,DialMediaRouteProvider,OptimizationHints,OptimizationGuideModelDownloading," +
 		"AutofillServerCommunication,NetworkTimeServiceQuerying,CertificateTransparencyComponentUpdater,InterestFeedContentSuggestions," +
-		"PaintHolding,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,PreconnectToSearch,AimEnabled,DeferRendererTasksAfterInput",
+		"PaintHolding,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,PreconnectToSearch,AimEnabled,DeferRendererTasksAfterInput," +
+		"RenderDocument", // it builds a new frame and compositor for each page of one site
 }
 
 // Launch starts a browser on a pipe. It exits when this process does, however that happens.
