@@ -35,11 +35,11 @@ type Summary struct {
 	Attention []Listed `json:"attention"`
 	DryRun    bool     `json:"dry_run,omitempty"`
 	// WouldRun counts, in a dry run, the rows that a run would start.
-	WouldRun int    `json:"would_run,omitempty"`
+	WouldRun int `json:"would_run,omitempty"`
 	// Preview shows the first of those as the contract would get them.
 	Preview []Previewed `json:"preview,omitempty"`
-	Out      string `json:"out,omitempty"`
-	Report   string `json:"report,omitempty"`
+	Out     string      `json:"out,omitempty"`
+	Report  string      `json:"report,omitempty"`
 }
 
 // A Listed row is one that needs a person.

@@ -120,7 +120,7 @@ func giveOut(ctx workflow.Context, a assignment) (end ending, err error) {
 		case err == nil:
 			end.Outcome = failed(workerFailed, end.Fatal).Outcome
 			return end, nil
-		case ctx.Err() != nil:
+		case sdk.IsCanceledError(err):
 			return failed(string(api.CancelRequested), "its workflow was cancelled"), nil
 		}
 	}
