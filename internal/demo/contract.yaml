@@ -2,7 +2,7 @@ goal: Report the printer, and take the Wi-Fi ticket
 start: http://helpdesk.test/login
 inputs:
   subject: Printer is on fire
-  password: {value: tulip-canal-42, secret: true}  # masked in the result, journal and report
+  password: {value: tulip-canal-42, secret: true}  # kept out of results; a real one: {env: NAME}
 steps:
   - {fill: username, value: alice}                 # finds "Username or email"
   - {fill: Password, value: "{{password}}"}
