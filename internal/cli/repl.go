@@ -11,7 +11,7 @@ func replCommand() *cobra.Command {
 	var session string
 	cmd := &cobra.Command{
 		Use: "repl", Short: "Serve a JavaScript REPL with Codex's browser API, over standard input and output", Args: needs(0, 0),
-		Example: "  errand repl --session work",
+		Example: "  errand install codex --repl    registers this command with Codex\n  errand repl --session work",
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, _ []string) error {
 			return repl.Serve(cmd.Context(), client, session)
 		}),

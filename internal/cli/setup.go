@@ -24,11 +24,13 @@ func installCommand(remove bool) *cobra.Command {
 	var show, approve bool
 	cmd := &cobra.Command{
 		Use: "install HOST", Short: "Register errand with Codex or Claude Code", Args: needs(0, 1), ValidArgs: install.Hosts,
-		Example: "  errand install codex --dry-run\n  errand install claude\n  errand install --print    the entry for any other host",
+		Example: "  errand install codex --dry-run\n  errand install claude\n  errand install codex --repl\n  errand install --print    the entry for any other host",
 	}
 	change := install.Install
 	flags := cmd.Flags()
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show the changes, and make none")
+	flags.BoolVar(&options.REPL, "repl", false, "for Codex: the JavaScript REPL and its skill, in place of errand's tools")
+	flags.StringVar(&options.Folder, "folder", "", "with --repl: in this `folder` of a sandbox or project, and not in your home")
 	if remove {
 		cmd.Use, cmd.Short, cmd.Example, change = "uninstall HOST", "Remove exactly what install wrote", "  errand uninstall codex", install.Uninstall
 	} else {

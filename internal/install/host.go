@@ -26,6 +26,8 @@ type host struct {
 	config      string // the file that lists its MCP servers
 	format      format
 	skillDir    string
+	// repl is set for the installation of `errand repl`.
+	repl bool
 }
 
 func findHost(name string, environ []string) (host, error) {
@@ -51,15 +53,15 @@ func findHost(name string, environ []string) (host, error) {
 	}
 	if name == codex {
 		// Codex's skills follow the home folder, not CODEX_HOME.
-		return host{name, "Codex", dir, filepath.Join(dir, "config.toml"), tomlFormat{}, filepath.Join(home, ".agents", "skills", "errand")}, nil
+		return host{name, "Codex", dir, filepath.Join(dir, "config.toml"), tomlFormat{}, filepath.Join(home, ".agents", "skills", "errand"), false}, nil
 	}
 	if moved != "" {
 		home = dir
 	}
-	return host{name, "Claude Code", dir, filepath.Join(home, ".claude.json"), jsonFormat{}, filepath.Join(dir, "skills", "errand")}, nil
+	return host{name, "Claude Code", dir, filepath.Join(home, ".claude.json"), jsonFormat{}, filepath.Join(dir, "skills", "errand"), false}, nil
 }
 
-func (h host) manifestPath() string { return filepath.Join(h.dir, manifestName) }
+func (h host) manifestPath() string { return filepath.Join(h.dir, h.manifestName()) }
 
 func (h host) backupDir(o Options) string {
 	return cmp.Or(o.BackupDir, filepath.Join(h.dir, "errand-backups"))
@@ -100,7 +102,7 @@ func (h host) entry(m *manifest, o Options) (entry, error) {
 	}
 	e := entry{
 		{"command", program},
-		{"args", []string{"mcp"}},
+		{"args", []string{h.command()}},
 		{"env_vars", slices.Concat(passedOn, m.Env)},
 		{"startup_timeout_sec", 20},
 		{"tool_timeout_sec", 300},
@@ -150,6 +152,9 @@ func (h host) advice(m manifest, o Options) []string {
 	env := "Codex passes on only the variables listed in env_vars. For a new {env: NAME} input, run `errand install codex --env NAME`."
 	if len(m.Env) > 0 {
 		env += " Listed for you: " + strings.Join(m.Env, ", ") + "."
+	}
+	if h.repl {
+		return replAdvice(o, approval, env)
 	}
 	return []string{approval, env}
 }

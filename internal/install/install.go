@@ -29,6 +29,11 @@ type Options struct {
 	// DryRun reports the changes without making them.
 	DryRun bool
 
+	// REPL chooses `errand repl`, which is installed and removed apart from errand's own tools.
+	REPL bool
+	// Folder, with REPL, takes the place of the home folder: a sandbox's, or a project's.
+	Folder string
+
 	// Env names more variables for Codex to pass on. They are remembered until
 	// they are named in ForgetEnv.
 	Env, ForgetEnv []string
@@ -64,7 +69,7 @@ func (c Change) String() string {
 // Install registers errand with the named host, or brings an earlier
 // registration up to date.
 func Install(name string, o Options) (Report, error) {
-	h, err := findHost(name, o.environ())
+	h, err := o.host(name)
 	if err != nil {
 		return Report{}, err
 	}
@@ -102,7 +107,7 @@ func planInstall(h host, o Options) (*plan, manifest, error) {
 
 // Uninstall removes what [Install] wrote for the named host.
 func Uninstall(name string, o Options) (Report, error) {
-	h, err := findHost(name, o.environ())
+	h, err := o.host(name)
 	if err != nil {
 		return Report{}, err
 	}
@@ -114,7 +119,7 @@ func Uninstall(name string, o Options) (Report, error) {
 	}
 	if !found {
 		return Report{Notes: []string{fmt.Sprintf(
-			"errand has no record of an installation in %s. If you added it by hand, run `%s mcp remove errand`.", h.dir, h.name)}}, nil
+			"errand has no record of an installation in %s. If you added it by hand, run `%s mcp remove %s`.", h.dir, h.name, h.format.server())}}, nil
 	}
 	err = errors.Join(removeServer(p, h, m), removeNote(p, h, m.Note), removeSkill(p, h), p.forget(h.manifestPath(), m.Folders))
 	if err != nil {
@@ -142,7 +147,10 @@ func Print(name string, o Options) (string, error) {
 	h := host{name: claude}
 	var format format = jsonFormat{}
 	if name == codex {
-		h.name, format = codex, tomlFormat{}
+		h.name, format = codex, tomlFormat{repl: o.REPL}
+	}
+	if h.repl = o.REPL; h.repl && name != codex {
+		return "", errREPLHost
 	}
 	want, err := h.entry(&manifest{}, o)
 	if err != nil {

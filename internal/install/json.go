@@ -15,6 +15,8 @@ const (
 // jsonFormat edits Claude Code's .claude.json, which holds much other state.
 type jsonFormat struct{}
 
+func (jsonFormat) server() string { return serverName }
+
 func (jsonFormat) decode(text string) (map[string]any, string, error) {
 	settings := map[string]any{}
 	if strings.Trim(text, jsonSpace) == "" {

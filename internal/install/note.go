@@ -76,7 +76,7 @@ func (n noteFile) check(record *noteRecord) error {
 }
 
 func addNote(p *plan, h host, m *manifest) error {
-	if h.name != codex {
+	if h.name != codex || h.repl {
 		return nil
 	}
 	override, err := openNote(p, filepath.Join(h.dir, overrideFile))

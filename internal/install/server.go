@@ -29,6 +29,8 @@ func (e entry) table() map[string]any {
 
 // A format edits one kind of settings file as text, so that its layout survives.
 type format interface {
+	// server is the name of the entry.
+	server() string
 	// decode parses the whole file. It returns the key that holds the servers.
 	decode(text string) (settings map[string]any, serversKey string, err error)
 	// put adds the entry, noting in at what else it added, or updates it.
@@ -58,12 +60,12 @@ func parseConfig(f format, text string) (config, error) {
 		if !ok {
 			return c, fmt.Errorf("%s is not a table of servers", key)
 		}
-		if value, ok := servers[serverName]; ok {
+		if value, ok := servers[f.server()]; ok {
 			if c.entry, ok = value.(map[string]any); !ok {
-				return c, fmt.Errorf("%s.%s is not a server's entry", key, serverName)
+				return c, fmt.Errorf("%s.%s is not a server's entry", key, f.server())
 			}
 		}
-		if delete(servers, serverName); len(servers) == 0 {
+		if delete(servers, f.server()); len(servers) == 0 {
 			delete(settings, key)
 		}
 	}
@@ -113,7 +115,7 @@ func addServer(p *plan, h host, m *manifest, want entry) error {
 	case len(differences(old.entry, m.Server.Entry)) == 0:
 		return nil
 	case recorded == nil:
-		return fmt.Errorf("%s already has a server named errand, which errand did not write; rename it or run `%s mcp remove errand`, then run this again", h.config, h.name)
+		return fmt.Errorf("%s already has a server named %s, which errand did not write; rename it or run `%s`, then run this again", h.config, h.format.server(), h.removal())
 	case len(differences(old.entry, recorded)) > 0:
 		return editedEntry(h, old.entry, recorded)
 	}
@@ -140,14 +142,17 @@ func removeServer(p *plan, h host, m manifest) error {
 		err = verify(h.format, old, text, nil)
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be edited safely: %w; run `%s mcp remove errand`, then run this again", h.config, err, h.name)
+		return fmt.Errorf("%s cannot be edited safely: %w; run `%s`, then run this again", h.config, err, h.removal())
 	}
 	return p.take(f, text, m.Server.Created, partServer)
 }
 
+// removal is the host's own command that removes the entry.
+func (h host) removal() string { return h.name + " mcp remove " + h.format.server() }
+
 func editedEntry(h host, found, recorded map[string]any) error {
-	return fmt.Errorf("errand's entry in %s was edited (%s); undo the edit or run `%s mcp remove errand`, then run this again",
-		h.config, strings.Join(differences(found, recorded), ", "), h.name)
+	return fmt.Errorf("errand's entry in %s was edited (%s); undo the edit or run `%s`, then run this again",
+		h.config, strings.Join(differences(found, recorded), ", "), h.removal())
 }
 
 // verify parses the edited text afresh. It must hold the wanted entry, or none

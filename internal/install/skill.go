@@ -22,9 +22,11 @@ type installedSkill struct {
 	record     skillManifest
 	recordPath string
 	recorded   bool
+	want       string
 }
 
 func openSkill(p *plan, h host) (s installedSkill, err error) {
+	s.want = h.skill()
 	s.recordPath = filepath.Join(h.skillDir, "."+manifestName)
 	if s.recorded, err = p.load(s.recordPath, &s.record); err != nil {
 		return s, err
@@ -36,7 +38,7 @@ func openSkill(p *plan, h host) (s installedSkill, err error) {
 // check refuses a skill that is neither the recorded one nor the current one.
 func (s installedSkill) check() error {
 	switch sum := digest(s.text); {
-	case !s.exists || sum == digest(Skill) || sum == s.record.SHA256:
+	case !s.exists || sum == digest(s.want) || sum == s.record.SHA256:
 		return nil
 	case !s.recorded:
 		return fmt.Errorf("%s is a skill that errand did not write; move it away and run this again", s.path)
@@ -47,7 +49,7 @@ func (s installedSkill) check() error {
 // otherHosts lists the folders of the other hosts that still use the skill.
 func (s installedSkill) otherHosts(h host) []string {
 	return slices.DeleteFunc(slices.Clone(s.record.Hosts), func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, manifestName))
+		_, err := os.Stat(filepath.Join(dir, h.manifestName()))
 		return errors.Is(err, fs.ErrNotExist) || resolve(dir) == resolve(h.dir)
 	})
 }
@@ -63,11 +65,11 @@ func addSkill(p *plan, h host) error {
 	if !s.recorded {
 		s.record.Folders = missingFolders(h.skillDir)
 	}
-	s.record.Version, s.record.SHA256 = manifestVersion, digest(Skill)
+	s.record.Version, s.record.SHA256 = manifestVersion, digest(s.want)
 	s.record.Hosts = append(s.otherHosts(h), resolve(h.dir))
 	slices.Sort(s.record.Hosts)
 	if digest(s.text) != s.record.SHA256 {
-		if err := p.write(s.file, Skill, addOrUpdate(s.exists), partSkill); err != nil {
+		if err := p.write(s.file, s.want, addOrUpdate(s.exists), partSkill); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,14 @@ const (
 
 // tomlFormat edits Codex's config.toml. The entry is found by its keys and not
 // by markers, because Codex inserts tables between a table and the comment after it.
-type tomlFormat struct{}
+type tomlFormat struct{ repl bool }
+
+func (f tomlFormat) server() string {
+	if f.repl {
+		return replServer
+	}
+	return serverName
+}
 
 func (tomlFormat) decode(text string) (map[string]any, string, error) {
 	settings := map[string]any{}
@@ -37,8 +44,8 @@ type statement struct {
 	remark     string // the comment that ends its last line
 }
 
-func (s statement) inEntry() bool {
-	return len(s.path) >= 2 && s.path[0] == tomlServers && s.path[1] == serverName
+func (s statement) inEntry(f format) bool {
+	return len(s.path) >= 2 && s.path[0] == tomlServers && s.path[1] == f.server()
 }
 
 func statements(text string) ([]statement, error) {
@@ -89,11 +96,11 @@ func (f tomlFormat) put(text string, e entry, at *placement) (string, error) {
 		switch {
 		case !s.header && slices.Equal(s.path, []string{tomlServers}):
 			return "", errors.New("mcp_servers is an inline table, and needs to be written as [mcp_servers.NAME] sections")
-		case s.header && s.inEntry() && len(s.path) == 2:
+		case s.header && s.inEntry(f) && len(s.path) == 2:
 			return f.update(text, list[i:], e)
 		}
 	}
-	block := tomlComment + "\n[" + tomlServers + "." + serverName + "]\n"
+	block := tomlComment + "\n[" + tomlServers + "." + f.server() + "]\n"
 	for _, f := range e {
 		block += tomlPair(f) + "\n"
 	}
@@ -136,7 +143,7 @@ func (f tomlFormat) update(text string, list []statement, e entry) (string, erro
 	return out + text[done:], nil
 }
 
-func (tomlFormat) cut(text string, at placement) (string, error) {
+func (f tomlFormat) cut(text string, at placement) (string, error) {
 	list, err := statements(text)
 	if err != nil {
 		return "", err
@@ -144,8 +151,8 @@ func (tomlFormat) cut(text string, at placement) (string, error) {
 	var kept []string // what lies before, between and after errand's statements
 	done := 0
 	for i, s := range list {
-		comment := strings.TrimSpace(text[s.start:s.end]) == tomlComment && i+1 < len(list) && list[i+1].inEntry()
-		if !comment && !s.inEntry() {
+		comment := strings.TrimSpace(text[s.start:s.end]) == tomlComment && i+1 < len(list) && list[i+1].inEntry(f)
+		if !comment && !s.inEntry(f) {
 			continue
 		}
 		if gap := text[done:s.start]; kept == nil || strings.TrimSpace(gap) != "" {
