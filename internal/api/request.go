@@ -58,6 +58,7 @@ type Request struct {
 	Find string `json:"find,omitempty"`
 
 	Script *Script `json:"script,omitempty"`
+	Host   *Host   `json:"host,omitempty"`
 }
 
 // A Caller is what a call brings of its own surroundings. It is never stored.
@@ -91,6 +92,8 @@ type Options struct {
 	// Tab gives the task one of the user's own tabs, by text in its title or address.
 	Tab     string `json:"tab,omitempty"`
 	Chooser string `json:"chooser,omitempty"`
+	// Link is set by the service, for a call that lends its browser.
+	Link string `json:"-"`
 	// Lane is the [Lane] to run in.
 	Lane   string `json:"lane,omitempty"`
 	Replay Replay `json:"replay,omitzero"`
@@ -148,6 +151,7 @@ type Reply struct {
 	Outline   *Outline           `json:"outline,omitempty"`
 	Windows   []ui.Window        `json:"windows,omitempty"`
 	Service   *Service           `json:"service,omitempty"`
+	Host      *Host              `json:"host,omitempty"`
 	// Value answers a script's call.
 	Value json.RawMessage `json:"value,omitempty"`
 }

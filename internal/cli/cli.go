@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 		{"Tasks:", []*cobra.Command{runCommand(), batchCommand(nil), resumeCommand(), statusCommand(), interruptCommand(api.CallPause), interruptCommand(api.CallCancel), reportCommand(), stopCommand()}},
 		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},
-		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), mcpCommand(), replCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},
+		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), mcpCommand(), replCommand(), gatewayCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

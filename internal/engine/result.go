@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -108,10 +109,16 @@ func (t *Task) classify(ctx context.Context, err error) *halt {
 		return h
 	case errors.As(err, &denial):
 		return &halt{reason: api.OutOfScope, message: denial.Message}
+	case errors.As(err, &outside) && outside.Reached:
+		h = t.outOfScope(outside.URL)
+		h.message = strings.NewReplacer("tried to go", "went", "and was stopped", "and was not read", "was stopped on its way to", "went to").Replace(h.message)
+		return h
 	case errors.As(err, &outside):
 		return t.outOfScope(outside.URL)
 	case errors.As(err, &dialog):
 		return &halt{reason: api.DialogOpen, mute: true, message: fmt.Sprintf("the page asks (%s) %q; resume with --dialog accept or --dialog dismiss", dialog.Kind, outline.Clip(t.secrets.Mask(dialog.Text), 300))}
+	case errors.Is(err, ui.ErrAway):
+		return &halt{reason: api.Requested, mute: true, message: err.Error() + "; resume to go on"}
 	case errors.Is(err, ui.ErrTakeover):
 		return &halt{reason: api.UserTakeover, mute: true, message: "a person is using the window; resume when they have finished"}
 	case errors.Is(err, ui.ErrUnseen):

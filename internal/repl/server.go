@@ -6,7 +6,6 @@
 package repl
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -112,13 +111,13 @@ func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest) (*sdk
 	case "js":
 		out, err = s.evaluate(ctx, raw, request.Params.Meta)
 	case "js_reset":
-		if err = decodeStrictly(raw, &struct{}{}); err == nil {
+		if err = api.DecodeStrictly(raw, &struct{}{}); err == nil {
 			out = s.loop.do(ctx, order{reset: true})
 		}
 	default:
 		var args struct{ Path string }
 		var added bool
-		if err = decodeStrictly(raw, &args); err == nil {
+		if err = api.DecodeStrictly(raw, &args); err == nil {
 			added, err = s.modules.addFolder(args.Path)
 		}
 		out.last = strconv.FormatBool(added)
@@ -142,7 +141,7 @@ func (s *server) evaluate(ctx context.Context, raw json.RawMessage, meta map[str
 		TimeoutMS   *float64 `json:"timeout_ms"`
 	}
 	limit := defaultTimeout
-	switch err := decodeStrictly(raw, &args); {
+	switch err := api.DecodeStrictly(raw, &args); {
 	case err != nil:
 		return output{}, fmt.Errorf("%w; js takes code, timeout_ms and title", err)
 	case strings.TrimSpace(args.Code) == "":
@@ -155,20 +154,4 @@ func (s *server) evaluate(ctx context.Context, raw json.RawMessage, meta map[str
 	out := s.loop.do(ctx, order{code: args.Code, limit: limit, meta: meta})
 	s.bridge.endCall(&out)
 	return out, nil
-}
-
-// decodeStrictly refuses a key that the value has no field for.
-func decodeStrictly(raw json.RawMessage, into any) error {
-	if len(raw) == 0 {
-		return nil
-	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s cannot be a %s", strings.TrimSpace("the argument "+wrong.Field), wrong.Value)
-	} else if err != nil {
-		return errors.New(strings.Replace(err.Error(), "json: unknown field", "unknown argument", 1))
-	}
-	return nil
 }

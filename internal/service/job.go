@@ -54,12 +54,13 @@ type setting struct {
 	// env leads to the caller's desktop.
 	env    []string
 	lane   *lane
+	link   string
 	pixels func(ui.Surface) (engine.Pixels, error)
 }
 
 // settingFor checks, before anything is changed, that a run can have its browser and its models.
 func (s *Service) settingFor(options api.Options, caller api.Caller) (set setting, err error) {
-	set.lane, set.pixels = s.laneOf(options.Lane), pixelsFor(caller)
+	set.lane, set.link, set.pixels = s.laneOf(options.Lane), options.Link, pixelsFor(caller)
 	if set.recipe, err = s.browsers.recipeFor(options, caller); err != nil {
 		return set, err
 	}
@@ -132,6 +133,9 @@ func (s *Service) broadcast(t *turn, event api.Event) {
 
 // surfaceFor returns the job's page, and how it relates to the one that the task last had.
 func (s *Service) surfaceFor(ctx context.Context, j *job, session *named, r recipe) (ui.Surface, engine.Page, error) {
+	if j.task.Plan().Options.CDP == api.HostBrowser {
+		return s.hostedPage(ctx, j.task, j.setting.link)
+	}
 	if l := j.setting.lane; l != nil {
 		return s.lanePage(ctx, l, j.task, r)
 	}

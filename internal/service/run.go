@@ -60,6 +60,9 @@ func (s *Service) run(ctx context.Context, request api.Request, send func(api.Re
 	if err != nil {
 		return api.Reply{}, err
 	}
+	if request.Options.Link != "" {
+		request.Options.CDP = api.HostBrowser
+	}
 	if c.Start == "" && c.Desktop == nil && c.Session == "" && request.Options.CDP == "" && c.Scope.Origins == nil {
 		return api.Reply{}, errors.New("the contract has no page to begin on; give it a start, or a session that has one")
 	}
@@ -233,7 +236,10 @@ func (s *Service) amend(j *job, request api.Request, limits policy.Cap) error {
 	if options.Lane != "" && request.Options.Lane == "" {
 		return errRowOfBatch
 	}
-	options.Lane = request.Options.Lane
+	if options.CDP == api.HostBrowser && request.Options.Link == "" {
+		return errHosted
+	}
+	options.Lane, options.Link = request.Options.Lane, request.Options.Link
 	if request.Options.Chooser != "" {
 		options.Chooser = request.Options.Chooser
 	}

@@ -44,6 +44,7 @@ type Service struct {
 	browsers *browsers
 	desks    desktop.Desks
 	listener net.Listener
+	hosts    hosts
 	lanes    sync.Map // by id
 	// recordings holds, by id, the function that ends each recording under way.
 	recordings sync.Map
@@ -237,6 +238,8 @@ func (s *Service) answer(ctx context.Context, request api.Request, send func(api
 		return s.script(ctx, request)
 	case api.CallWindows:
 		return s.windows(ctx, request)
+	case api.CallHost, api.CallHostAnswer:
+		return s.onHost(ctx, request, send)
 	case api.CallLogin:
 		return s.login(ctx, request, send)
 	case api.CallRecord:

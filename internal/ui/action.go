@@ -81,7 +81,11 @@ type Lost struct{ Why string }
 func (e *Lost) Error() string { return e.Why }
 
 // OutOfScope means that the surface stopped a request, or is somewhere it may not be.
-type OutOfScope struct{ URL string }
+type OutOfScope struct {
+	URL string
+	// Reached is set by a surface that could not stop the request.
+	Reached bool
+}
 
 func (e *OutOfScope) Error() string { return e.URL + " is out of scope" }
 
@@ -98,6 +102,8 @@ func (e *BadQuery) Error() string { return e.Why }
 var (
 	// ErrUnseen means that input was sent and nobody saw where it went.
 	ErrUnseen = errors.New("the input was sent, but not seen to arrive")
+	// ErrAway means that the surface is out of reach until the task is resumed.
+	ErrAway = errors.New("the browser is out of reach")
 	// ErrTakeover means that a person is using the surface.
 	ErrTakeover = errors.New("a person is using the window")
 )

@@ -1,0 +1,101 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/contract"
+)
+
+// An Order is a call about a task as a script writes it, in the REPL or through the gateway.
+type Order struct {
+	ID string
+	// Contract is YAML or JSON; Path names a file of it instead.
+	Contract, Path string
+	Options        json.RawMessage
+}
+
+// Request checks an order to run, resume or cancel a task, or to tell its status.
+func (c *Client) Request(call Call, o Order) (request Request, err error) {
+	request = Request{Call: call, TaskID: o.ID}
+	switch {
+	case call == CallRun:
+		return c.runRequest(o)
+	case o.ID == "":
+		err = errors.New("give the task_id of a result")
+	case call == CallResume:
+		err = readRepair(o.Options, &request)
+	case call != CallStatus && call != CallCancel:
+		err = fmt.Errorf("scripts cannot make the call %q", call)
+	}
+	return request, err
+}
+
+func (c *Client) runRequest(o Order) (request Request, err error) {
+	var options struct {
+		Inputs  map[string]string
+		Headed  bool
+		Chooser string
+	}
+	if err := DecodeStrictly(o.Options, &options); err != nil {
+		return request, fmt.Errorf("%w; a run takes inputs, headed and chooser", err)
+	}
+	if o.Path != "" {
+		request, err = c.Load(o.Path, options.Inputs)
+	} else {
+		request, err = c.Parse("contract", []byte(o.Contract), c.Caller.Folder, options.Inputs)
+	}
+	request.Options = Options{Headed: options.Headed, Chooser: options.Chooser}
+	return request, err
+}
+
+func readRepair(raw json.RawMessage, into *Request) error {
+	var given struct {
+		Inputs                map[string]string
+		Pick, Outcome, Dialog string
+		Steps                 json.RawMessage
+		Confirm, Rest         bool
+		AllowOrigin           string `json:"allow_origin"`
+		Budget                contract.Budget
+	}
+	err := DecodeStrictly(raw, &given)
+	if err != nil {
+		return fmt.Errorf("%w; a resume takes pick, steps, rest, inputs, confirm, outcome, dialog, allow_origin and budget", err)
+	}
+	into.Inputs, into.Repair = given.Inputs, Repair{Pick: given.Pick, Outcome: given.Outcome, Confirm: given.Confirm, Rest: given.Rest, Budget: given.Budget}
+	if given.AllowOrigin != "" {
+		into.Repair.AllowOrigins = []string{given.AllowOrigin}
+	}
+	switch given.Dialog {
+	case "":
+	case "accept", "dismiss":
+		into.Repair.Dialog = &contract.Dialog{Accept: given.Dialog == "accept"}
+	default:
+		return errors.New(`dialog must be "accept" or "dismiss"`)
+	}
+	if given.Steps != nil {
+		var steps []contract.Step
+		steps, err = contract.ParseSteps("steps", given.Steps, nil)
+		into.Repair.Steps = append([]contract.Step{}, steps...) // an empty list drops the step, so it is not nil
+	}
+	return err
+}
+
+// DecodeStrictly refuses a key that the value has no field for.
+func DecodeStrictly(raw json.RawMessage, into any) error {
+	if len(raw) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot be a %s", strings.TrimSpace("the argument "+wrong.Field), wrong.Value)
+	} else if err != nil {
+		return errors.New(strings.Replace(err.Error(), "json: unknown field", "unknown argument", 1))
+	}
+	return nil
+}
