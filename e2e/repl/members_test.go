@@ -39,8 +39,9 @@ var pages = map[string]string{
 	"/dot.svg":  `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"/>`,
 	"/dialogs": `<button onclick="show('confirm ' + confirm('Sure?'))">Confirm</button><button onclick="show('prompt ' + prompt('Name?'))">Prompt</button>
 		<button onclick="alert('Hi'); show('alerted')">Alert</button>`,
-	"/logs":  `<script>console.log("a one"); console.warn("b one"); console.error("c two"); throw new Error("d")</script>`,
-	"/paste": `<input onpaste="saw('pasted', event.clipboardData.getData('text'))">`,
+	"/unsaved": `<input><script>onbeforeunload = (event) => event.preventDefault()</script>`,
+	"/logs":    `<script>console.log("a one"); console.warn("b one"); console.error("c two"); throw new Error("d")</script>`,
+	"/paste":   `<input onpaste="saw('pasted', event.clipboardData.getData('text'))">`,
 }
 
 // A use shows that some members of the API do their job.
@@ -169,7 +170,10 @@ var uses = []use{
 			await answer(dialog);
 			seen.push([dialog.type, dialog.message, await p.getByRole("status").innerText()].join());
 		}
-		return seen`, want: `["undefined","confirm,Sure?,confirm true","confirm,Sure?,confirm false","prompt,Name?,prompt Ann","alert,Hi,alerted"]`},
+		await tab.goto("$URL/unsaved"); await p.locator("input").click();
+		seen.push(await failure(tab.goto("$URL/one"), /waits for a dialog/), (await tab.getJsDialog()).type);
+		await (await tab.getJsDialog()).accept(); await p.waitForURL("**/one");
+		return seen`, want: `["undefined","confirm,Sure?,confirm true","confirm,Sure?,confirm false","prompt,Name?,prompt Ann","alert,Hi,alerted",true,"beforeunload"]`},
 	{members: "Tab: dev; TabDevAPI: logs", code: `
 		const fresh = await browser.tabs.new(); await fresh.goto("$URL/logs");
 		const logs = async (wish) => (await fresh.dev.logs(wish)).map(line => line.level + " " + line.message.split("\n")[0]);

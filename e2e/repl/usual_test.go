@@ -42,6 +42,7 @@ func TestUsualSession(t *testing.T) {
 			c.want(`var [first] = await agent.browsers.list(); nodeRepl.write([first.id, first.type, first.capabilities.browser.map(each => each.id)].join())`, "iab,iab,visibility,viewport")
 		}},
 		{"a page", func(c *client) {
+			c.want(`[await browser.tabs.selected(), await browser.tabs.list()]`, "[ undefined, [] ]")
 			c.want(takeTab+`await tab.goto("$URL/"); nodeRepl.write(await tab.title() + " " + await tab.url())`, "Fixture App $URL/")
 			c.wantIn(c.js(`nodeRepl.write(await tab.playwright.domSnapshot())`), `heading "Fixture App"`, `button "click me"`)
 		}},

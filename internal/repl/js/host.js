@@ -56,7 +56,10 @@ function timerSetter(repeats) {
 
 /** A callback's error has no caller to go to, so it is logged. @param {() => unknown} callback */
 function guarded(callback) {
-  new Promise((resolve) => resolve(callback())).catch((error) => host("log", { text: `Uncaught ${thrownText(error)}` }));
+  new Promise((resolve) => resolve(callback())).catch((error) => {
+    const text = thrownText(error);
+    if (text !== "InternalError: interrupted") host("log", { text: `Uncaught ${text}` }); // Go says why it interrupted
+  });
 }
 
 /** @param {number} id */

@@ -85,7 +85,9 @@ class Page {
   /** @param {string} op @param {string} [url] */
   async navigate(op, url) {
     const before = await this.ask("navigate", { op, url }, NAVIGATION_MS);
-    const failure = before !== undefined && (await this.load("domcontentloaded", NAVIGATION_MS, before)).failure;
+    if (before === undefined) return;
+    const { failure, held, serial } = await this.load("domcontentloaded", NAVIGATION_MS, before);
+    if (held && serial <= before) throw new Error(`${op} waits for a dialog of the page that it leaves; answer it through tab.getJsDialog()`);
     if (failure) throw new Error(`${op} failed: ${failure}${url ? ` at ${url}` : ""}`);
   }
 
