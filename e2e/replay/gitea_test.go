@@ -108,6 +108,48 @@ func TestGitea(t *testing.T) {
 		return fmt.Sprintf("goal: By hand\nstart: %s/user/login\ninputs: {password: {env: ERRAND_INPUT_PASSWORD}, %s}\nsteps:%s%s\nsuccess: %s\n", g.url, inputs, handSignIn, steps, success)
 	}
 
+	t.Run("open an issue", func(t *testing.T) {
+		p := d.record(t, g.url+"/user/login")
+		p.signIn()
+		p.click("a.repo-list-link", "garden")
+		p.click("a.item[href$='garden/issues']", "")
+		p.click("a.button", "New Issue")
+		p.fill("#issue_title", "The hose leaks")
+		p.fill("textarea[name=content]", "Near the tap.")
+		p.click(".issue-sidebar-combo .dropdown", "Labels")
+		p.click(".issue-sidebar-combo .menu .item", "bug")
+		p.click("#issue_title", "")
+		p.click("button", "Create Issue")
+		p.sees(`location.pathname == "/nora/garden/issues/1"`, nil)
+		made := p.finish()
+		noSecret(t, p.Work, made, giteaPassword)
+		count := 1
+		run := func(n int, do func(args ...string) testkit.Outcome) {
+			title, body := fmt.Sprint("Slugs in bed ", n), fmt.Sprint("They ate row ", n)
+			do("--input", "title="+title, "--input", "leave_a_comment="+body).Want(t, "")
+			var issues []struct {
+				Number      int
+				Title, Body string
+				Labels      []struct{ Name string }
+			}
+			g.ask(t, "GET", "/repos/nora/garden/issues?limit=1", "", &issues)
+			count++
+			if last := issues[0]; last.Number != count || last.Title != title || last.Body != body || fmt.Sprint(last.Labels) != "[{bug}]" {
+				t.Errorf("Gitea has %+v", last)
+			}
+		}
+		compare(t, home, made, run, hand("title: x, leave_a_comment: x", `
+  - click: nora/garden
+  - click: {name: Issues, within: nora/garden}
+  - click: New Issue
+  - {fill: Title, value: "{{title}}"}
+  - {fill: Leave a comment, value: "{{leave_a_comment}}"}
+  - click: Labels
+  - click: bug
+  - click: Title
+  - {click: Create Issue, effect: submit, expect: {text: "{{title}}"}}`, `{title: "{{title}}"}`))
+	})
+
 	t.Run("create a repository", func(t *testing.T) {
 		p := d.record(t, g.url+"/user/login")
 		p.signIn()
@@ -145,48 +187,6 @@ func TestGitea(t *testing.T) {
   - {fill: Description, value: "{{description}}"}
   - {select: License, value: "{{license}}"}
   - {click: Create Repository, effect: submit}`, `[{url: "/{{repository_name}}"}, {text: "{{description}}"}]`))
-	})
-
-	t.Run("open an issue", func(t *testing.T) {
-		p := d.record(t, g.url+"/user/login")
-		p.signIn()
-		p.click("a.repo-list-link", "garden")
-		p.click("a.item[href$='garden/issues']", "")
-		p.click("a.button", "New Issue")
-		p.fill("#issue_title", "The hose leaks")
-		p.fill("textarea[name=content]", "Near the tap.")
-		p.click(".issue-sidebar-combo .dropdown", "Labels")
-		p.click(".issue-sidebar-combo .menu .item", "bug")
-		p.click("#issue_title", "")
-		p.click("button", "Create Issue")
-		p.sees(`location.pathname == "/nora/garden/issues/1"`, nil)
-		made := p.finish()
-		noSecret(t, p.Work, made, giteaPassword)
-		count := 1
-		run := func(n int, do func(args ...string) testkit.Outcome) {
-			title, body := fmt.Sprint("Slugs in bed ", n), fmt.Sprint("They ate row ", n)
-			do("--input", "title="+title, "--input", "leave_a_comment="+body).Want(t, "")
-			var issues []struct {
-				Number      int
-				Title, Body string
-				Labels      []struct{ Name string }
-			}
-			g.ask(t, "GET", "/repos/nora/garden/issues?limit=1", "", &issues)
-			count++
-			if last := issues[0]; last.Number != count || last.Title != title || last.Body != body || fmt.Sprint(last.Labels) != "[{bug}]" {
-				t.Errorf("Gitea has %+v", last)
-			}
-		}
-		compare(t, home, made, run, hand("title: x, leave_a_comment: x", `
-  - click: nora/garden
-  - click: {name: Issues, nth: 2}
-  - click: New Issue
-  - {fill: Title, value: "{{title}}"}
-  - {fill: Leave a comment, value: "{{leave_a_comment}}"}
-  - click: Labels
-  - click: bug
-  - click: Title
-  - {click: Create Issue, effect: submit, expect: {text: "{{title}}"}}`, `[{not: {url: /issues/new}}, {text: "{{title}}"}]`))
 	})
 }
 

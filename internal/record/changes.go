@@ -86,7 +86,7 @@ func (c change) proof() []contract.Condition {
 	}
 	moved := c.arrival()
 	if moved == nil && proof != nil {
-		moved = c.leaving() // a form that is refused may repeat what was entered too
+		moved = c.otherPage() // a form that is refused may repeat what was entered too
 	}
 	if proof = slices.Concat(proof, c.departure(), moved); proof != nil {
 		return proof
@@ -168,6 +168,30 @@ func (c change) again() []contract.Condition {
 		rewritten := slices.Contains(c.d.alerts, line) && c.d.after.Document != c.d.before.Document
 		if template := c.steady(line); template != "" && len(template) <= longestProof && (rewritten || count(c.after, line) > count(c.before, line)) {
 			return []contract.Condition{c.shown(template)}
+		}
+	}
+	return c.leaving()
+}
+
+// otherPage tells the next page by its title if it can, as an absence has to wait for the page to settle.
+func (c change) otherPage() []contract.Condition {
+	if pathOf(c.d.before.URL) == pathOf(c.d.after.URL) {
+		return nil
+	}
+	var plain, entered []string
+	for _, part := range titleParts.Split(c.d.after.Title, -1) {
+		if template := c.steady(part); template == part {
+			plain = append(plain, template)
+		}
+	}
+	for _, d := range c.since {
+		if d.input != nil && strings.Contains(c.templated(c.d.after.Title), d.input.reference()) {
+			entered = append(entered, d.input.reference())
+		}
+	}
+	for _, template := range append(plain, entered...) {
+		if template != "" && !match.Contains(c.d.before.Title, c.literal(template)) {
+			return []contract.Condition{{Title: &template}}
 		}
 	}
 	return c.leaving()
