@@ -14,10 +14,14 @@ import (
 )
 
 var (
-	wholeTable = flag.Bool("drift", false, "run every cell of the drift table; otherwise only some of those of the strategies that a model leads")
+	wholeTable = flag.Bool("drift", false, "run every cell of the drift table; otherwise only those of the default strategy, and some others")
 
 	strategies = []string{"naive", "browser", "visual", "vanilla", "stateful", "segment"}
 	changes    = []string{"none", "moved layout", "other window size", "new ids and classes", "renamed labels", "reordered rows", "dark theme", "canvas"}
+	usualCells = []string{
+		"none/naive", "reordered rows/naive", "moved layout/visual", "dark theme/visual", "canvas/visual",
+		"reordered rows/vanilla", "renamed labels/stateful", "canvas/segment",
+	}
 )
 
 // together runs subtests three at a time, however few the cores: one that stops spends its time waiting.
@@ -75,7 +79,7 @@ func TestDrift(t *testing.T) {
 	for _, change := range changes {
 		for i, strategy := range strategies {
 			cell, led := change+"/"+strategy, i >= 3
-			if led && !*wholeTable && !slices.Contains([]string{"reordered rows/vanilla", "renamed labels/stateful", "canvas/segment"}, cell) {
+			if !*wholeTable && strategy != "browser" && !slices.Contains(usualCells, cell) {
 				continue
 			}
 			tests[cell] = func(t *testing.T) {

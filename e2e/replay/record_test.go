@@ -105,6 +105,22 @@ func TestRecording(t *testing.T) {
 		again.Want(t, "open Bob", "save Bob|Captain|Basic|false")
 	})
 
+	for name, end := range map[string]func(*person){
+		"the window is closed":  func(p *person) { p.do("key", "ctrl+w") },
+		"the command is killed": func(p *person) { _ = p.command.Process.Kill() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := d.record(t, club(t).URL+"/")
+			p.click("tr:nth-child(5) button", "Edit")
+			p.reads("Nickname")
+			end(p)
+			eventually(t, "the contract is written", func() bool {
+				text, _ := os.ReadFile(p.Work + "/task.yaml")
+				return strings.Contains(string(text), "- click: {name: Edit, within: Carol}\nsuccess:")
+			})
+		})
+	}
+
 	t.Run("nothing done", func(t *testing.T) {
 		p := d.record(t, club(t).URL+"/")
 		_ = p.command.Process.Signal(os.Interrupt)
