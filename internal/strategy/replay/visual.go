@@ -78,7 +78,9 @@ func (w *wanted) inPixels(snap *ui.Snapshot) engine.Finding {
 		// A crop of a checkbox or of an empty field is that of any other.
 		if alike := pixels.LooksLike(w.control.Crop); alike != nil && w.control.Field == "" {
 			// What can be read has had its turn: one changed letter may be another record.
-			spec.Use, spec.Only = match.Anything, func(n *ui.Node) bool { return alike(snap.Node(n.ID)) && (n.Passage == "" || w.words() == "" || !w.oneOfMany(n)) }
+			spec.Use, spec.Only = match.Anything, func(n *ui.Node) bool {
+				return alike(snap.Node(n.ID)) && (n.Passage == "" || w.words() == "" || !w.oneOfMany(n))
+			}
 			if found := match.Find(seen, spec); len(found.Nodes) > 0 {
 				return finding(found, "its crop")
 			}
