@@ -16,8 +16,8 @@ require (
 	github.com/tiktoken-go/tokenizer v0.10.0
 	github.com/zalando/go-keyring v0.2.8
 	go.temporal.io/api v1.62.12
-	go.temporal.io/sdk v1.44.0 // later ones link nexus-proto-annotations, which has no licence to ship it under
-	go.temporal.io/sdk/contrib/envconfig v1.0.0
+	go.temporal.io/sdk v1.45.0 // later ones link nexus-proto-annotations, which has no licence to ship it under
+	go.temporal.io/sdk/contrib/envconfig v1.0.2
 	golang.org/x/image v0.49.0
 	golang.org/x/net v0.65.0
 	golang.org/x/sys v0.51.0
