@@ -67,6 +67,10 @@ packages() {
 	apt-get:gtk3-widget-factory) echo gtk-3-examples ;;
 	dnf:gtk3-widget-factory) echo gtk3-devel ;;
 	pacman:gtk3-widget-factory) echo gtk3-demos ;;
+	apt-get:wine) echo wine wine64 ;;
+	apt-get:x86_64-w64-mingw32-ld) echo binutils-mingw-w64-x86-64 ;;
+	dnf:x86_64-w64-mingw32-ld) echo mingw64-binutils ;;
+	*:x86_64-w64-mingw32-ld) echo mingw-w64-binutils ;;
 	apt-get:pygobject) echo python3-gi gir1.2-gtk-3.0 gir1.2-atspi-2.0 ;;
 	pacman:pygobject) echo python-gobject ;;
 	*:pygobject) echo python3-gobject ;;

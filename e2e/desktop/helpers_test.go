@@ -18,8 +18,9 @@ type bench struct {
 	desktop *testkit.Desktop
 }
 
-func newBench(t testing.TB) bench {
+func newBench(t *testing.T) bench {
 	t.Helper()
+	t.Parallel()
 	desktop := testkit.NewDesktop(t)
 	home := testkit.NewHome(t)
 	home.Env = append(slices.Clone(home.Env), desktop.Env...)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/service"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -52,7 +53,7 @@ func verifyDesktop(ctx context.Context, client *api.Client, asJSON bool) (err er
 	fmt.Fprintln(os.Stderr, "A small window opens for a few seconds. Leave the mouse and the keyboard alone.")
 	check := service.VerifyDesktop(ctx, client.Caller, func(event api.Event) {
 		if event.Kind == api.EventDone {
-			fmt.Fprintln(os.Stderr, " ", harmless(event.Text))
+			fmt.Fprintln(os.Stderr, " ", harmless(outline.Clip(event.Text, 60)), duration(event.MS))
 		}
 	})
 	result := part{Name: "desktop", OK: check.OK, Fix: check.Problem}

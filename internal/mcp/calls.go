@@ -90,15 +90,15 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 
 func (s *server) observe(ctx context.Context, c call) (string, error) {
 	request := api.Request{
-		Call: api.CallObserve, URL: c.text("url"), Session: c.text("session"), Find: c.text("find"),
+		Call: api.CallObserve, URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Find: c.text("find"),
 		Tokens: int(c.number("tokens", outlineTokens, mostOutlineTokens)), Options: api.Options{CDP: c.text("cdp"), Tab: c.text("tab")},
 	}
 	if request.Session != "" {
 		if err := contract.CheckSession(request.Session); err != nil {
 			c.mistake("`session`: %w", err)
 		}
-	} else if request.URL == "" && request.Options == (api.Options{}) {
-		c.mistake("give a `url`, or a `session` whose page to look at")
+	} else if request.URL == "" && request.Window == "" && request.Options == (api.Options{}) {
+		c.mistake("give a `url`, or a `session` whose page to look at, or text in the title of a `window`")
 	}
 	if err := c.check(); err != nil {
 		return "", err

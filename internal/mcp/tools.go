@@ -23,11 +23,12 @@ success: [{url: /tickets/}]`
 
 var runTool = &sdk.Tool{
 	Name: "run_task",
-	Description: "Do a browser task, verifying each step. Contract:\n" + example + `
+	Description: "Do a browser or desktop task, verifying each step. Contract:\n" + example + `
 Steps, one operation each: goto, click, hover, check, uncheck, scroll, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition), screenshot (path). Optional: expect, if (conditions), timeout, dialog: accept. Waiting is automatic. whenever: steps with if, for banners.
 Target: visible label or words of it, or {name, role, within: text of its row or section, nth (from 1), id, css}.
 Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); not; any. success is required, and must be false until the goal is met.
 Give a committing step effect and expect. Effects send, publish, pay, delete, overwrite, account must be in scope: {effects: [submit, ...]}; other sites in scope.origins; upload and download folders in scope.read, scope.write.
+Desktop: start or step switch_to {launch: [program, args]} or {window: title}.
 Secrets only by env. session: NAME keeps sign-ins. completed means verified.`,
 	InputSchema: object(`"contract":{"type":["object","string"]},"contract_path":{"type":"string"},"inputs":{"type":"object"},"wait_seconds":{"type":"number"},
 		"headed":{"type":"boolean"},"cdp":{"type":"string","description":"auto: user's Chrome"},"tab":{"type":"string"}`),
@@ -63,8 +64,8 @@ var diagnoseTool = &sdk.Tool{
 
 var observeTool = &sdk.Tool{
 	Name:        "observe",
-	Description: "List a page's controls; rarely needed.",
-	InputSchema: object(`"url":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"}`),
+	Description: "List a page's or window's controls; rarely needed.",
+	InputSchema: object(`"url":{"type":"string"},"window":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"}`),
 	Annotations: looking,
 }
 

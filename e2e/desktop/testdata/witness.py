@@ -8,7 +8,7 @@ from gi.repository import Atspi  # noqa: E402
 
 def visit(node):
     states, role = node.get_state_set(), node.get_role_name()
-    if role != "application" and not states.contains(Atspi.StateType.SHOWING):
+    if role not in ("application", "scroll bar") and not states.contains(Atspi.StateType.SHOWING):
         return
     facts = [node.get_name()]
     if role == "text":
@@ -16,8 +16,7 @@ def visit(node):
     if role in ("slider", "spin button"):
         facts.append(f"{Atspi.Value.get_current_value(node):g}")
     if role == "scroll bar":
-        at_end = Atspi.Value.get_current_value(node) == Atspi.Value.get_maximum_value(node) > 0
-        facts.append("end" if at_end else "")
+        facts.append("moved" if Atspi.Value.get_current_value(node) > 100 else "")
     facts += [state.value_nick for state in (Atspi.StateType.CHECKED, Atspi.StateType.SELECTED) if states.contains(state)]
     print(f"{role}: {' '.join(fact for fact in facts if fact)}")
     visit_children(node)

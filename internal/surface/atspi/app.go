@@ -138,6 +138,9 @@ func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.El
 			continue
 		}
 		if a.toolkit == gtk4 {
+			if len(top.children) > 0 && !slices.ContainsFunc(top.children, func(child *object) bool { return child.is(stateShowing) }) {
+				return nil, errors.New("its version of GTK 4 does not say which controls are on show, so errand cannot drive it; use a GTK 3 or Qt program")
+			}
 			// It knows places only within the window, whose shadow it does not count.
 			top.shift(w.Box.Min.Add(w.Box.Size().Sub(top.box.Size()).Div(2)).Sub(top.box.Min))
 		}

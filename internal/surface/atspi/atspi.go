@@ -145,10 +145,12 @@ func (p *platform) Open(_ context.Context, pid int, changed func()) (desktop.App
 
 // Environ implements desktop.Platform.
 func (p *platform) Environ() []string {
+	// Qt 5 often fails to join a bus that it has to ask for, and under Wayland nobody has left the address on the display.
+	if p.AccessibilityBus() == "" {
+		p.SetAccessibilityBus(p.busAddress)
+	}
 	return []string{
 		"NO_AT_BRIDGE=0", "GTK_A11Y=atspi", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "ACCESSIBILITY_ENABLED=1", "GNOME_ACCESSIBILITY=1",
-		// Qt 5 often fails to join a bus whose address it has to ask for.
-		"AT_SPI_BUS_ADDRESS=" + p.busAddress,
 		// Under Wayland, only a program that goes through XWayland has windows that can be seen.
 		"GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb",
 	}

@@ -116,6 +116,8 @@ func (o *object) asComboBox(e *desktop.Element) {
 		if child.Field == ui.TextField {
 			e.Value = child.Value
 		} else if child.Role == "menu" || child.Role == "listbox" {
+			// Qt says that a closed list shows.
+			child.Hidden = child.Hidden || (child.Role == "listbox" && !o.is(stateExpanded))
 			child.Floats, child.Field, e.Expanded = true, "", !child.Hidden
 		}
 	}

@@ -20,7 +20,7 @@ type Platform interface {
 	Screen
 	// Open gives access to a process. Changed is called, on any goroutine, when its tree may have changed.
 	Open(ctx context.Context, pid int, changed func()) (App, error)
-	// Environ lists the variables that make a program that is launched accessible.
+	// Environ readies the desktop for a launch, and lists the variables that make the program accessible.
 	Environ() []string
 }
 

@@ -101,8 +101,8 @@ func (s *Screen) prepare() error {
 		}
 		s.atoms[atomNames[i]] = reply.Atom
 	}
-	// Programs answer a ping to the root window.
-	return xproto.ChangeWindowAttributesChecked(s.conn, s.root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify}).Check()
+	// Programs answer a ping to the root window: GTK to those who watch its children, Qt to those who watch it.
+	return xproto.ChangeWindowAttributesChecked(s.conn, s.root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify | xproto.EventMaskStructureNotify}).Check()
 }
 
 func (s *Screen) opcode(extension string) byte {
@@ -114,6 +114,12 @@ func (s *Screen) opcode(extension string) byte {
 // AccessibilityBus is the address that the bus has left on the display, or empty.
 func (s *Screen) AccessibilityBus() string {
 	return string(value(s.property(s.root, s.atoms["AT_SPI_BUS"])))
+}
+
+// SetAccessibilityBus leaves the bus's address on the display, as its launcher does in an X11 session.
+func (s *Screen) SetAccessibilityBus(address string) {
+	// A program can still ask the session's bus.
+	_ = xproto.ChangePropertyChecked(s.conn, xproto.PropModeReplace, s.root, s.atoms["AT_SPI_BUS"], xproto.AtomString, 8, uint32(len(address)), []byte(address)).Check()
 }
 
 // Close implements desktop.Screen.

@@ -1,0 +1,52 @@
+package desktop_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/errand-gui/errand/internal/testkit"
+)
+
+// TestWindowsUnderWine runs the tests of package uia, built for Windows.
+func TestWindowsUnderWine(t *testing.T) {
+	t.Parallel()
+	if runtime.GOARCH != "amd64" {
+		t.Skip("Wine runs the amd64 build")
+	}
+	screen, folder := testkit.NewDesktop(t), t.TempDir()
+	// Setting Wine up takes a while, so its folder is kept.
+	prefix := filepath.Join(testkit.Root(), ".tools", "wine")
+	screen.Env = append(screen.Env, "WINEPREFIX="+prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree=;mshtml=;winemenubuilder.exe=")
+	do := func(cmd *exec.Cmd) string {
+		t.Helper()
+		// Wine's own services would hold a pipe open.
+		output, err := os.CreateTemp(folder, "output")
+		must(t, err)
+		defer output.Close()
+		cmd.Stdout, cmd.Stderr = output, output
+		if err := cmd.Run(); err != nil {
+			t.Fatalf("%v: %v\n%s", cmd.Args, err, content(output.Name()))
+		}
+		return content(output.Name())
+	}
+	tests := filepath.Join(folder, "uia.test.exe")
+	build := exec.Command("go", "test", "-c", "-o", tests, "./internal/surface/uia")
+	build.Dir, build.Env = testkit.Root(), append(os.Environ(), "GOOS=windows", "CGO_ENABLED=0")
+	do(build)
+	if random := filepath.Join(prefix, "drive_c/windows/system32/bcryptprimitives.dll"); content(random) == "" {
+		must(t, os.MkdirAll(prefix, 0o755))
+		do(screen.Command(t, "wineboot", "-i"))
+		// Go needs one function of this library, which Wine 8 has only under another name.
+		if exports := filepath.Join(folder, "random.def"); content(random) == "" {
+			must(t, os.WriteFile(exports, []byte("LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"), 0o644))
+			do(screen.Command(t, "x86_64-w64-mingw32-ld", "--shared", "-e", "0", "-o", random, exports))
+		}
+	}
+	screen.Start(t, "openbox") // without one, Wine waits for seconds as each window closes
+	said := do(screen.Command(t, "wine", tests, "-test.v", "-test.timeout=6m"))
+	t.Log(said)
+	wantIn(t, said, "--- PASS: TestPatterns", "--- PASS: TestConformance/Win32_messages ", "--- PASS: TestNotepad", "--- PASS: TestSelfTest")
+}
