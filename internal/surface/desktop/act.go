@@ -133,7 +133,7 @@ func (p *prepared) planNumber(ctx context.Context) error {
 	if bounds := p.item.Range; err != nil || (bounds != nil && !(bounds.Min <= number && number <= bounds.Max)) {
 		// The program would take the nearest that it can; it is left as it is, and the reading back tells.
 		p.do = func(context.Context) error { return nil }
-		return nil
+		return nil //nolint:nilerr // as above
 	}
 	if p.do = p.way(ctx, p.item, Deed{Verb: SetNumber, Number: number}); p.do == nil {
 		return &ui.NotReady{Why: "not one whose number can be set"}

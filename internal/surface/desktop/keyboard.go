@@ -64,6 +64,8 @@ func (p *prepared) takeKeyboard(ctx context.Context) error {
 	return nil
 }
 
+func (p *prepared) stillReady(ctx context.Context) bool { return p.ready(ctx) == nil }
+
 // offerFocus leaves the focus in a field that is set, for the key that may follow.
 func (p *prepared) offerFocus(ctx context.Context) {
 	if focus := p.way(ctx, p.item, Deed{Verb: Focus}); focus != nil && !p.item.Focused {
@@ -90,7 +92,7 @@ func (p *prepared) planKey(ctx context.Context) error {
 	}
 	p.do = func(ctx context.Context) error {
 		for i := range max(1, p.action.Repeat) {
-			if i > 0 && p.ready(ctx) != nil {
+			if i > 0 && !p.stillReady(ctx) {
 				break
 			}
 			if err := p.key(ctx, key); err != nil {
@@ -162,7 +164,7 @@ func (p *prepared) typing(ctx context.Context) Way {
 		}
 		for _, key := range keys {
 			// Anywhere but in the field, the remaining keys could press buttons.
-			if p.ready(ctx) != nil {
+			if !p.stillReady(ctx) {
 				break
 			}
 			if err := p.key(ctx, key); err != nil {
