@@ -21,17 +21,17 @@ const ownMark = 0x45524e44
 // The two shapes of an INPUT, which have one size.
 type (
 	mouseInput struct {
-		kind               uintptr
-		x, y, data         int32
-		flags, millisecond uint32
-		mark               uintptr
+		kind       uintptr
+		x, y, data int32
+		flags, _   uint32
+		mark       uintptr
 	}
 	keyInput struct {
-		kind               uintptr
-		key, unit          uint16
-		flags, millisecond uint32
-		mark               uintptr
-		_                  [8]byte
+		kind      uintptr
+		key, unit uint16
+		flags, _  uint32
+		mark      uintptr
+		_         [8]byte
 	}
 )
 
