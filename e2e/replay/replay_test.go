@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -203,4 +204,32 @@ func TestBadCalls(t *testing.T) {
 	refused(t, home.Errand(t, "record", site.URL, "-o", "nowhere/new.yaml"), "cannot write")
 	refused(t, home.With(t, "DISPLAY=", "WAYLAND_DISPLAY=").Errand(t, "record", "--window", "x", "-o", "new.yaml"))
 	site.Want(t)
+}
+
+func TestPixelsKeepToTheirRow(t *testing.T) {
+	testkit.Program(t, "tesseract")
+	const box = `<div style="font: 16px 'DejaVu Sans'; border: 1px solid; width: 300px; margin: 20px; padding: 20px">`
+	const button = `<button style="font: inherit; border: 1px solid; background: none; padding: 6px 12px; margin-left: 40px" onclick="saw('%s'); show('Done')">%s</button>`
+	site := testkit.NewSite(t, map[string]string{"/": box + "<p>Alice" + fmt.Sprintf(button, "edit Alice", "Edit") + "<p>Bob</div>" +
+		box + "<p>Carol<p>" + fmt.Sprintf(button, "edit Carol", "Edit") + "</div>"})
+	home := testkit.NewHome(t)
+	task := "goal: Edit\nstart: " + site.URL + "\nsteps: [{click: {see: Edit, within: %s}, timeout: %s}]\nsuccess: {text: Done}\n"
+	home.Run(t, fmt.Sprintf(task, "Carol", "10s")).Want(t, "")
+	o := home.Run(t, fmt.Sprintf(task, "Bob", "1s"))
+	site.Want(t, "edit Carol")
+	o.Want(t, api.TargetNotFound)
+}
+
+func TestVisualFindsAnUnnamedBoxByItsRow(t *testing.T) {
+	testkit.Program(t, "tesseract")
+	page := `<body style="font: 16px 'DejaVu Sans'"><table cellpadding=8>`
+	for _, part := range []string{"Bolt", "Nut", "Washer"} {
+		page += fmt.Sprintf(`<tr><td><input type=checkbox style="width: 18px; height: 18px" onclick="saw('%s'); show('Taken')"><td>%[1]s`, part)
+	}
+	site := testkit.NewSite(t, map[string]string{"/": page + "</table>"})
+	recording{
+		"goal: Take it\nstart: " + site.URL + "\nsteps: [{check: {role: checkbox, within: Nut}}]\nsuccess: {text: Taken}\n",
+		`{"version": 1, "steps": [{"op": "check", "controls": {"target": {"target": {"role": "checkbox", "within": "Nut"}, "role": "checkbox", "field": "toggle"}}}]}`,
+	}.replay(t, testkit.NewHome(t), "--strategy", "visual").Want(t, "")
+	site.Want(t, "Nut")
 }

@@ -221,7 +221,9 @@ func Find(snap *ui.Snapshot, s Spec) Match {
 	var anchors map[*ui.Node]*ui.Node
 	if s.Target.Within != nil {
 		found, anchors = placed(snap, found, *s.Target.Within)
-		found = slices.DeleteFunc(found, func(c candidate) bool { return s.Whole && !WholeText(anchors[c.node], s.Target.Within.Text) })
+		found = slices.DeleteFunc(found, func(c candidate) bool {
+			return (s.Whole && !WholeText(anchors[c.node], s.Target.Within.Text)) || s.onAnotherLine(c.node, anchors[c.node])
+		})
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.rank() - b.rank() })
 	// A kindred role only stands in for the one that was asked for.

@@ -35,6 +35,15 @@ func (j judge) see(c contract.Condition) (string, bool) {
 	return "", count > 0
 }
 
+// onAnotherLine reports whether a seen node belongs to the words beside it, and not to the anchor.
+// In pixels, a row that lacks its button looks like the title of the box around it.
+func (s Spec) onAnotherLine(n, anchor *ui.Node) bool {
+	if !n.Seen || n.Context == "" || (anchor != nil && anchor.Parent == n.Parent) {
+		return false
+	}
+	return !slices.ContainsFunc(n.Captions, func(caption string) bool { return Same(caption, wordsIn(s.Target)) })
+}
+
 // WholeText reports whether a text is all that an anchor of `within` says.
 func WholeText(anchor *ui.Node, text string) bool {
 	return anchor != nil && slices.ContainsFunc([]string{anchor.Passage, anchor.Name, anchor.Value}, func(own string) bool { return Same(own, text) })

@@ -73,6 +73,12 @@ func (w *wanted) inPixels(snap *ui.Snapshot) engine.Finding {
 			return finding(found, "its words in the pixels")
 		}
 	}
+	if spec := w.pixelSpec(); len(w.descriptions()) == 0 && w.control.Field != "" && spec.Target.Within != nil && w.spec.Target.Nth == 0 {
+		spec.Only = func(n *ui.Node) bool { return n.Field == w.control.Field }
+		if found := match.Find(seen, spec); len(found.Nodes) > 0 {
+			return finding(found, "its kind and its row in the pixels")
+		}
+	}
 	if w.control != nil && !w.data && w.spec.Target.Nth == 0 {
 		spec := w.pixelSpec()
 		// A crop of a checkbox or of an empty field is that of any other.
