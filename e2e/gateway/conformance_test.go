@@ -8,6 +8,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
+	t.Parallel()
 	surface, err := host.Open(t.Context(), startApp(t, true), host.Wish{})
 	if err != nil {
 		t.Fatal(err)

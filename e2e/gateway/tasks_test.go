@@ -49,6 +49,7 @@ func (a *app) wantIn(text any, want string) {
 }
 
 func TestTasks(t *testing.T) {
+	t.Parallel()
 	shared := startApp(t, true, "ERRAND_INPUT_ITEM=a secret lamp")
 	for name, test := range map[string]func(a *app){
 		"it closes its own tab, and no other": func(a *app) {
@@ -132,6 +133,7 @@ func TestTasks(t *testing.T) {
 }
 
 func TestWithoutTheCDPCapability(t *testing.T) {
+	t.Parallel()
 	a := startApp(t, false).on(t, shop(t))
 	a.wantIn(a.task(run("/", `{fill: "Item", value: "lamp"}, `+order, ""), "").Notes, "requests are not seen")
 	a.site.Want(t, "order lamp")
