@@ -21,8 +21,9 @@ func shop(t *testing.T) *testkit.Site {
 			<div id=part></div><script>part.attachShadow({mode: "open"}).innerHTML = "<button onclick=\"saw('shadow')\">Inside</button>"</script>
 			<label>File <input type=file onchange="saw(files[0].name)"></label><button onclick="saw('confirm', confirm('Sure?'))">Ask</button>
 			<a href="/frame" target=_blank>Open</a><iframe src="$OTHER/"></iframe><p style="height: 2000px"></p><iframe src="/frame"></iframe>`,
-		"/code":  `<div style="height: 200px; position: relative"><pre>1 old</pre><textarea aria-label=Code oninput="saw('typed')" style="position: absolute; top: 0; width: 1px; height: 1px; opacity: 0"></textarea></div>`,
-		"/frame": `<title>Frame</title><button onclick="saw('frame', parent == window)">Framed</button>`,
+		"/code":    `<div style="height: 200px; position: relative"><pre>1 old</pre><textarea aria-label=Code oninput="saw('typed')" style="position: absolute; top: 0; width: 1px; height: 1px; opacity: 0"></textarea></div>`,
+		"/patient": `<form method=post action="/order?ms=4000"><button>Order</button></form>`,
+		"/frame":   `<title>Frame</title><button onclick="saw('frame', parent == window)">Framed</button>`,
 	})
 	site.Handle("/order", func(w http.ResponseWriter, r *http.Request) {
 		site.Record(strings.TrimSpace("order " + r.FormValue("item")))
@@ -90,6 +91,10 @@ func TestTasks(t *testing.T) {
 			a.want(`await host.context.pages()[0].evaluate("finish()")`, "")
 			a.task(`resume(browser, last)`, "")
 			a.site.Want(a, "sent")
+		},
+		"a slow answer to a form is waited for": func(a *app) {
+			a.task(run("/patient", order, ""), "")
+			a.site.Want(a, "order")
 		},
 		"a failed write outranks the page": func(a *app) {
 			a.wantIn(a.task(run("/liar", order, ""), api.OutcomeUnknown).Message, "HTTP 500")

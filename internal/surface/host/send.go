@@ -62,8 +62,8 @@ func (p *prepared) Send(ctx context.Context) (ui.Receipt, error) {
 	return ui.Receipt{}, fmt.Errorf("%w (the host said: %w)", ui.ErrUnseen, err)
 }
 
-// inputTime is how long the host may wait for a control that was ready a moment ago.
-const inputTime = 3500
+// inputTime is the host's time for one input, in milliseconds. Its click also waits for the page that it leads to.
+const inputTime = 15_000
 
 func (p *prepared) inputs() []input {
 	a := p.action
