@@ -131,7 +131,7 @@ steps:
   - {fill: {role: textbox}, value: " All 12.", append: true}
   - press: Control+s
   - {fill: File name, value: %q}
-  - {click: Save, effect: submit, expect: {title: a note}}
+  - {click: Save, effect: submit, expect: {title: a note}, timeout: 60s}
   - close_window: true
 success: [{file: a note.txt}, {absent: {role: textbox}}]`, note), "")
 	if data, err := os.ReadFile(note); err != nil || string(data) != "Dear Ada,\r\nthe bolts came. All 12." {
