@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/errand-gui/errand/internal/testkit"
 )
@@ -19,15 +18,6 @@ func must[T any](value T, err error) T {
 }
 
 func read(path string) string { return string(must(os.ReadFile(path))) }
-
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for end := time.Now().Add(time.Minute); !holds(); time.Sleep(30 * time.Millisecond) {
-		if time.Now().After(end) {
-			t.Fatalf("never: %s", what)
-		}
-	}
-}
 
 func says(t *testing.T, text string, parts ...string) {
 	t.Helper()
