@@ -45,7 +45,6 @@ func TestWindowsUnderWine(t *testing.T) {
 			do(screen.Command(t, "x86_64-w64-mingw32-ld", "--shared", "-e", "0", "-o", random, exports))
 		}
 	}
-	screen.Start(t, "openbox") // without one, Wine waits for seconds as each window closes
 	said := do(screen.Command(t, "wine", tests, "-test.v", "-test.timeout=6m"))
 	t.Log(said)
 	wantIn(t, said, "--- PASS: TestPatterns", "--- PASS: TestConformance/Win32_messages ", "--- PASS: TestNotepad", "--- PASS: TestSelfTest")
