@@ -35,7 +35,10 @@ func startOwnChrome(t *testing.T, d *desk) ownChrome {
 }
 
 func (c ownChrome) ask(method, path string, answer any) {
-	reply := must(http.DefaultClient.Do(must(http.NewRequest(method, string(c)+path, nil))))
+	reply, err := http.DefaultClient.Do(must(http.NewRequest(method, string(c)+path, nil)))
+	if err != nil {
+		panic(err)
+	}
 	defer reply.Body.Close()
 	_ = json.NewDecoder(reply.Body).Decode(answer) // some answers are plain text
 }

@@ -38,7 +38,7 @@ func TestDelegateRefusals(t *testing.T) {
 		{"web", `"driver": "browser"`, `"driver": "unsupported"`, "`driver: unsupported`" + lacks},
 		{"web", `"op": "click"`, `"op": "hover"`, "add it to scope.actions"},
 		{"web", `"seconds": 45`, `"seconds": "45"`, "budget.seconds: expected a whole number"},
-		{"web", `"language"`, `"langauge"`, "did you mean `language`?"},
+		{"web", `"language"`, `"languaje"`, "did you mean `language`?"},
 		{"web", `"step_id": "book"`, `"step_id": "pay"`, "no step has the id"},
 		{"web", `"input_ref": "enter"`, `"input_ref": "entr"`, "did you mean `enter`?"},
 		{"web", `"value": "Enter"`, `"value": "F5"`, "not a key"},

@@ -78,9 +78,9 @@ func (r *run) destination(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	info, err := os.Lstat(resolved)
+	info, _ := os.Lstat(resolved) // any other trouble comes again when it is written
 	switch {
-	case err != nil:
+	case info == nil:
 	case !info.Mode().IsRegular():
 		return "", &halt{reason: api.ValueRejected, message: path + " is a folder, or no ordinary file; resume with --steps that name a file"}
 	case r.step.Effect != contract.Overwrite:

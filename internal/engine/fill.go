@@ -152,9 +152,10 @@ func (r *run) rejected(n *ui.Node, held string) error {
 		r.secrets.Add(held)
 		holds = fmt.Sprintf("it holds %d characters", len([]rune(held)))
 	}
-	if n.Field == ui.SetField {
+	switch n.Field {
+	case ui.SetField:
 		holds += ", and takes ISO dates and times, or a number on its steps"
-	} else if n.Field == ui.SegmentedField {
+	case ui.SegmentedField:
 		holds += ", and takes the ISO form of just what it has boxes for, such as 2027-01-31 or 14:30"
 	}
 	return &halt{reason: api.ValueRejected, near: n, message: fmt.Sprintf("%s does not take the value: %s%s; resume with another value, by --input or --steps",

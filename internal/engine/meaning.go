@@ -96,9 +96,9 @@ func (t *Task) asControl(n *ui.Node) choice.Control {
 
 // pick answers from memory, or asks the picker. A picker's own failure goes to failure, and picks nothing.
 func (r *run) pick(ctx context.Context, words string, among []choice.Control, failure *error) (int, error) {
-	among, unlisted := r.listed(among)
-	if unlisted != nil {
-		*failure = unlisted
+	among, ok := r.listed(among)
+	if !ok {
+		*failure = errUnlisted
 		return -1, nil
 	}
 	words = r.secrets.Mask(words)

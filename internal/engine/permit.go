@@ -77,18 +77,18 @@ func (r *run) searches(control *ui.Node, name string) bool {
 var errUnlisted = errors.New("a candidate's label is not on the list of those that a model may be sent; resume with --pick REF")
 
 // listed applies scope.labels to what a chooser is about to be shown.
-func (t *Task) listed(among []choice.Control) ([]choice.Control, error) {
+func (t *Task) listed(among []choice.Control) ([]choice.Control, bool) {
 	if t.scope.Labels == nil {
-		return among, nil
+		return among, true
 	}
 	bare := make([]choice.Control, len(among))
 	for i, control := range among {
 		if !slices.Contains(t.scope.Labels, control.Name) {
-			return nil, errUnlisted
+			return nil, false
 		}
 		bare[i] = choice.Control{Role: control.Role, Name: control.Name}
 	}
-	return bare, nil
+	return bare, true
 }
 
 // exactOptions reports whether the step's values name options to the letter, as its target names the list.

@@ -60,7 +60,7 @@ func masked(held, wanted string) bool {
 		return false
 	}
 	// 1234 must not become 12.34, though 5 may become 5.00. Groups such as 123.456.789-00 are no amount.
-	if parts := amount.FindStringSubmatch(held); parts != nil && !(strings.Count(held, ".") > 1 && !strings.Contains(held, ",")) {
+	if parts := amount.FindStringSubmatch(held); parts != nil && (strings.Count(held, ".") <= 1 || strings.Contains(held, ",")) {
 		number := letters(parts[1]) + "." + parts[2]
 		return sameNumber(number, strings.TrimPrefix(strings.TrimSpace(wanted), "-")) || strings.Trim(held, " \u00a0$€£¥%") == wanted
 	}

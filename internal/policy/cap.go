@@ -104,7 +104,7 @@ func (c Cap) checkPath(resolved, key string, folders []string) error {
 	}
 	for _, folder := range folders {
 		// A dot-file is reached only by naming it, or its dot-folder, in the config.
-		if rel, inside := under(realPath("", folder), resolved); inside && !(c.Agent && isDotted(rel)) {
+		if rel, inside := under(realPath("", folder), resolved); inside && (!c.Agent || !isDotted(rel)) {
 			return nil
 		}
 	}

@@ -162,7 +162,7 @@ func (h *Home) Start(t testing.TB, args ...string) *Process {
 	t.Helper()
 	p := &Process{Cmd: h.Command(args...)}
 	p.Stdout, p.Stderr = &p.stdout, &p.stderr
-	if err := p.Cmd.Start(); err != nil {
+	if err := p.Start(); err != nil {
 		t.Fatal(err)
 	}
 	return p

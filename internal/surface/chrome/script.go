@@ -118,7 +118,7 @@ func (s *Session) holdDialogOf(t *tab) {
 
 // isSpare tells the blank tab that a session cannot be without. Scripts do not see it.
 func (t *tab) isSpare() bool {
-	return t.script.number == 0 && (t.opener == nil || t.opener == t) && !t.given && (t.main().url == "" || t.main().url == "about:blank")
+	return t.script.number == 0 && t.opener == nil && !t.given && (t.main().url == "" || t.main().url == "about:blank")
 }
 
 func (t *tab) scriptID() string {

@@ -209,7 +209,7 @@ func (s *Session) adopt(ctx context.Context, id string, given bool) error {
 	var t *tab
 	err := s.until(ctx, func() bool {
 		if t = s.tabByID(id); t != nil {
-			if t.opener == nil {
+			if t.opener == nil && t != s.current {
 				t.opener = s.current
 			}
 			s.current = t

@@ -39,8 +39,8 @@ var acting = []check{
 		old := d.find("Rename", match.Clicking)
 		d.click("Rename")
 		d.find("Renamed", match.Clicking)
-		if refusal := d.refuses(ui.Action{Kind: ui.Click, Node: old}); !refusal.Stale {
-			d.Errorf("%v, and not stale", refusal)
+		if !d.refuses(ui.Action{Kind: ui.Click, Node: old}) {
+			d.Error("it was refused, but not as stale")
 		}
 		d.told("rename")
 	}},

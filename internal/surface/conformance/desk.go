@@ -134,13 +134,13 @@ func (d *desk) click(name string) {
 }
 
 // refuses fails unless the surface says that it sent nothing.
-func (d *desk) refuses(a ui.Action) *ui.NotReady {
+func (d *desk) refuses(a ui.Action) (stale bool) {
 	d.Helper()
 	var refusal *ui.NotReady
 	if _, err := d.try(a); !errors.As(err, &refusal) {
 		d.Fatalf("%s gave %v, want *ui.NotReady", a.Kind, err)
 	}
-	return refusal
+	return refusal.Stale
 }
 
 // eventually waits for something of which the surface need not know.
