@@ -53,7 +53,8 @@ var (
 		if v, ok := listener[*vigil](); ok && int32(code) == w.HC_ACTION {
 			at := image.Pt(int(event.x), int(event.y))
 			still := message == w.WM_MOUSEMOVE && at.In(image.Rectangle{Min: v.resting, Max: v.resting}.Inset(-jolt))
-			if event.mark == ownMark {
+			// Programs make up moves of their own, as Wine does after each click.
+			if event.mark == ownMark || (message == w.WM_MOUSEMOVE && event.flags&w.LLMHF_INJECTED != 0) {
 				v.resting = at
 			} else if !still && message != w.WM_LBUTTONUP && message != w.WM_RBUTTONUP {
 				v.resting = at

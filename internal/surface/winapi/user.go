@@ -78,6 +78,7 @@ const (
 	LB_SETCURSEL                = 0x186
 	LB_SETSEL                   = 0x185
 	LB_SETTOPINDEX              = 0x197
+	LLMHF_INJECTED              = 1
 	LVCF_TEXT                   = 4
 	LVCF_WIDTH                  = 2
 	LVIF_TEXT                   = 1
