@@ -19,7 +19,8 @@ func TestWindowsUnderWine(t *testing.T) {
 	screen, folder := testkit.NewDesktop(t), t.TempDir()
 	// Setting Wine up takes a while, so its folder is kept.
 	prefix := filepath.Join(testkit.Root(), ".tools", "wine")
-	screen.Env = append(screen.Env, "WINEPREFIX="+prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree=;mshtml=;winemenubuilder.exe=")
+	// Wine links its folders into the home, which must therefore last as long.
+	screen.Env = append(screen.Env, "HOME="+prefix, "XDG_CONFIG_HOME="+prefix, "XDG_DATA_HOME="+prefix, "WINEPREFIX="+prefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree=;mshtml=;winemenubuilder.exe=")
 	do := func(cmd *exec.Cmd) string {
 		t.Helper()
 		// Wine's own services would hold a pipe open.
