@@ -58,7 +58,11 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 	all := Verdict{Holds: true}
 	for _, c := range conditions {
 		j := judge{snap: snap, fileExists: fileExists, verdict: &all}
-		if instead, ok := j.holds(c); !ok {
+		instead, ok := j.holds(c)
+		if snap.Opaque && restsOnAbsence(c) {
+			instead, ok = "the window shows nothing to accessibility, so that cannot be known; `see` looks at its pixels", false
+		}
+		if !ok {
 			why := c.String() + " does not hold"
 			if instead != "" {
 				why += " (" + instead + ")"
@@ -67,6 +71,16 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 		}
 	}
 	return all
+}
+
+// restsOnAbsence reports whether a condition would hold just because no element can be read.
+func restsOnAbsence(c contract.Condition) bool {
+	return (c.Absent != nil && c.Absent.See == "") || (c.Count != nil && c.In.See == "") || (c.Not != nil && readsElements(*c.Not))
+}
+
+func readsElements(c contract.Condition) bool {
+	named := slices.ContainsFunc([]*contract.Target{c.Exists, c.Absent, c.In}, func(t *contract.Target) bool { return t != nil && t.See == "" })
+	return named || (c.Text != nil && c.In == nil) || (c.Not != nil && readsElements(*c.Not)) || slices.ContainsFunc(c.Any, readsElements)
 }
 
 type judge struct {

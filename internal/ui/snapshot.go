@@ -62,6 +62,8 @@ type Snapshot struct {
 	// Unread lists the origins of the visible frames that are out of scope.
 	Unread []string
 	Tabs   int
+	// Opaque is set when the window in front tells nothing of its content.
+	Opaque bool
 	Busy   Activity
 
 	byID map[ID]*Node

@@ -23,6 +23,7 @@ type view struct {
 	byID  map[ui.ID]*item
 	// undescribed is set while a new window has no tree yet.
 	undescribed bool
+	blanks      []*Element
 }
 
 // An item is an element in its place.
@@ -111,6 +112,7 @@ func (s *Session) arrange(windows []Window, trees []*Element, readAt time.Time) 
 // blank stands for a window that shows nothing to accessibility.
 func (s *Session) blank(v *view, w Window) *Element {
 	tree := &Element{Key: "blank " + w.Title, Role: "application", Name: w.Title, Box: w.Box, Window: w.Handle, Modal: w.Dialog}
+	v.blanks = append(v.blanks, tree)
 	if k := s.remember("undescribed"); time.Since(s.seen[w.Handle]) < describeTime {
 		v.undescribed = true
 	} else if k.stamp++; k.stamp == 1 {
