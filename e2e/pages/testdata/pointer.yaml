@@ -18,7 +18,7 @@
 - name: a ticking price does not void its row
   page: |
     <ul><li>Oslo <b id=p>1</b> <button onclick="saw('oslo')">Book</button><li>Rome <button>Book</button></ul>
-    <script>(function tick() { p.textContent++; requestAnimationFrame(tick) })()</script>
+    <script>setInterval(() => p.textContent++, 200)</script>
   steps: "[{click: {name: Book, within: Oslo}}]"
   saw: [oslo]
 - name: a message shown on blur moves the button

@@ -83,6 +83,22 @@ async function aim(el, { exact = true, centred = false, align = 0 }) {
   return { why: coverText(cover) };
 }
 
+/** @type {WeakMap<Element, number>} another try does not wait for a frame, in which its row's text might change again */
+const steadyUntil = new WeakMap();
+
+/** A control that a script slides along could slip away between the press and the release. @param {Element} el @returns {Promise<boolean>} */
+async function isSliding(el) {
+  if (performance.now() < (steadyUntil.get(el) ?? 0) || dispatchEvent(new Event(`${channel}drawing`, { cancelable: true }))) return false;
+  const before = el.getBoundingClientRect();
+  await nextFrame();
+  forgetLayout();
+  index();
+  const after = el.getBoundingClientRect();
+  const sliding = Math.abs(after.top - before.top) > before.height / 8 || Math.abs(after.left - before.left) > before.width / 8;
+  if (!sliding) steadyUntil.set(el, performance.now() + 1000);
+  return sliding;
+}
+
 /**
  * Carries a point out of a frame into this document.
  * @param {{frame: string, x: number, y: number}} inner

@@ -19,6 +19,7 @@ async function prepare(wish) {
   }
   const el = elementOf(wish.id);
   if (!el || !isUnchanged(el, wish)) return STALE;
+  if (wish.device === "pointer" && (await isSliding(el))) return STALE;
   const pointing = wish.device === "pointer" || wish.device === "hover";
   const point = pointing || wish.uncovered ? await aim(el, { ...wish, exact: wish.device === "pointer" }) : {};
   if (!el.isConnected || !isUnchanged(el, wish)) return STALE;

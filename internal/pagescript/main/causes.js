@@ -25,6 +25,8 @@ const pending = new Map();
 let running = null;
 let lastAction = 0;
 let lastSignOfLife = 0;
+/** Whether a script has waited for a frame, perhaps to move something, since that was last asked. */
+const frame = { wanted: false };
 
 function beginAction() {
   lastAction++;
@@ -96,6 +98,7 @@ function followTimers(onTimerEnd) {
         return apply(callback, this, given);
       };
       const id = apply(native, self, args);
+      if (sign < 0) frame.wanted = true;
       if (name !== "setInterval" && delay <= LONGEST_TIMER_MS && !cause.recurring) pending.set(sign * id, cause);
       return id;
     });

@@ -38,6 +38,10 @@ function start(channel) {
     asked = true;
     tell("timers", outstandingTimers());
   };
+  const answerDrawing = (/** @type {Event} */ event) => {
+    if (frame.wanted) event.preventDefault();
+    frame.wanted = false;
+  };
   const noteInput = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return;
     running = null;
@@ -46,6 +50,7 @@ function start(channel) {
   const subscribe = () => {
     apply(listen, window, [`${channel}probe`, answerProbe, true]);
     apply(listen, window, [`${channel}ask`, answerTimers]);
+    apply(listen, window, [`${channel}drawing`, answerDrawing]);
     apply(listen, window, [`${channel}action`, beginAction]);
     for (const type of ["pointerdown", "click", "keydown", "input"]) apply(listen, window, [type, noteInput, true]);
   };
