@@ -3,14 +3,17 @@ package goal
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/errand-gui/errand/internal/engine"
 )
 
 const mostIdle, mostStale, mostWaits = 3, 5, 10
+
+// anyNumber takes in separators, which come and go as a counter runs.
+var anyNumber = regexp.MustCompile(`\p{Nd}+([.,']\p{Nd}+)*`)
 
 // prints stands for the page's state, prices aside: once with the other numbers
 // in its text, and once without, for a page on which they change by themselves.
@@ -26,7 +29,7 @@ func (p *pursuit) prints() [2]string {
 		state = append(state, fmt.Sprint(p.sight.Controls[len(p.sight.Controls)-1].Box[1])) // how far it is scrolled
 	}
 	text := engine.Steady(p.sight.Text)
-	wordsOnly := strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
+	wordsOnly := anyNumber.ReplaceAllString(text, "")
 	sum := func(text string) string {
 		return fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(state, "\n")+text)))
 	}
