@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/errand-gui/errand/internal/atomicfile"
 )
 
 // apply backs up the user's files and makes the changes in order. If one
@@ -59,7 +61,7 @@ func (p *plan) backUp(backupDir, label string) error {
 			}
 		}
 		f.backup = filepath.Join(dir, filepath.Base(f.path))
-		if err := writeAtomically(f.backup, f.before, nil, nil); err != nil {
+		if err := atomicfile.Write(f.backup, []byte(f.before), 0o600); err != nil {
 			return err
 		}
 	}
@@ -87,7 +89,10 @@ func (f *file) commit() error {
 	if err := os.MkdirAll(filepath.Dir(f.target), 0o700); err != nil {
 		return err
 	}
-	return writeAtomically(f.target, f.bom+f.text, f.info, unchanged)
+	return atomicfile.Stream(f.target, 0o600, func(draft *os.File) error {
+		_, err := draft.WriteString(f.bom + f.text)
+		return errors.Join(err, draft.Sync(), unchanged()) // the slow part first, so that the check is the last thing
+	})
 }
 
 func undo(files []*file) error {
@@ -96,42 +101,10 @@ func undo(files []*file) error {
 		if f.info == nil {
 			errs = append(errs, os.Remove(f.target))
 		} else {
-			errs = append(errs, writeAtomically(f.target, f.before, f.info, nil))
+			errs = append(errs, atomicfile.Write(f.target, []byte(f.before), f.info.Mode().Perm()))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// writeAtomically replaces path, with the mode and owner of like, or else
-// privately. It calls lastCheck, if any, just before the file is replaced.
-func writeAtomically(path, text string, like fs.FileInfo, lastCheck func() error) error {
-	dir := filepath.Dir(path)
-	tmp, err := os.CreateTemp(dir, ".errand-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(tmp.Name())
-	_, err = tmp.WriteString(text)
-	if like != nil {
-		keepOwner(tmp, like)
-		err = errors.Join(err, tmp.Chmod(like.Mode().Perm()))
-	}
-	if err := errors.Join(err, tmp.Sync(), tmp.Close()); err != nil {
-		return err
-	}
-	if lastCheck != nil {
-		if err := lastCheck(); err != nil {
-			return err
-		}
-	}
-	if err := os.Rename(tmp.Name(), path); err != nil {
-		return err
-	}
-	if d, err := os.Open(dir); err == nil {
-		_ = d.Sync() // not every system can sync a folder
-		d.Close()
-	}
-	return nil
 }
 
 // removeEmpty deletes those of dirs that are empty folders, deepest first.

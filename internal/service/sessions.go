@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/atomicfile"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
@@ -144,7 +145,7 @@ func (n *named) save(ctx context.Context, depth chrome.Depth) error {
 		return errors.Join(partly, err)
 	}
 	if err = os.MkdirAll(filepath.Dir(n.file), 0o700); err == nil {
-		err = replaceFile(n.file, data)
+		err = atomicfile.Write(n.file, data, 0o600)
 	}
 	if err == nil {
 		n.written = data
@@ -169,19 +170,6 @@ func (n *named) giveBack(ctx context.Context) {
 		n.page.BeginStep(nil, nil)
 		_ = n.page.Guard(ctx, nil, false) // it only sets the scope
 	}
-}
-
-// replaceFile leaves the old content or the new, whatever dies, for the user alone to read.
-func replaceFile(path string, data []byte) error {
-	draft, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return os.Rename(draft.Name(), path)
 }
 
 // withoutSecrets drops each cookie, stored item and database in which a page has kept a secret.

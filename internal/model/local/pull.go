@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/errand-gui/errand/internal/atomicfile"
 )
 
 const (
@@ -136,24 +137,21 @@ func (f file) fetch(ctx context.Context, dir string, from Source, advance func(i
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	// The name is fixed, under the lock, so what a killed pull left is reused.
-	part, err := os.Create(filepath.Join(dir, f.name+".part"))
-	if err != nil {
-		return err
+	// Under the lock, a draft can only be what a killed pull left.
+	drafts, _ := filepath.Glob(filepath.Join(dir, atomicfile.Drafts))
+	for _, draft := range drafts {
+		_ = os.Remove(draft)
 	}
-	defer func() { _ = os.Remove(part.Name()) }()
-	err = f.copy(writerFunc(func(data []byte) (int, error) {
-		if err := context.Cause(ctx); err != nil {
-			return 0, err
-		}
-		watchdog.Reset(stall)
-		advance(int64(len(data)))
-		return part.Write(data)
-	}), source)
-	if err := errors.Join(err, part.Sync(), part.Close()); err != nil {
-		return err
-	}
-	return os.Rename(part.Name(), filepath.Join(dir, f.name))
+	return atomicfile.Stream(filepath.Join(dir, f.name), 0o644, func(draft *os.File) error {
+		return f.copy(writerFunc(func(data []byte) (int, error) {
+			if err := context.Cause(ctx); err != nil {
+				return 0, err
+			}
+			watchdog.Reset(stall)
+			advance(int64(len(data)))
+			return draft.Write(data)
+		}), source)
+	})
 }
 
 type writerFunc func([]byte) (int, error)
