@@ -102,7 +102,8 @@ func announcedSockets(getenv func(string) string) ([]string, error) {
 }
 
 // claim takes one of the person's own tabs: the only one that fits.
-func (s *Session) claim(ctx context.Context, fits func(id, url, title string) bool) error {
+func (ts *tabSet) claim(ctx context.Context, fits func(id, url, title string) bool) error {
+	s := ts.session
 	targets, err := s.browser.targets(ctx)
 	if err != nil {
 		return err
@@ -125,5 +126,5 @@ func (s *Session) claim(ctx context.Context, fits func(id, url, title string) bo
 			}
 		}
 	})
-	return s.adopt(ctx, found[0].TargetID, true)
+	return ts.adopt(ctx, found[0].TargetID, true)
 }

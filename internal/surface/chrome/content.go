@@ -9,12 +9,15 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// A reader gives what a page holds, as text, pictures and files.
+type reader struct{ session *Session }
+
 // Read implements ui.Surface.
-func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
+func (rd *reader) Read(ctx context.Context, n *ui.Node) (any, error) {
 	if n.Field == ui.EditorField {
-		return s.editorText(ctx, n)
+		return rd.editorText(ctx, n)
 	}
-	doc, err := s.documentOf(n)
+	doc, err := rd.session.documentOf(n)
 	if err != nil {
 		return nil, notSent(err)
 	}
@@ -37,13 +40,13 @@ func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
 }
 
 // Capture implements ui.Camera.
-func (s *Session) Capture(ctx context.Context) ([]byte, float64, error) {
+func (rd *reader) Capture(ctx context.Context) ([]byte, float64, error) {
 	var size struct{ Width float64 }
-	if err := s.callTop(ctx, "size", nil, &size); err != nil {
+	if err := rd.session.callTop(ctx, "size", nil, &size); err != nil {
 		return nil, 0, notSent(err)
 	}
 	var shot struct{ Data []byte }
-	if err := s.do(ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
+	if err := rd.session.do(ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
 		return nil, 0, err
 	}
 	config, err := png.DecodeConfig(bytes.NewReader(shot.Data))
@@ -51,7 +54,8 @@ func (s *Session) Capture(ctx context.Context) ([]byte, float64, error) {
 }
 
 // Export implements ui.Exporter.
-func (s *Session) Export(ctx context.Context, format string) ([]byte, error) {
+func (rd *reader) Export(ctx context.Context, format string) ([]byte, error) {
+	s := rd.session
 	var text string
 	var err error
 	switch format {

@@ -9,6 +9,13 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 )
 
+// dialogs answers what a page asks, or keeps the question for the caller.
+type dialogs struct {
+	session *Session
+	answer  *contract.Dialog
+	dialog  *dialog
+}
+
 type dialog struct {
 	Type, Message, DefaultPrompt string
 
@@ -17,28 +24,29 @@ type dialog struct {
 }
 
 // dialogOpened answers the dialog that the step announced, closes an alert, and keeps any other for the caller.
-func (s *Session) dialogOpened(t *tab, wire string, d dialog) {
+func (ds *dialogs) dialogOpened(t *tab, wire string, d dialog) {
+	s := ds.session
 	d.tab, d.wire = t, wire
 	if d.Type == "beforeunload" {
 		d.Message = "Leave this page? Changes may not be saved."
 	}
 	switch {
 	case s.person, s.scripted:
-		s.dialog = &d
+		ds.dialog = &d
 	case d.Type == "alert":
 		s.note(fmt.Sprintf("closed an alert: %q", d.Message))
-		s.sendAnswer(&d, contract.Dialog{Accept: true})
+		ds.sendAnswer(&d, contract.Dialog{Accept: true})
 	case d.Type == "beforeunload" && s.leaving > 0 && s.step <= s.leaving:
-		s.sendAnswer(&d, contract.Dialog{Accept: true})
-	case s.answer != nil:
-		s.sendAnswer(&d, *s.answer)
-		s.answer = nil // one announcement answers one dialog
+		ds.sendAnswer(&d, contract.Dialog{Accept: true})
+	case ds.answer != nil:
+		ds.sendAnswer(&d, *ds.answer)
+		ds.answer = nil // one announcement answers one dialog
 	default:
-		s.dialog = &d
+		ds.dialog = &d
 	}
 }
 
-func (s *Session) sendAnswer(d *dialog, answer contract.Dialog) *cdp.Call {
+func (ds *dialogs) sendAnswer(d *dialog, answer contract.Dialog) *cdp.Call {
 	params := cdp.Params{"accept": answer.Accept, "promptText": d.DefaultPrompt}
 	if answer.Text != nil {
 		params["promptText"] = *answer.Text
@@ -46,15 +54,16 @@ func (s *Session) sendAnswer(d *dialog, answer contract.Dialog) *cdp.Call {
 	if d.Type == "beforeunload" && answer.Accept {
 		d.tab.main().asked = time.Now()
 	}
-	return s.conn.Send(d.wire, "Page.handleJavaScriptDialog", params)
+	return ds.session.conn.Send(d.wire, "Page.handleJavaScriptDialog", params)
 }
 
 // Answer implements ui.Dialogs. It does nothing if no dialog is open.
-func (s *Session) Answer(ctx context.Context, answer contract.Dialog) error {
+func (ds *dialogs) Answer(ctx context.Context, answer contract.Dialog) error {
+	s := ds.session
 	var call *cdp.Call
 	s.locked(func() {
-		if s.dialog != nil {
-			call, s.dialog = s.sendAnswer(s.dialog, answer), nil
+		if ds.dialog != nil {
+			call, ds.dialog = ds.sendAnswer(ds.dialog, answer), nil
 		}
 	})
 	if call == nil {

@@ -8,8 +8,13 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/cdp"
-	"github.com/errand-gui/errand/internal/ui"
 )
+
+// A gate keeps a session inside its fence.
+type gate struct {
+	session *Session
+	fence
+}
 
 // fence is a session's scope, and what has run into it.
 type fence struct {
@@ -44,21 +49,22 @@ type pausedRequest struct {
 }
 
 // Guard implements ui.Fence.
-func (s *Session) Guard(_ context.Context, allows func(url string) bool, release bool) error {
+func (g *gate) Guard(_ context.Context, allows func(url string) bool, release bool) error {
+	s := g.session
 	s.locked(func() {
-		r := s.stopped
+		r := g.stopped
 		for _, t := range s.tabs {
-			t.edited = t.edited || s.person
+			t.edited = t.edited || g.person
 		}
-		s.allows, s.stopped, s.person, s.scripted = allows, nil, false, false
+		g.allows, g.stopped, g.person, g.scripted = allows, nil, false, false
 		if r == nil || !release || !slices.Contains(s.tabs, r.tab) {
 			return
 		}
 		if !allows(r.URL) { // the user's cap may forbid what the caller has allowed
-			s.stopped = r
+			g.stopped = r
 			return
 		}
-		s.released, s.current, s.moving = r, r.tab, true
+		g.released, s.current, g.moving = r, r.tab, true
 		s.navigateFrame(r.tab, r.frame, "Page.navigate", cdp.Params{"url": r.URL, "frameId": r.frame, "referrer": r.Headers["Referer"]})
 	})
 	return nil
@@ -112,7 +118,8 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 }
 
 // continueRecorded lets a writing request go once the journal has it, and not otherwise.
-func (s *Session) continueRecorded(wire string, reply cdp.Params) {
+func (g *gate) continueRecorded(wire string, reply cdp.Params) {
+	s := g.session
 	go func(record func() error) {
 		if record() == nil {
 			s.conn.Send(wire, "Fetch.continueRequest", reply)
@@ -157,27 +164,27 @@ func (r *stoppedRequest) restore(params cdp.Params) bool {
 
 // refuseScheme blocks the task when a page heads for an address that makes no
 // request to stop, such as mailto:.
-func (s *Session) refuseScheme(t *tab, address string) bool {
+func (g *gate) refuseScheme(t *tab, address string) bool {
 	scheme, _, _ := strings.Cut(address, ":")
 	switch scheme {
 	case "", "http", "https", "about", "blob", "data", "javascript":
 		return false
 	}
-	if s.person || s.allows == nil || s.allows(address) {
+	if g.person || g.allows == nil || g.allows(address) {
 		return false
 	}
-	if s.stopped == nil {
-		s.stopped = &stoppedRequest{URL: address, tab: t, frame: t.id}
+	if g.stopped == nil {
+		g.stopped = &stoppedRequest{URL: address, tab: t, frame: t.id}
 	}
 	return true
 }
 
 // noticeAddressBar takes a navigation that neither the page nor errand asked for as a person's.
-func (s *Session) noticeAddressBar(t *tab, event pageEvent) {
-	s.reloading = s.moving && !s.person && event.NavigationType == "reload" && t.load.Serial == 0
-	if s.browser.visible && !t.blank && t.main().asked.IsZero() && t.main().loader == "" &&
+func (g *gate) noticeAddressBar(t *tab, event pageEvent) {
+	g.reloading = g.moving && !g.person && event.NavigationType == "reload" && t.load.Serial == 0
+	if g.session.browser.visible && !t.blank && t.main().asked.IsZero() && t.main().loader == "" &&
 		event.NavigationType == "differentDocument" && (t.load.Serial > 0 || t.given) {
-		s.person = true
+		g.person = true
 	}
 }
 
@@ -205,17 +212,6 @@ func (t *tab) framesInScope() (frames []*frame) {
 	return frames
 }
 
-// mayWork is trouble, and also what only keeps errand from starting something new.
-func (s *Session) mayWork() error {
-	if err := s.trouble(); err != nil {
-		return err
-	}
-	if s.person && s.witness == nil {
-		return ui.ErrTakeover
-	}
-	return nil
-}
-
 func originOf(address string) string {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" {
@@ -225,9 +221,10 @@ func originOf(address string) string {
 }
 
 // LeaveToPerson hands the window over, dialogs included, and returns when something has changed in it.
-func (s *Session) LeaveToPerson(ctx context.Context) {
+func (g *gate) LeaveToPerson(ctx context.Context) {
+	s := g.session
 	var changed chan struct{}
-	s.locked(func() { s.person, changed = true, s.changed })
+	s.locked(func() { g.person, changed = true, s.changed })
 	select {
 	case <-changed:
 	case <-s.conn.Closed():

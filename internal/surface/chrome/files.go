@@ -11,6 +11,13 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// files receives downloads, and hears of file choosers.
+type files struct {
+	session  *Session
+	folder   string
+	download downloadState
+}
+
 type chooser struct {
 	BackendNodeID int64
 	Mode          string
@@ -21,7 +28,8 @@ type chooser struct {
 // chooserGrace is how long a page may take to open the file chooser after the click.
 const chooserGrace = 3 * time.Second
 
-func (s *Session) chooserOpened(wire string, c chooser) {
+func (fs *files) chooserOpened(wire string, c chooser) {
+	s := fs.session
 	if c.wire = wire; s.input.wantChooser {
 		s.input.chooser = &c
 	} else {
@@ -85,19 +93,20 @@ type downloadState struct {
 type downloadEvent struct{ FrameID, GUID, SuggestedFilename, State string }
 
 // downloadBehavior has files saved under names that the browser makes up, so that no server chooses a path.
-func (s *Session) downloadBehavior(on bool) cdp.Params {
+func (fs *files) downloadBehavior(on bool) cdp.Params {
 	params := cdp.Params{"behavior": "default"}
 	if on {
-		params = cdp.Params{"behavior": "allowAndName", "downloadPath": s.folder, "eventsEnabled": true}
+		params = cdp.Params{"behavior": "allowAndName", "downloadPath": fs.folder, "eventsEnabled": true}
 	}
-	if s.context != "" {
-		params["browserContextId"] = s.context
+	if fs.session.context != "" {
+		params["browserContextId"] = fs.session.context
 	}
 	return params
 }
 
-func (s *Session) downloadEvent(method string, event downloadEvent) {
-	d := &s.download
+func (fs *files) downloadEvent(method string, event downloadEvent) {
+	s := fs.session
+	d := &fs.download
 	if method == "Browser.downloadProgress" {
 		if event.GUID == d.guid && d.file != nil {
 			d.file.Done, d.file.Failed = event.State == "completed", event.State == "canceled"
@@ -109,42 +118,34 @@ func (s *Session) downloadEvent(method string, event downloadEvent) {
 		return
 	}
 	if d.awaited && d.file == nil {
-		d.guid, d.file = event.GUID, &ui.Download{Name: event.SuggestedFilename, Path: filepath.Join(s.folder, event.GUID)}
+		d.guid, d.file = event.GUID, &ui.Download{Name: event.SuggestedFilename, Path: filepath.Join(fs.folder, event.GUID)}
 	} else {
 		s.note(fmt.Sprintf("the page offered the file %q, which was not kept; use a download step to save it", event.SuggestedFilename))
 	}
 	s.wake()
 }
 
-func (s *Session) hasFrame(id string) bool {
-	for _, t := range s.tabs {
-		if t.frames[id] != nil {
-			return true
-		}
-	}
-	return id == s.lastPopup
-}
-
 // AwaitDownload implements ui.Downloads.
-func (s *Session) AwaitDownload(ctx context.Context) (release func(), err error) {
+func (fs *files) AwaitDownload(ctx context.Context) (release func(), err error) {
+	s := fs.session
 	if s.browser.borrowed { // at other times downloads are the person's
-		if err := s.conn.Do(ctx, "", "Browser.setDownloadBehavior", s.downloadBehavior(true), nil); err != nil {
+		if err := s.conn.Do(ctx, "", "Browser.setDownloadBehavior", fs.downloadBehavior(true), nil); err != nil {
 			return nil, errors.Join(errors.New("the browser does not allow downloads to be saved"), err)
 		}
 	}
-	s.locked(func() { s.download = downloadState{awaited: true} })
+	s.locked(func() { fs.download = downloadState{awaited: true} })
 	return func() {
 		if s.browser.borrowed {
-			s.conn.Send("", "Browser.setDownloadBehavior", s.downloadBehavior(false))
+			s.conn.Send("", "Browser.setDownloadBehavior", fs.downloadBehavior(false))
 		}
 	}, nil
 }
 
 // Download implements ui.Downloads.
-func (s *Session) Download() (file *ui.Download) {
-	s.locked(func() {
-		if s.download.file != nil {
-			copied := *s.download.file
+func (fs *files) Download() (file *ui.Download) {
+	fs.session.locked(func() {
+		if fs.download.file != nil {
+			copied := *fs.download.file
 			file = &copied
 		}
 	})

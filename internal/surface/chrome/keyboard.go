@@ -110,8 +110,8 @@ func (p *prepared) typeKeys(ctx context.Context) error {
 }
 
 // editorText has a code editor copy all of its text, of which it draws only a part.
-func (s *Session) editorText(ctx context.Context, n *ui.Node) (string, error) {
-	ready, err := s.Prepare(ctx, ui.Action{Kind: ui.Press, Node: n})
+func (rd *reader) editorText(ctx context.Context, n *ui.Node) (string, error) {
+	ready, err := rd.session.Prepare(ctx, ui.Action{Kind: ui.Press, Node: n})
 	if err != nil {
 		return "", err
 	}

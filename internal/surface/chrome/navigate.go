@@ -9,8 +9,15 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// A navigator takes the current tab to an address.
+type navigator struct {
+	session *Session
+	loads   int64
+}
+
 // Navigate implements ui.Navigator.
-func (s *Session) Navigate(ctx context.Context, op contract.Op, url string) error {
+func (nav *navigator) Navigate(ctx context.Context, op contract.Op, url string) error {
+	s := nav.session
 	var err error
 	s.locked(func() { err, s.moving = s.mayWork(), true })
 	if err != nil {
@@ -19,15 +26,15 @@ func (s *Session) Navigate(ctx context.Context, op contract.Op, url string) erro
 	method, params := "Page.navigate", cdp.Params{"url": url}
 	switch op {
 	case contract.CloseTab:
-		return s.closeTab(ctx)
+		return nav.closeTab(ctx)
 	case contract.NewTab:
 		err = s.newTab(ctx)
 	case contract.Reload:
 		method, params = "Page.reload", nil
-		err = s.mayRepeat()
+		err = nav.mayRepeat()
 	case contract.Back, contract.Forward:
 		method = "Page.navigateToHistoryEntry"
-		params, err = s.historyEntry(ctx, op)
+		params, err = nav.historyEntry(ctx, op)
 	}
 	if err != nil {
 		return err
@@ -41,13 +48,14 @@ func (s *Session) Navigate(ctx context.Context, op contract.Op, url string) erro
 		if doc := t.main().doc; doc != nil && t.load.Serial > 0 && t.main().loader == "" {
 			doc.send("beginAction", nil)
 		}
-		s.navigateFrame(t, t.id, method, params)
+		nav.navigateFrame(t, t.id, method, params)
 	})
 	return err
 }
 
 // navigateFrame starts a navigation, whose end is told by events, unless the browser refuses it outright.
-func (s *Session) navigateFrame(t *tab, frame, method string, params cdp.Params) {
+func (nav *navigator) navigateFrame(t *tab, frame, method string, params cdp.Params) {
+	s := nav.session
 	f := t.frame(frame)
 	// It counts as under way until the browser says otherwise, however long a leave-page dialog takes.
 	f.asked = time.Now().Add(time.Hour)
@@ -73,14 +81,14 @@ func (s *Session) navigateFrame(t *tab, frame, method string, params cdp.Params)
 }
 
 // mayRepeat refuses to reload the answer to a form, which would send the form again.
-func (s *Session) mayRepeat() error {
-	if s.Load().Posted {
+func (nav *navigator) mayRepeat() error {
+	if nav.Load().Posted {
 		return &ui.NotReady{Why: "the page is the answer to a form, and reloading would send that form again; use goto instead"}
 	}
 	return nil
 }
 
-func (s *Session) historyEntry(ctx context.Context, op contract.Op) (cdp.Params, error) {
+func (nav *navigator) historyEntry(ctx context.Context, op contract.Op) (cdp.Params, error) {
 	var history struct {
 		CurrentIndex int
 		Entries      []struct {
@@ -88,7 +96,7 @@ func (s *Session) historyEntry(ctx context.Context, op contract.Op) (cdp.Params,
 			URL string
 		}
 	}
-	if err := s.do(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
+	if err := nav.session.do(ctx, "Page.getNavigationHistory", nil, &history); err != nil {
 		return nil, err
 	}
 	at := history.CurrentIndex + 1
@@ -101,7 +109,8 @@ func (s *Session) historyEntry(ctx context.Context, op contract.Op) (cdp.Params,
 	return cdp.Params{"entryId": history.Entries[at].ID}, nil
 }
 
-func (s *Session) closeTab(ctx context.Context) error {
+func (nav *navigator) closeTab(ctx context.Context) error {
+	s := nav.session
 	var t *tab
 	var err error
 	s.locked(func() {
@@ -128,11 +137,12 @@ func (s *Session) closeTab(ctx context.Context) error {
 }
 
 // Load implements ui.Navigator.
-func (s *Session) Load() (load ui.Load) {
+func (nav *navigator) Load() (load ui.Load) {
+	s := nav.session
 	s.locked(func() {
 		if s.current != nil {
 			load = s.current.load
-			load.Pending = s.loading()
+			load.Pending = nav.loading()
 		}
 	})
 	return load
@@ -141,12 +151,13 @@ func (s *Session) Load() (load ui.Load) {
 // popupGrace is how long a tab that a page asked for may take to appear; the browser may have blocked it.
 const popupGrace = 2 * time.Second
 
-func (s *Session) loading() bool {
-	return s.current.main().navigating() || time.Since(s.popup.asked) < popupGrace
+func (nav *navigator) loading() bool {
+	return nav.session.current.main().navigating() || time.Since(nav.session.popup.asked) < popupGrace
 }
 
 // StopLoading implements ui.Navigator.
-func (s *Session) StopLoading(ctx context.Context) {
+func (nav *navigator) StopLoading(ctx context.Context) {
+	s := nav.session
 	_ = s.do(ctx, "Page.stopLoading", nil, nil) // the caller is already reporting a failure
 	_ = s.until(ctx, func() bool { return s.current == nil || s.current.main().loader == "" })
 }

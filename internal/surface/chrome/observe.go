@@ -13,6 +13,17 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// tick is how often a wait looks again unprompted: style alone can change a
+// page, and no event tells of it.
+const tick = 150 * time.Millisecond
+
+// An observer looks at the current tab.
+type observer struct {
+	session  *Session
+	observed chan struct{} // what Session.changed was when the last Observe began
+	idle     bool          // the last wait saw no change
+}
+
 // A view is one document's answer to a query.
 type view struct {
 	URL, Title             string
@@ -31,7 +42,8 @@ const (
 )
 
 // letLoad holds a look back, as it would have a half-made page laid out and indexed in vain.
-func (s *Session) letLoad(ctx context.Context) {
+func (o *observer) letLoad(ctx context.Context) {
+	s := o.session
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/3) // the rest is for the look
@@ -50,13 +62,14 @@ func (s *Session) letLoad(ctx context.Context) {
 }
 
 // Observe implements ui.Surface.
-func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) {
-	s.letLoad(ctx)
+func (o *observer) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) {
+	s := o.session
+	o.letLoad(ctx)
 	snap := &ui.Snapshot{Values: map[ui.ID]string{}}
 	var doc *document
 	var err error
 	s.locked(func() {
-		s.observed = s.changed
+		o.observed = s.changed
 		if err = s.mayWork(); err != nil {
 			return
 		}
@@ -73,10 +86,10 @@ func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error)
 		err = errMoved
 		if doc != nil {
 			snap.Document = doc.serial
-			err = s.observeDocument(ctx, doc, nil, q, snap)
+			err = o.observeDocument(ctx, doc, nil, q, snap)
 		}
 	}
-	s.idle = false
+	o.idle = false
 	s.locked(func() {
 		if err != nil {
 			return
@@ -97,13 +110,13 @@ func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error)
 }
 
 // observeDocument adds a document's nodes to the snapshot, under the node that shows it.
-func (s *Session) observeDocument(ctx context.Context, doc *document, owner *ui.Node, q ui.Query, snap *ui.Snapshot) error {
-	if !doc.searched && (s.idle || q.Controls || doc.tab.given) {
+func (o *observer) observeDocument(ctx context.Context, doc *document, owner *ui.Node, q ui.Query, snap *ui.Snapshot) error {
+	if !doc.searched && (o.idle || q.Controls || doc.tab.given) {
 		if err := doc.findClosedRoots(ctx); err != nil {
 			return err
 		}
 	}
-	if err := s.nameFrames(ctx, doc); err != nil {
+	if err := o.nameFrames(ctx, doc); err != nil {
 		return err
 	}
 	var v view
@@ -139,7 +152,7 @@ func (s *Session) observeDocument(ctx context.Context, doc *document, owner *ui.
 		}
 		snap.Nodes = append(snap.Nodes, n)
 		if n.Frame != "" {
-			if err := s.observeFrame(ctx, doc.tab, n, q, snap); err != nil {
+			if err := o.observeFrame(ctx, doc.tab, n, q, snap); err != nil {
 				return err
 			}
 		}
@@ -147,9 +160,9 @@ func (s *Session) observeDocument(ctx context.Context, doc *document, owner *ui.
 	return nil
 }
 
-func (s *Session) observeFrame(ctx context.Context, t *tab, owner *ui.Node, q ui.Query, snap *ui.Snapshot) error {
+func (o *observer) observeFrame(ctx context.Context, t *tab, owner *ui.Node, q ui.Query, snap *ui.Snapshot) error {
 	var doc *document
-	s.locked(func() {
+	o.session.locked(func() {
 		f := t.frames[owner.Frame]
 		switch {
 		case f == nil:
@@ -163,7 +176,7 @@ func (s *Session) observeFrame(ctx context.Context, t *tab, owner *ui.Node, q ui
 			snap.Busy.Requests = snap.Busy.Requests || f.askedByUser
 		case f.doc == nil:
 			// A frame that never ran a script has no world until one is asked for.
-			s.conn.Send(f.wire, "Page.createIsolatedWorld", cdp.Params{"frameId": f.id, "worldName": world})
+			o.session.conn.Send(f.wire, "Page.createIsolatedWorld", cdp.Params{"frameId": f.id, "worldName": world})
 		default:
 			doc = f.doc
 		}
@@ -171,7 +184,7 @@ func (s *Session) observeFrame(ctx context.Context, t *tab, owner *ui.Node, q ui
 	if doc == nil {
 		return nil
 	}
-	err := s.observeDocument(ctx, doc, owner, q, snap)
+	err := o.observeDocument(ctx, doc, owner, q, snap)
 	if errors.Is(err, errMoved) {
 		snap.Busy.Other = true
 		return nil
@@ -180,7 +193,8 @@ func (s *Session) observeFrame(ctx context.Context, t *tab, owner *ui.Node, q ui
 }
 
 // nameFrames tells a document which of its elements shows which frame; only the browser knows.
-func (s *Session) nameFrames(ctx context.Context, doc *document) error {
+func (o *observer) nameFrames(ctx context.Context, doc *document) error {
+	s := o.session
 	owners := map[*frame]*cdp.Call{}
 	s.locked(func() {
 		for _, f := range doc.tab.frames {
@@ -244,7 +258,8 @@ func (d *document) findClosedRoots(ctx context.Context) error {
 }
 
 // Sweep implements ui.Sweeper.
-func (s *Session) Sweep(ctx context.Context, restart bool) (bool, error) {
+func (o *observer) Sweep(ctx context.Context, restart bool) (bool, error) {
+	s := o.session
 	if restart {
 		s.input.unswept, s.input.sweeping = nil, nil
 		s.locked(func() {
@@ -271,9 +286,14 @@ func (s *Session) Sweep(ctx context.Context, restart bool) (bool, error) {
 	return false, nil
 }
 
-// settleFor gives an event that is on its way a moment to arrive.
-func (s *Session) settleFor(ctx context.Context, limit time.Duration, test func() bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	return s.until(ctx, test) == nil
+// Wait implements ui.Surface.
+func (o *observer) Wait(ctx context.Context) {
+	timer := time.NewTimer(tick)
+	defer timer.Stop()
+	select {
+	case <-o.observed:
+	case <-timer.C:
+		o.idle = true
+	case <-ctx.Done():
+	}
 }

@@ -10,6 +10,12 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// hands make actions ready, and hear how they arrive.
+type hands struct {
+	session *Session
+	input   inputState
+}
+
 // inputState is what the pages have reported of the action under way.
 type inputState struct {
 	acting  bool
@@ -35,18 +41,19 @@ type report struct {
 	early
 }
 
-func (s *Session) reported(r report) {
+func (h *hands) reported(r report) {
+	s := h.session
 	switch {
-	case r.Person && s.browser.visible && !s.input.acting:
+	case r.Person && s.browser.visible && !h.input.acting:
 		s.person = true
-	case r.Reached != nil && s.input.reached == nil:
-		s.input.reached = r.Reached
+	case r.Reached != nil && h.input.reached == nil:
+		h.input.reached = r.Reached
 	case r.Lowered != nil:
-		s.input.Lowered = r.Lowered
+		h.input.Lowered = r.Lowered
 	case r.Followed != nil:
-		s.input.Followed = r.Followed
+		h.input.Followed = r.Followed
 	case r.Held != nil:
-		s.input.held, s.input.fields = r.Held, r.Fields
+		h.input.held, h.input.fields = r.Held, r.Fields
 	}
 	s.wake()
 }
@@ -118,13 +125,13 @@ func wish(a ui.Action) cdp.Params {
 }
 
 // Prepare implements ui.Surface.
-func (s *Session) Prepare(ctx context.Context, a ui.Action) (ui.Prepared, error) {
-	p := &prepared{s: s, action: a}
+func (h *hands) Prepare(ctx context.Context, a ui.Action) (ui.Prepared, error) {
+	p := &prepared{s: h.session, action: a}
 	var err error
 	if a.Node != nil {
-		p.doc, err = s.documentOf(a.Node)
+		p.doc, err = h.session.documentOf(a.Node)
 	} else {
-		p.doc, err = s.keyboardDocument(ctx, a.Kind == ui.Press)
+		p.doc, err = h.keyboardDocument(ctx, a.Kind == ui.Press)
 	}
 	if err == nil && a.Kind == ui.Drag {
 		_, err = p.destination(ctx)
@@ -219,14 +226,14 @@ func (p *prepared) feelForFrame(ctx context.Context, w cdp.Params) error {
 }
 
 // keyboardDocument returns the document that has the keyboard, or the top one.
-func (s *Session) keyboardDocument(ctx context.Context, follow bool) (*document, error) {
-	doc, err := s.top()
+func (h *hands) keyboardDocument(ctx context.Context, follow bool) (*document, error) {
+	doc, err := h.session.top()
 	for err == nil && follow {
 		var name string
 		if err = doc.call(ctx, "focusedFrame", nil, &name); err != nil || name == "" {
 			break
 		}
-		s.locked(func() {
+		h.session.locked(func() {
 			if f := doc.tab.frames[name]; f != nil && f.doc != nil && doc.tab.inScope(f) {
 				doc = f.doc
 			} else {

@@ -8,14 +8,14 @@ import (
 )
 
 // PrepareAt implements ui.RawInput.
-func (s *Session) PrepareAt(ctx context.Context, a ui.Action) (ui.Prepared, error) {
-	p := &prepared{s: s, action: a}
+func (h *hands) PrepareAt(ctx context.Context, a ui.Action) (ui.Prepared, error) {
+	p := &prepared{s: h.session, action: a}
 	var err error
 	if a.Kind == ui.Drag {
 		_, err = p.destination(ctx)
 	}
 	if err == nil {
-		p.doc, p.at, err = s.documentAt(ctx, a.Node.Box, wish(a)["device"])
+		p.doc, p.at, err = h.documentAt(ctx, a.Node.Box, wish(a)["device"])
 	}
 	if err != nil {
 		return nil, notSent(err)
@@ -25,10 +25,10 @@ func (s *Session) PrepareAt(ctx context.Context, a ui.Action) (ui.Prepared, erro
 }
 
 // documentAt finds the document at a box's centre. With a device, it raises its guard there.
-func (s *Session) documentAt(ctx context.Context, box ui.Box, device any) (*document, spot, error) {
+func (h *hands) documentAt(ctx context.Context, box ui.Box, device any) (*document, spot, error) {
 	centre := box.Centre()
 	at := spot{X: centre[0], Y: centre[1]}
-	doc, err := s.top()
+	doc, err := h.session.top()
 	for inner := at; err == nil; {
 		var hit struct {
 			spot
@@ -40,7 +40,7 @@ func (s *Session) documentAt(ctx context.Context, box ui.Box, device any) (*docu
 		if inner = hit.spot; hit.Frame == "" {
 			return doc, at, hit.err()
 		}
-		s.locked(func() {
+		h.session.locked(func() {
 			if f := doc.tab.frames[hit.Frame]; f != nil && f.doc != nil && doc.tab.inScope(f) {
 				doc = f.doc
 			} else {

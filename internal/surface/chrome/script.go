@@ -34,6 +34,7 @@ type tabScript struct {
 // for the page to become ready: they return *ui.NotReady, and the caller tries again.
 type Loan struct {
 	*Session
+	protocol
 	tab *tab
 	// Changed is closed when something may have changed since the loan began.
 	Changed <-chan struct{}
@@ -48,6 +49,7 @@ type Loan struct {
 // Lend starts a loan, under the given fence. A pinned session is a stopped task's: it stays on that task's tab.
 func (s *Session) Lend(allows func(url string) bool, pinned bool) *Loan {
 	l := &Loan{Session: s, pinned: pinned}
+	l.protocol = protocol{l}
 	s.locked(func() {
 		if s.script == nil {
 			s.script = &scriptState{}

@@ -10,6 +10,9 @@ import (
 	"github.com/errand-gui/errand/internal/cdp"
 )
 
+// protocol gives a script the DevTools protocol of the tab in use.
+type protocol struct{ loan *Loan }
+
 // mostTapped bounds the bytes of events that a tab keeps for a script.
 const mostTapped = 8 << 20
 
@@ -52,7 +55,8 @@ func (t *tab) overhear(wire, method string, params json.RawMessage) {
 }
 
 // Listen starts or stops keeping a domain's events. It sends nothing to the browser.
-func (l *Loan) Listen(domain string, on bool) {
+func (p protocol) Listen(domain string, on bool) {
+	l := p.loan
 	l.locked(func() {
 		if l.tab.script.tap == nil {
 			l.tab.script.tap = &tap{domains: map[string]bool{}}
@@ -62,7 +66,8 @@ func (l *Loan) Listen(domain string, on bool) {
 }
 
 // Events returns the events that are kept, oldest first.
-func (l *Loan) Events() (events []Event) {
+func (p protocol) Events() (events []Event) {
+	l := p.loan
 	l.locked(func() {
 		if tap := l.tab.script.tap; tap != nil {
 			events = slices.Clone(tap.events)
@@ -72,7 +77,8 @@ func (l *Loan) Events() (events []Event) {
 }
 
 // Command sends one command to the tab. The caller has checked that it is harmless.
-func (l *Loan) Command(ctx context.Context, method string, params cdp.Params) (result json.RawMessage, err error) {
+func (p protocol) Command(ctx context.Context, method string, params cdp.Params) (result json.RawMessage, err error) {
+	l := p.loan
 	l.locked(func() { l.input.acting = true }) // its input is not a person's
 	defer l.locked(func() { l.input.acting = false })
 	err = l.do(ctx, method, params, &result)

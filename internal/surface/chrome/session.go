@@ -8,49 +8,48 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
-	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// tick is how often a wait looks again unprompted: style alone can change a
-// page, and no event tells of it.
-const tick = 150 * time.Millisecond
-
 // A Session is the tabs of one task or named session. One goroutine uses it at a time.
+// Its own methods lock, wait and call; each of its parts does one job.
 type Session struct {
 	browser *Browser
 	conn    *cdp.Conn
 	context string // empty in a person's own browser
-	folder  string // for downloads
 
 	// The rest is guarded by browser.mu.
-	tabs          []*tab
-	current       *tab
-	claimed       map[string]bool // tabs on their way in; true for one that a person gave
-	width, height int
-	changed       chan struct{} // closed, and replaced, on every change
-	observed      chan struct{} // what changed was when the last Observe began
-	idle          bool          // the last wait saw no change
-	loads         int64
-	popup         popup
-	lastPopup     string          // it may have closed by the time its download is announced
-	visited       map[string]bool // origins since the state was last saved
+	changed chan struct{} // closed, and replaced, on every change
+	notes   []string
+	script  *scriptState
 
-	fence
+	tabSet
+	navigator
+	observer
+	reader
+	hands
+	gate
 	traffic
-	input    inputState
-	answer   *contract.Dialog
-	dialog   *dialog
-	download downloadState
-	notes    []string
-	witness  *witness // set during a recording
-	script   *scriptState
+	dialogs
+	files
+	storage
+	recorder
 }
 
-// A popup is a tab that a page has asked for, and that has not been attached yet.
-type popup struct {
-	asked time.Time
-	url   string
+func newSession(b *Browser, folder string) *Session {
+	s := &Session{browser: b, conn: b.conn, changed: make(chan struct{})}
+	s.tabSet = tabSet{session: s, claimed: map[string]bool{}}
+	s.navigator = navigator{session: s}
+	s.observer = observer{session: s}
+	s.reader = reader{session: s}
+	s.hands = hands{session: s}
+	s.gate = gate{session: s}
+	s.traffic = traffic{session: s, requests: map[string]*request{}}
+	s.dialogs = dialogs{session: s}
+	s.files = files{session: s, folder: folder}
+	s.storage = storage{session: s, visited: map[string]bool{}}
+	s.recorder = recorder{session: s}
+	return s
 }
 
 // Open makes a session with one blank tab, in a private context; in a person's
@@ -69,8 +68,7 @@ func (b *Browser) open(ctx context.Context, firstTab func(*Session) error) (*Ses
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{browser: b, conn: b.conn, folder: folder, claimed: map[string]bool{}, visited: map[string]bool{}, changed: make(chan struct{})}
-	s.requests = map[string]*request{}
+	s := newSession(b, folder)
 	if b.borrowed {
 		// Only this catches a popup before its first request leaves.
 		err = b.conn.Do(ctx, "", "Target.setAutoAttach", autoAttach(true, "page"), nil)
@@ -131,16 +129,6 @@ func (s *Session) Alive() (alive bool) {
 // Browser returns the browser that the session is in.
 func (s *Session) Browser() *Browser { return s.browser }
 
-// Place names the current tab, so that Claim can find it again.
-func (s *Session) Place() (id string) {
-	s.locked(func() {
-		if s.current != nil {
-			id = s.current.id
-		}
-	})
-	return id
-}
-
 func (s *Session) locked(f func()) {
 	s.browser.mu.Lock()
 	defer s.browser.mu.Unlock()
@@ -150,18 +138,6 @@ func (s *Session) locked(f func()) {
 func (s *Session) wake() {
 	close(s.changed)
 	s.changed = make(chan struct{})
-}
-
-// Wait implements ui.Surface.
-func (s *Session) Wait(ctx context.Context) {
-	timer := time.NewTimer(tick)
-	defer timer.Stop()
-	select {
-	case <-s.observed:
-	case <-timer.C:
-		s.idle = true
-	case <-ctx.Done():
-	}
 }
 
 func (s *Session) lost() error {
@@ -276,4 +252,22 @@ func (s *Session) note(text string) {
 	if len(s.notes) < 20 {
 		s.notes = append(s.notes, text)
 	}
+}
+
+// settleFor gives an event that is on its way a moment to arrive.
+func (s *Session) settleFor(ctx context.Context, limit time.Duration, test func() bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return s.until(ctx, test) == nil
+}
+
+// mayWork is trouble, and also what only keeps errand from starting something new.
+func (s *Session) mayWork() error {
+	if err := s.trouble(); err != nil {
+		return err
+	}
+	if s.person && s.witness == nil {
+		return ui.ErrTakeover
+	}
+	return nil
 }

@@ -11,6 +11,12 @@ import (
 	"github.com/errand-gui/errand/internal/cdp"
 )
 
+// storage saves and restores what keeps a person signed in.
+type storage struct {
+	session *Session
+	visited map[string]bool // origins since the state was last saved
+}
+
 // State is what keeps a person signed in: cookies, and each origin's local
 // storage and small databases. Nothing else of a profile is kept.
 type State struct {
@@ -29,7 +35,8 @@ const (
 )
 
 // Save brings the state up to date. It reads nothing from a person's own browser.
-func (s *Session) Save(ctx context.Context, state *State, depth Depth) error {
+func (st *storage) Save(ctx context.Context, state *State, depth Depth) error {
+	s := st.session
 	if s.browser.borrowed {
 		return nil
 	}
@@ -48,10 +55,10 @@ func (s *Session) Save(ctx context.Context, state *State, depth Depth) error {
 	s.locked(func() {
 		for _, t := range s.tabs {
 			if f := t.main(); f.doc != nil && f.doc.interrupted() == nil && t.load.Failure == "" {
-				open[originOf(f.url)], s.visited[originOf(f.url)] = f.doc, true
+				open[originOf(f.url)], st.visited[originOf(f.url)] = f.doc, true
 			}
 		}
-		for origin, changed := range s.visited {
+		for origin, changed := range st.visited {
 			if changed && open[origin] == nil && strings.HasPrefix(origin, "http") {
 				closed = append(closed, origin)
 			}
@@ -72,9 +79,9 @@ func (s *Session) Save(ctx context.Context, state *State, depth Depth) error {
 		}
 	}
 	if depth == EveryOrigin {
-		errs = append(errs, s.visit(ctx, closed, func(origin string, doc *document) error {
+		errs = append(errs, st.visit(ctx, closed, func(origin string, doc *document) error {
 			err := save(origin, doc)
-			s.locked(func() { s.visited[origin] = err != nil })
+			s.locked(func() { st.visited[origin] = err != nil })
 			return err
 		}))
 	}
@@ -82,7 +89,8 @@ func (s *Session) Save(ctx context.Context, state *State, depth Depth) error {
 }
 
 // Restore puts saved state into a new session.
-func (s *Session) Restore(ctx context.Context, state *State) error {
+func (st *storage) Restore(ctx context.Context, state *State) error {
+	s := st.session
 	var cookies []map[string]any
 	for _, saved := range state.Cookies {
 		cookie := maps.Clone(saved)
@@ -97,15 +105,16 @@ func (s *Session) Restore(ctx context.Context, state *State) error {
 		}
 	}
 	origins := slices.DeleteFunc(slices.Sorted(maps.Keys(state.Origins)), func(origin string) bool { return string(state.Origins[origin]) == "{}" })
-	err := s.visit(ctx, origins, func(origin string, doc *document) error {
+	err := st.visit(ctx, origins, func(origin string, doc *document) error {
 		return doc.call(ctx, "restoreStorage", state.Origins[origin], nil)
 	})
-	s.locked(func() { clear(s.visited) })
+	s.locked(func() { clear(st.visited) })
 	return err
 }
 
 // visit shows each origin in a tab of its own, as an empty page that no server is asked for.
-func (s *Session) visit(ctx context.Context, origins []string, work func(origin string, doc *document) error) error {
+func (st *storage) visit(ctx context.Context, origins []string, work func(origin string, doc *document) error) error {
+	s := st.session
 	if len(origins) == 0 {
 		return nil
 	}

@@ -2,9 +2,7 @@ package chrome
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -74,37 +72,6 @@ func (t *tab) frame(id string) *frame {
 	return t.frames[id]
 }
 
-func (s *Session) tabByID(id string) *tab {
-	for _, t := range s.tabs {
-		if t.id == id {
-			return t
-		}
-	}
-	return nil
-}
-
-func (s *Session) addTab(event attachment, opener *tab) {
-	info := event.TargetInfo
-	t := &tab{session: s, id: info.TargetID, wire: event.SessionID, opener: opener, frames: map[string]*frame{}, given: s.claimed[info.TargetID]}
-	delete(s.claimed, t.id)
-	s.tabs = append(s.tabs, t)
-	s.browser.tabs[t.wire] = t
-	if t.given {
-		t.main().url, t.load.URL = info.URL, info.URL
-	}
-	if opener != nil {
-		if opener == s.current {
-			s.current = t
-		}
-		if t.blank = s.popup.url != "" && s.popup.url != "about:blank"; t.blank {
-			t.main().asked = time.Now()
-		}
-		s.popup, s.lastPopup = popup{}, t.id
-	}
-	t.setUp(t.wire, "page")
-	s.wake()
-}
-
 // setUp readies a tab, or a frame or worker that has a process of its own, and lets it run.
 func (t *tab) setUp(wire, kind string) {
 	s := t.session
@@ -157,71 +124,6 @@ func (t *tab) catchUp(wire string, call *cdp.Call) {
 	})
 }
 
-func (s *Session) metrics() cdp.Params {
-	return cdp.Params{"width": s.width, "height": s.height, "deviceScaleFactor": 1, "mobile": false}
-}
-
-// dropTab forgets a tab that has closed. Its opener, or else the latest tab, takes its place.
-func (s *Session) dropTab(t *tab) {
-	s.tabs = slices.DeleteFunc(s.tabs, func(other *tab) bool { return other == t })
-	delete(s.browser.tabs, t.wire)
-	for _, wire := range append(t.helpers, t.wire) {
-		s.conn.Forget(wire)
-	}
-	s.abandon(func(r *request) bool { return r.tab == t })
-	if s.dialog != nil && s.dialog.tab == t {
-		s.dialog = nil
-	}
-	if s.current == t {
-		s.current = nil
-		if slices.Contains(s.tabs, t.opener) {
-			s.current = t.opener
-		} else if len(s.tabs) > 0 {
-			s.current = s.tabs[len(s.tabs)-1]
-		}
-	}
-	s.wake()
-}
-
-func (s *Session) newTab(ctx context.Context) error {
-	params := cdp.Params{"url": "about:blank"}
-	if s.context != "" {
-		params["browserContextId"] = s.context
-	}
-	if s.browser.visible && s.context != "" && s.Place() == "" {
-		params["newWindow"], params["width"], params["height"] = true, 1296, 860
-	}
-	var reply struct{ TargetID string }
-	if err := s.conn.Do(ctx, "", "Target.createTarget", params, &reply); err != nil {
-		return err
-	}
-	return s.adopt(ctx, reply.TargetID, false)
-}
-
-// adopt makes a tab the current one, once it is attached.
-func (s *Session) adopt(ctx context.Context, id string, given bool) error {
-	if s.browser.borrowed {
-		s.locked(func() { s.claimed[id] = given })
-		if err := s.conn.Do(ctx, "", "Target.attachToTarget", cdp.Params{"targetId": id, "flatten": true}, nil); err != nil {
-			return err
-		}
-	}
-	var t *tab
-	err := s.until(ctx, func() bool {
-		if t = s.tabByID(id); t != nil {
-			if t.opener == nil && t != s.current {
-				t.opener = s.current
-			}
-			s.current = t
-		}
-		return t != nil && t.ready
-	})
-	if err != nil || !given {
-		return err
-	}
-	return s.do(ctx, "Page.bringToFront", nil, nil)
-}
-
 type frameInfo struct {
 	ID, ParentID, LoaderID, URL, URLFragment, UnreachableURL string
 }
@@ -238,50 +140,4 @@ func (t *tab) learnFrames(tree frameTree) {
 	for _, child := range tree.ChildFrames {
 		t.learnFrames(child)
 	}
-}
-
-// Tabs implements ui.Navigator.
-func (s *Session) Tabs(ctx context.Context) ([]ui.Tab, error) {
-	targets, err := s.browser.targets(ctx)
-	var tabs []ui.Tab
-	s.locked(func() {
-		for _, t := range s.tabs {
-			if at := slices.IndexFunc(targets, func(info targetInfo) bool { return info.TargetID == t.id }); at >= 0 {
-				tabs = append(tabs, ui.Tab{ID: t.id, URL: targets[at].URL, Title: strings.TrimSpace(targets[at].Title), Current: t == s.current})
-			}
-		}
-	})
-	return tabs, err
-}
-
-// SwitchTab implements ui.Navigator.
-func (s *Session) SwitchTab(ctx context.Context, id string) error {
-	var t *tab
-	s.locked(func() {
-		if t = s.tabByID(id); t != nil {
-			s.current = t
-		}
-	})
-	if t == nil {
-		return &ui.NotReady{Why: "closed", Stale: true}
-	}
-	return s.do(ctx, "Page.bringToFront", nil, nil)
-}
-
-// Resize implements ui.Navigator.
-func (s *Session) Resize(ctx context.Context, width, height int) error {
-	s.locked(func() { s.width, s.height = width, height })
-	if err := s.do(ctx, "Emulation.setDeviceMetricsOverride", s.metrics(), nil); err != nil {
-		return err
-	}
-	var size struct{ Width, Height int }
-	for range 30 {
-		if err := s.callTop(ctx, "nextFrame", nil, nil); err != nil {
-			return err
-		}
-		if err := s.callTop(ctx, "size", nil, &size); err != nil || (size.Width == width && size.Height == height) {
-			return err
-		}
-	}
-	return &ui.NotReady{Why: "not taking that size"}
 }

@@ -20,6 +20,7 @@ const (
 
 // traffic is what a session knows of its requests.
 type traffic struct {
+	session     *Session
 	requests    map[string]*request
 	step        int
 	writes      []*request
@@ -153,9 +154,9 @@ func writing(method string) bool {
 }
 
 // loadOf describes the navigation that the loader has just completed.
-func (s *Session) loadOf(loader, url string) ui.Load {
-	load := ui.Load{Serial: s.loads, URL: url}
-	for _, r := range s.arrivals {
+func (tr *traffic) loadOf(loader, url string) ui.Load {
+	load := ui.Load{Serial: tr.session.loads, URL: url}
+	for _, r := range tr.arrivals {
 		if r.loader == loader {
 			load.Status, load.Failure, load.Posted, load.Redirected = r.Status, r.Failure, writing(r.Method), r.redirected
 		}
@@ -164,42 +165,43 @@ func (s *Session) loadOf(loader, url string) ui.Load {
 }
 
 // abandon gives up the requests of a document that is gone; no event will end them.
-func (s *Session) abandon(gone func(*request) bool) {
-	for id, r := range s.requests {
+func (tr *traffic) abandon(gone func(*request) bool) {
+	for id, r := range tr.requests {
 		if gone(r) {
 			if r.Pending {
 				r.Pending, r.Failure = false, "the page was left first"
 			}
-			delete(s.requests, id)
+			delete(tr.requests, id)
 		}
 	}
 }
 
 // outstanding reports whether the current tab awaits requests of the last step, or any others.
-func (s *Session) outstanding() (own, other bool) {
-	for _, r := range s.requests {
-		if r.tab != s.current || time.Since(r.began) > longPoll || (!r.Pending && time.Since(r.heard) > quietStream) {
+func (tr *traffic) outstanding() (own, other bool) {
+	for _, r := range tr.requests {
+		if r.tab != tr.session.current || time.Since(r.began) > longPoll || (!r.Pending && time.Since(r.heard) > quietStream) {
 			continue
 		}
 		other = true
-		own = own || (r.step == s.step && r.kind != "Image" && r.kind != "Font")
+		own = own || (r.step == tr.step && r.kind != "Image" && r.kind != "Font")
 	}
 	return own, other
 }
 
 // BeginStep implements ui.Traffic.
-func (s *Session) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
+func (tr *traffic) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
+	s := tr.session
 	s.locked(func() {
-		s.step++
-		s.beforeWrite = beforeWrite
-		s.writes, s.fresh, s.answer, s.moving = nil, "-", answer, false
+		tr.step++
+		tr.beforeWrite = beforeWrite
+		tr.writes, tr.fresh, s.answer, s.moving = nil, "-", answer, false
 	})
 }
 
 // Writes implements ui.Traffic.
-func (s *Session) Writes() (writes []ui.Write) {
-	s.locked(func() {
-		for _, r := range s.writes {
+func (tr *traffic) Writes() (writes []ui.Write) {
+	tr.session.locked(func() {
+		for _, r := range tr.writes {
 			writes = append(writes, r.Write)
 		}
 	})

@@ -12,6 +12,12 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// A recorder watches a person at work.
+type recorder struct {
+	session *Session
+	witness *witness // set during a recording
+}
+
 // A witness is what a session has noted for a recording. It is guarded by browser.mu.
 type witness struct {
 	gestures []ui.Gesture
@@ -21,25 +27,26 @@ type witness struct {
 }
 
 // Watch implements ui.Witness. It lasts until the context ends.
-func (s *Session) Watch(ctx context.Context) error {
+func (rec *recorder) Watch(ctx context.Context) error {
+	s := rec.session
 	w := &witness{}
 	s.locked(func() {
 		w.tabs = slices.Clone(s.tabs)
-		s.witness, s.person, s.download = w, true, downloadState{awaited: true}
-		s.watchDocuments()
+		rec.witness, s.person, s.download = w, true, downloadState{awaited: true}
+		rec.watchDocuments()
 	})
 	context.AfterFunc(ctx, func() {
 		s.locked(func() {
-			if s.witness == w {
-				s.witness, s.download = nil, downloadState{}
+			if rec.witness == w {
+				rec.witness, s.download = nil, downloadState{}
 			}
 		})
 	})
 	return nil
 }
 
-func (s *Session) watchDocuments() {
-	for _, t := range s.tabs {
+func (rec *recorder) watchDocuments() {
+	for _, t := range rec.session.tabs {
 		for _, f := range t.framesInScope() {
 			if f.doc != nil {
 				f.doc.send("watchPerson", nil)
@@ -49,10 +56,10 @@ func (s *Session) watchDocuments() {
 }
 
 // Gestures implements ui.Witness.
-func (s *Session) Gestures() (gestures []ui.Gesture) {
-	s.locked(func() {
-		if w := s.witness; w != nil {
-			s.witnessChanges()
+func (rec *recorder) Gestures() (gestures []ui.Gesture) {
+	rec.session.locked(func() {
+		if w := rec.witness; w != nil {
+			rec.witnessChanges()
 			gestures, w.gestures = w.gestures, nil
 		}
 	})
@@ -60,14 +67,15 @@ func (s *Session) Gestures() (gestures []ui.Gesture) {
 }
 
 // Lines implements ui.Witness.
-func (s *Session) Lines(ctx context.Context) (ui.Lines, error) {
+func (rec *recorder) Lines(ctx context.Context) (ui.Lines, error) {
+	s := rec.session
 	docs := map[string]*document{}
 	var err error
 	s.locked(func() {
 		if err = s.trouble(); err != nil {
 			return
 		}
-		s.watchDocuments() // rewriting a document drops its listeners
+		rec.watchDocuments() // rewriting a document drops its listeners
 		for _, f := range s.current.framesInScope() {
 			if f.doc != nil {
 				docs[f.doc.frameName()] = f.doc
@@ -98,8 +106,9 @@ func (w *witness) note(t *tab, g ui.Gesture) {
 }
 
 // witnessChanges notes what no event of a tab tells: tabs that came and went, and a download.
-func (s *Session) witnessChanges() {
-	w := s.witness
+func (rec *recorder) witnessChanges() {
+	s := rec.session
+	w := rec.witness
 	if s.download.file != nil && s.current != nil {
 		w.note(s.current, ui.Gesture{Kind: ui.Downloaded})
 		s.download = downloadState{awaited: true}
