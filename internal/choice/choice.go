@@ -22,6 +22,9 @@ type Want struct {
 	// Words is what the caller wrote, such as "log out".
 	Words string
 	Among []Control
+	// Backed lists, by index, the controls for which a sign other than meaning speaks, such as a field's type.
+	// The local model picks no other.
+	Backed []int
 }
 
 // A Pick is the answer to a Want.
@@ -30,6 +33,8 @@ type Pick struct {
 	Index int
 	// Probabilities has one entry per control, then one for "none".
 	Probabilities []float64
+	// Unmeasured is set when the model gave no probabilities, so that nobody knows how sure it is.
+	Unmeasured bool
 	// By names the chooser that decided: vocabulary, local, jev or openai.
 	By string
 	// Calls lists the model calls made, failed ones too. The vocabulary makes none.

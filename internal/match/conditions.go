@@ -1,10 +1,10 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -22,6 +22,9 @@ type Verdict struct {
 	Witnesses []ui.ID
 	// Why says which condition does not hold, and what is there instead.
 	Why string
+	// Undecided is set when a comparison could not be made, so that Holds being false says nothing.
+	// With Missing, that is only because nothing is there to compare.
+	Undecided, Missing bool
 }
 
 // AskAll adds to a query what is needed to judge the conditions.
@@ -31,7 +34,7 @@ func AskAll(q *ui.Query, conditions []contract.Condition) {
 		if c.Text != nil && !whole {
 			q.Texts = append(q.Texts, *c.Text)
 		}
-		q.Details, q.Tabs = q.Details || whole || c.Attribute != "", q.Tabs || c.Tabs != nil
+		q.Details, q.Tabs = q.Details || whole || c.Value != nil, q.Tabs || c.Tabs != nil
 		if c.See != nil {
 			q.Texts, q.Pixels = append(q.Texts, *c.See), true
 		}
@@ -56,6 +59,7 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 		return Verdict{Why: "the page is still loading"}
 	}
 	all := Verdict{Holds: true}
+	var undecided *Verdict
 	for _, c := range conditions {
 		j := judge{snap: snap, fileExists: fileExists, verdict: &all}
 		instead, ok := j.holds(c)
@@ -64,13 +68,20 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 		}
 		if !ok {
 			why := c.String() + " does not hold"
+			if all.Undecided {
+				why = c.String() + " cannot be decided"
+			}
 			if instead != "" {
 				why += " (" + instead + ")"
 			}
-			return Verdict{Why: why}
+			if !all.Undecided {
+				return Verdict{Why: why}
+			}
+			undecided = &Verdict{Why: why, Undecided: true, Missing: all.Missing}
+			all.Undecided, all.Missing = false, false
 		}
 	}
-	return all
+	return *cmp.Or(undecided, &all)
 }
 
 // restsOnAbsence reports whether a condition would hold just because no element can be read.
@@ -147,7 +158,7 @@ func (j judge) text(c contract.Condition) (string, bool) {
 		}
 		for _, box := range boxes {
 			// What a list shows as chosen counts only when that list is asked about.
-			if (box.Field == ui.SelectField && Contains(box.Value, *c.Text)) || (box.Shown != "" && Contains(box.Shown, *c.Text)) {
+			if (box.Field == ui.SelectField && Says(box.Value, *c.Text)) || (box.Shown != "" && Says(box.Shown, *c.Text)) {
 				found = true
 				j.cite(box.ID)
 			}
@@ -163,7 +174,7 @@ func (j judge) text(c contract.Condition) (string, bool) {
 		}
 	}
 	for _, n := range j.snap.Nodes {
-		if n.Passage != "" && n.Seen == (c.In != nil && c.In.See != "") && Contains(n.Passage, *c.Text) && inside(n) {
+		if n.Passage != "" && n.Seen == (c.In != nil && c.In.See != "") && Says(n.Passage, *c.Text) && inside(n) {
 			found = true
 			// What was observed for another text must not pass for new evidence of this one.
 			if stamp, asked := n.Stamps[*c.Text]; asked || n.Stamps == nil {
@@ -207,52 +218,11 @@ func (j judge) presence(c contract.Condition) (string, bool) {
 	return "", true
 }
 
-func (j judge) state(c contract.Condition) (string, bool) {
-	if c.Value == nil && c.Checked == nil {
-		return "", true
-	}
-	found := Find(j.snap, Spec{Target: *c.In, Strict: true, Only: func(n *ui.Node) bool { return n.Field != "" || c.Attribute != "" }}).Nodes
-	if len(found) == 0 && c.Checked == nil {
-		found = j.find(*c.In, Anything)
-	}
-	if found = Untie(found, Spec{Target: *c.In}, nil); len(found) != 1 {
-		return fmt.Sprintf("%s matches %d fields", c.In, len(found)), false
-	}
-	n := found[0]
-	if c.Checked != nil && n.Checked != strconv.FormatBool(*c.Checked) {
-		return "checked is " + n.Checked, false
-	}
-	if c.Value != nil {
-		if instead, ok := compared(n, c); !ok {
-			return instead, false
-		}
-	}
-	j.cite(n.ID)
-	return "", true
-}
-
-// valuesOf lists what may be called a node's value: a list has both its label and its code.
-func valuesOf(n *ui.Node) []string {
-	switch {
-	case n.Field == "" && len(n.Labels) > 0:
-		return n.Labels[:1]
-	case n.Field == "":
-		return []string{n.Name}
-	case n.Value == "" && n.Shown != "" && n.Role == "combobox":
-		return []string{n.Shown}
-	}
-	values := []string{n.Value}
-	for _, option := range n.Options {
-		if option.Selected && !n.Multiple {
-			values = append(values, option.Value)
-		}
-	}
-	return values
-}
-
 func (j judge) logic(c contract.Condition) (string, bool) {
 	if c.Not != nil {
-		if Check(j.snap, []contract.Condition{*c.Not}, j.fileExists).Holds {
+		if inner := Check(j.snap, []contract.Condition{*c.Not}, j.fileExists); inner.Undecided {
+			return j.undecided(inner.Why, inner.Missing)
+		} else if inner.Holds {
 			return "", false
 		}
 		j.verdict.Negative = true
@@ -262,12 +232,18 @@ func (j judge) logic(c contract.Condition) (string, bool) {
 		return "", true
 	}
 	held, negative := false, true
+	var open *Verdict
 	for _, each := range c.Any {
 		if v := Check(j.snap, []contract.Condition{each}, j.fileExists); v.Holds {
 			held, negative = true, negative && v.Negative
 			j.verdict.Evidence = append(j.verdict.Evidence, v.Evidence...)
 			j.verdict.Witnesses = append(j.verdict.Witnesses, v.Witnesses...)
+		} else if v.Undecided {
+			open = &v
 		}
+	}
+	if !held && open != nil {
+		return j.undecided(open.Why, open.Missing)
 	}
 	j.verdict.Negative = j.verdict.Negative || (held && negative)
 	return "", held

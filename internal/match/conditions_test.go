@@ -28,3 +28,25 @@ func TestAnOpaqueWindowProvesNoAbsence(t *testing.T) {
 		}
 	}
 }
+
+func TestAComparisonThatCannotBeMadeIsNeitherTrueNorFalse(t *testing.T) {
+	snap, _ := alone("textbox", "Stock")
+	snap.Title, snap.Nodes[2].Value = "Shop", "n/a"
+	many := contract.Condition{Value: new("5"), Compare: "gt", In: &contract.Target{Text: "Stock"}}
+	holds, fails := contract.Condition{Title: new("Shop")}, contract.Condition{Title: new("Bank")}
+	for _, tt := range []struct {
+		conditions       []contract.Condition
+		holds, undecided bool
+	}{
+		{[]contract.Condition{many}, false, true},
+		{[]contract.Condition{{Not: &many}}, false, true},
+		{[]contract.Condition{many, holds}, false, true},
+		{[]contract.Condition{many, fails}, false, false},
+		{[]contract.Condition{{Any: []contract.Condition{many, holds}}}, true, false},
+		{[]contract.Condition{{Any: []contract.Condition{many, fails}}}, false, true},
+	} {
+		if v := Check(snap, tt.conditions, nil); v.Holds != tt.holds || v.Undecided != tt.undecided {
+			t.Errorf("%s: %+v", tt.conditions, v)
+		}
+	}
+}

@@ -2,10 +2,8 @@ package match
 
 import (
 	"fmt"
-	"math"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -28,6 +26,8 @@ func Identical(a, b string) bool { return squeezed(a) == squeezed(b) }
 // Untie is BreakTies for a target. An exact one keeps its ties, with those that can be used first.
 func Untie(nodes []*ui.Node, s Spec, filled *ui.Node) []*ui.Node {
 	switch t := s.Target; {
+	case !t.Exact && s.Use == Anything && wordsIn(t) == "":
+		return BreakTies(outermost(nodes), s.Use, filled)
 	case !t.Exact:
 		return BreakTies(nodes, s.Use, filled)
 	case len(nodes) > 1 && t.Otherwise != "" && t.Name == "":
@@ -97,37 +97,4 @@ func (j judge) wholeText(c contract.Condition) (string, bool) {
 	// An element is often empty only until it is filled.
 	j.verdict.Negative = j.verdict.Negative || squeezed(*c.Text) == ""
 	return "", true
-}
-
-// compared judges `value`, with its `attribute` and `compare`.
-func compared(n *ui.Node, c contract.Condition) (instead string, ok bool) {
-	values := valuesOf(n)
-	if c.Attribute != "" {
-		var numbers map[string]float64
-		if n.Detail != nil {
-			numbers = n.Detail.Numbers
-		}
-		number, known := numbers[c.Attribute]
-		if !known {
-			return "it has no " + c.Attribute, false
-		}
-		values = []string{strconv.FormatFloat(number, 'f', -1, 64)}
-	}
-	if !n.Password {
-		instead = fmt.Sprintf("it holds %q", values[0])
-	}
-	if c.Compare == "" || c.Compare == "ne" {
-		return instead, slices.Contains(values, *c.Value) == (c.Compare == "")
-	}
-	held, wanted := numberIn(values[0]), numberIn(*c.Value)
-	return instead, map[string]bool{"gt": held > wanted, "ge": held >= wanted, "lt": held < wanted, "le": held <= wanted}[c.Compare]
-}
-
-// numberIn is NaN, which stands in no order, for a text that is no finite number.
-func numberIn(text string) float64 {
-	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || math.IsInf(number, 0) {
-		return math.NaN()
-	}
-	return number
 }

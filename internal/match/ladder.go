@@ -34,6 +34,10 @@ type Spec struct {
 	Strict bool
 	// Pixels looks among the nodes that were seen, as `see` does; Whole takes only a whole text for `within`.
 	Pixels, Whole bool
+	// Secret says that a secret is to be entered, and Taken lists the fields that steps with other
+	// targets have set. Both bind only what was not named exactly.
+	Secret bool
+	Taken  []ui.ID
 	// Only, if set, must pass too.
 	Only func(*ui.Node) bool
 }
@@ -60,6 +64,9 @@ func Ask(q *ui.Query, t contract.Target) {
 	switch words := wordsIn(t); {
 	case words != "":
 		q.Names = append(q.Names, words)
+		if meansPassword(words) {
+			q.Roles = append(q.Roles, "textbox") // one that has no name is known by its type
+		}
 	case t.ID == "" && t.CSS == "" && t.Role != "":
 		q.Roles = append(append(q.Roles, t.Role), kindred[t.Role]...)
 	case t.ID == "" && t.CSS == "":
@@ -168,43 +175,58 @@ func (s Spec) keysHold(n *ui.Node, refs map[*ui.Node]string) bool {
 		(s.Only == nil || s.Only(n))
 }
 
-func (s Spec) fit(n *ui.Node) Fit {
+// fit also reports whether the words are only a piece of what the node shows.
+func (s Spec) fit(n *ui.Node) (fit Fit, piece bool) {
 	words := wordsIn(s.Target)
 	if words == "" || (s.Target.Exact && Identical(NameOf(n), words)) {
-		return Exact
+		return Exact, false
 	} else if s.Target.Exact {
-		return 0
+		return 0, false
 	}
-	toggle := s.Use == Checking
-	fit := fitOf(n.Name, words, toggle)
+	fit = s.fitOfName(n, n.Name)
 	// A part of its label cannot undo what its whole name denies.
 	if fit == 0 && denies(n.Name, words) {
-		return 0
+		return 0, false
 	}
 	for _, label := range n.Labels {
-		fit = better(fit, fitOf(label, words, toggle))
+		by := s.fitOfName(n, label)
+		if by != 0 && better(fit, by) != fit && (label != n.Piece || s.admitsPiece(n)) {
+			fit, piece = by, label == n.Piece
+		}
 	}
 	for _, caption := range n.Captions {
-		if by := fitOf(caption, words, toggle); by != 0 {
+		if by := s.fitOfName(n, caption); by != 0 {
 			fit = better(fit, max(by, Caption))
 		}
 	}
+	if fit == 0 && n.Password && n.Title() == "" && meansPassword(words) {
+		fit = Words
+	}
 	if fit > Caption && (s.Strict || s.Target.Text == "") {
+		return 0, false
+	}
+	return fit, piece
+}
+
+// fitOfName is how well one of a node's names fits.
+func (s Spec) fitOfName(n *ui.Node, name string) Fit {
+	words := wordsIn(s.Target)
+	if s.takesAsOption(n) {
+		return optionFit(name, words)
+	}
+	fit := fitOf(name, words, s.Use == Checking)
+	if fit >= Words && !s.admitsWords(n, name) {
 		return 0
 	}
 	return fit
-}
-
-func denies(name, wanted string) bool {
-	words, want := wordsOf(name), wordsOf(wanted)
-	found, ok := findRun(words, want, true)
-	return ok && negated(words, want, found, false)
 }
 
 type candidate struct {
 	node     *ui.Node
 	fit      Fit
 	standing standing
+	// piece is set when the words are not all that the control shows.
+	piece bool
 }
 
 // rank orders the ladder: controls on rungs 1 and 2, then text on those rungs, then rung 3.
@@ -249,7 +271,7 @@ func Find(snap *ui.Snapshot, s Spec) Match {
 		} else if nth > 0 {
 			nodes = nodes[nth-1 : nth]
 		}
-		return Match{Nodes: nodes, Rung: best.fit.Rung(), Plain: best.standing == plain, Part: best.standing == inner, Anchors: anchors}
+		return Match{Nodes: nodes, Rung: best.fit.Rung(), Plain: best.standing == plain, Part: best.standing == inner || best.piece, Anchors: anchors}
 	}
 	return Match{}
 }
@@ -269,7 +291,7 @@ func (s Spec) candidates(snap *ui.Snapshot) (found []candidate) {
 		if c.standing == unfit {
 			continue
 		}
-		if c.fit = s.fit(n); c.fit != 0 && s.resolve(snap, &c) {
+		if c.fit, c.piece = s.fit(n); c.fit != 0 && s.resolve(snap, &c) {
 			found = append(found, c)
 		}
 	}
@@ -291,7 +313,8 @@ func (s Spec) resolve(snap *ui.Snapshot, c *candidate) bool {
 		if s.Use == Checking || s.Use == Choosing {
 			c.node = owner
 		}
-		return c.fit <= Caption && !denies(owner.Name, wordsIn(s.Target))
+		c.piece = true
+		return c.fit <= Caption && !denies(owner.Name, wordsIn(s.Target)) && s.admitsPiece(owner)
 	case wrapper:
 		inside := slices.DeleteFunc(slices.Clone(snap.Nodes[n.Order+1:n.End]), func(in *ui.Node) bool {
 			return !in.Visible() || in.Field == "" || !Able(in, s.Use) || (n.Frame != "" && in.Field != ui.RichField)

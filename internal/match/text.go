@@ -1,44 +1,19 @@
 package match
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	"github.com/errand-gui/errand/internal/lexicon"
 )
 
 // Fold ignores case, Unicode form and width, and the kind of quote, dash and space.
-func Fold(text string) string {
-	if !isASCII(text) {
-		text = strings.Map(plainRune, cases.Fold().String(norm.NFKC.String(text)))
-	}
-	return strings.Join(strings.Fields(strings.ToLower(text)), " ")
-}
+func Fold(text string) string { return lexicon.Fold(text) }
 
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
-func plainRune(r rune) rune {
-	switch {
-	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
-		return -1
-	case unicode.Is(unicode.Pd, r), r == '−':
-		return '-'
-	case strings.ContainsRune("‘’ʼ", r):
-		return '\''
-	case strings.ContainsRune("“”", r):
-		return '"'
-	}
-	return r
-}
+// HasWords reports whether the text has the words whole, side by side.
+func HasWords(text, words string) bool { return lexicon.Has(text, words) }
 
 func isIcon(r rune) bool {
 	return r >= utf8.RuneSelf && (unicode.In(r, unicode.So, unicode.Co, unicode.Sk, unicode.Sm) || strings.ContainsRune("‹›«»•·", r))
@@ -93,17 +68,39 @@ func Same(a, b string) bool {
 
 // Contains reports whether the text contains the part, ignoring case and spacing.
 func Contains(text, part string) bool {
+	return strings.Contains(Fold(text), Fold(part)) || Says(text, part)
+}
+
+// Says is [Contains] for a part that neither begins nor ends inside a word or a number: "unsaved" does not say "saved".
+func Says(text, part string) bool {
 	text, part = Fold(text), Fold(part)
-	if strings.Contains(text, part) {
-		return true
-	}
-	// With other spacing it must stand on word boundaries: "to do next" does not say "done".
 	for start := range text {
-		if end, ok := spacedPrefix(text[start:], part); ok && atBoundary(text, start) && atBoundary(text, start+end) {
-			return unspaced(text[start:start+end]) == unspaced(part) || Contains(text[start+end:], part)
+		length, ok := spacedPrefix(text[start:], part)
+		if end := start + length; ok && mayBegin(text, start) && mayEnd(text, end) && unspaced(text[start:end]) == unspaced(part) {
+			return true
 		}
 	}
-	return false
+	return part == ""
+}
+
+var (
+	// numberBegun ends a text that a digit would continue: 1.5, 1,250.
+	numberBegun = regexp.MustCompile(`\d[.,]$`)
+	numberRest  = regexp.MustCompile(`^[.,]\d`)
+	// noCents leaves an amount as it is: 12.00 says 12.
+	noCents = regexp.MustCompile(`^[.,]00?($|[^\d.,]|[.,]($|\D))`)
+)
+
+func isDigitAt(text string, at int) bool {
+	return at >= 0 && at < len(text) && text[at] >= '0' && text[at] <= '9'
+}
+
+func mayBegin(text string, at int) bool {
+	return lexicon.AtBoundary(text, at) && !(isDigitAt(text, at) && numberBegun.MatchString(text[max(0, at-2):at]))
+}
+
+func mayEnd(text string, at int) bool {
+	return lexicon.AtBoundary(text, at) && (!isDigitAt(text, at-1) || !numberRest.MatchString(text[at:]) || noCents.MatchString(text[at:]))
 }
 
 // spacedPrefix returns how much of the text spells the part, spaces aside.
@@ -121,17 +118,4 @@ func spacedPrefix(text, part string) (end int, ok bool) {
 		end++
 	}
 	return end, true
-}
-
-func atBoundary(text string, at int) bool {
-	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	after, _ := utf8.DecodeRuneInString(text[at:])
-	return !inWord(before) || !inWord(after) || standsAlone(before) || standsAlone(after)
-}
-
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
-
-// standsAlone is for scripts without spaces, in which each character has to count as a word.
-func standsAlone(r rune) bool {
-	return r >= 0x0E00 && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer))
 }

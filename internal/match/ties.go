@@ -39,6 +39,20 @@ func BreakTies(nodes []*ui.Node, use Use, filled *ui.Node) []*ui.Node {
 	return mergeTwins(nodes)
 }
 
+// outermost keeps the wholes among nested matches of a role or a selector, but not a table that only lays another out.
+func outermost(nodes []*ui.Node) (wholes []*ui.Node) {
+	nodes = prefer(nodes, func(n *ui.Node) bool { return !n.Behind })
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *ui.Node) bool {
+		return slices.ContainsFunc(nodes, func(in *ui.Node) bool { return n.Contains(in) && (in.Layer > n.Layer || (n.Layout && in != n)) })
+	})
+	for _, n := range nodes {
+		if len(wholes) == 0 || !wholes[len(wholes)-1].Contains(n) {
+			wholes = append(wholes, n)
+		}
+	}
+	return wholes
+}
+
 // prefer keeps the nodes that pass, unless none does.
 func prefer(nodes []*ui.Node, test func(*ui.Node) bool) []*ui.Node {
 	if !slices.ContainsFunc(nodes, test) {

@@ -21,7 +21,13 @@ func placed(snap *ui.Snapshot, found []candidate, within contract.Target) ([]can
 			continue
 		}
 		// Text that merely repeats a control's name must not make a smaller place than the control's.
-		for _, among := range [][]candidate{controls, found} {
+		tiers := [][]candidate{controls, found}
+		// Nor must a piece of another's name, unless the anchor is one record of many.
+		whole := slices.DeleteFunc(slices.Clone(controls), func(c candidate) bool { return c.piece || c.fit > Caption })
+		if len(whole) == 1 && !slices.ContainsFunc(anchors, inRecord) {
+			tiers = slices.Insert(tiers, 0, whole)
+		}
+		for _, among := range tiers {
 			var places []place
 			for _, anchor := range anchors {
 				if p, ok := placeOf(snap, anchor, among, within.Text == ""); ok {
@@ -88,6 +94,10 @@ func anchorTiers(snap *ui.Snapshot, within contract.Target) [][]*ui.Node {
 
 func isItem(n *ui.Node) bool {
 	return slices.Contains([]string{"row", "listitem", "article", "treeitem", "option"}, n.Role)
+}
+
+func inRecord(n *ui.Node) bool {
+	return n.Closest(func(up *ui.Node) bool { return isItem(up) || up.Repeats }) != nil
 }
 
 func isSection(n *ui.Node) bool {

@@ -93,7 +93,7 @@ func TestHolds(t *testing.T) {
 		{ui.TextField, "15", "1.5", false},
 		{ui.TextField, "5", "-5", false},
 		{ui.TextField, "ada.example.com", "ada@example.com", false},
-		{ui.TextField, "ADA", "ada", false},
+		{ui.TextField, "ADA", "ada", true},
 		{ui.TextField, "0123", "01234", false},
 		{ui.RichField, "one\u00a0two\n\nthree\n", "one two\nthree", true},
 		{ui.EditorField, "if x:\n    y", "if x:\n  y", false},

@@ -55,6 +55,7 @@ type Node struct {
 	Size     int    `json:"size"`    // how many characters it holds
 	Frame    string `json:"frame"`   // the surface's name for the frame that it shows
 	Address  string `json:"-"`       // of the document that it is in
+	Language string `json:"-"`       // that the document says it is in, such as de-CH
 	Foreign  bool   `json:"-"`       // that frame is out of scope, and was not read
 	Box      Box    `json:"box"`
 
@@ -65,6 +66,7 @@ type Node struct {
 	Described bool     `json:"described"`
 	Name      string   `json:"name"`      // its accessible name
 	Labels    []string `json:"labels"`    // its label, placeholder, tooltip and text
+	Piece     string   `json:"piece"`     // the one of Labels that is less than it shows, if any
 	Captions  []string `json:"captions"`  // the words beside or above a field with no label
 	Context   string   `json:"context"`   // the words of its row, card or section
 	Typed     bool     `json:"typed"`     // those words are a field's value
@@ -92,6 +94,7 @@ type Node struct {
 	Control  bool   `json:"control"`  // by its kind or role
 	Reacts   bool   `json:"reacts"`   // by a listener or a pointer cursor
 	Fragment bool   `json:"fragment"` // only a piece of a line of text
+	Layout   bool   `json:"layout"`   // a table without headers that holds another
 	Fields   int    `json:"fields"`   // how many fields it holds
 	Hidden   bool   `json:"hidden"`
 	Disabled bool   `json:"disabled"`
@@ -111,9 +114,11 @@ type Node struct {
 	ReadOnly bool      `json:"readOnly"`
 	Password bool      `json:"password"`
 	Upright  bool      `json:"upright"` // a vertical slider
-	OneLine  bool      `json:"oneLine"`
-	Proxied  bool      `json:"proxied"` // out of sight, and used through its label
-	Options  []Option  `json:"options"`
+	// Type is what a text field says that it is for, such as email, tel or postal-code.
+	Type    string   `json:"type"`
+	OneLine bool     `json:"oneLine"`
+	Proxied bool     `json:"proxied"` // out of sight, and used through its label
+	Options []Option `json:"options"`
 	// Segments has year, month, day, hour, minute, second and period, as far as there is a box for them.
 	Segments map[string]ID `json:"segments"`
 
@@ -123,11 +128,19 @@ type Node struct {
 	RowPrint int64 `json:"rowPrint"`
 }
 
-// A Detail is what only an exact condition needs to know of a node.
+// A Detail is what only a read, a comparison or an exact condition needs to know of a node.
 type Detail struct {
 	// Text is all that it shows, and Stamp changes when that is written anew.
 	Text  string `json:"text"`
 	Stamp string `json:"stamp"`
+	// Caption is the words that it begins with, if they stand for a value. Value is the text of
+	// that value, and Holder the element that shows nothing else, if there is one.
+	Caption string `json:"caption"`
+	Value   string `json:"value"`
+	// Marked is set when markup or a colon says that they are a caption. Values is the column under a header.
+	Marked bool     `json:"marked"`
+	Values []string `json:"values"`
+	Holder ID       `json:"holder"`
 	// Numbers holds scroll_top, scroll_left and files, as far as it has them.
 	Numbers map[string]float64 `json:"numbers"`
 }

@@ -1,10 +1,11 @@
+// Package words picks a control by the lexicon's synonyms, without a model.
 package words
 
 import (
 	"context"
-	"slices"
 
 	"github.com/errand-gui/errand/internal/choice"
+	"github.com/errand-gui/errand/internal/lexicon"
 )
 
 // Name is what [choice.Pick.By] holds when the vocabulary decided.
@@ -16,28 +17,22 @@ type Picker struct{}
 
 // Pick implements [choice.Picker].
 func (Picker) Pick(_ context.Context, want choice.Want) (choice.Pick, error) {
-	request := Read(want.Words)
-	bare := request.terms
-	for start := 1; start < len(request.words); start++ {
-		if n, _ := lists().kinds.prefix(request.words[start:]); start+n == len(request.words) {
-			bare = terms(request.words[:start])
-			break
-		}
-	}
+	request := lexicon.Read(want.Words)
+	bare := request.WithoutKind()
 
 	// The closer reading wins: "copy link" is "Copy URL" before it is "Copy".
 	var whole, withoutKind, withContext []int
 	for i, c := range want.Among {
-		name := Read(c.Name)
-		if !want.Allows(c) || len(name.terms) == 0 || name.Opposes(request) {
+		name := lexicon.Read(c.Name)
+		if !want.Allows(c) || name.Opposes(request) {
 			continue
 		}
 		switch {
-		case sameTerms(request.terms, name.terms):
+		case name.Means(request):
 			whole = append(whole, i)
-		case sameTerms(bare, name.terms):
+		case name.Means(bare):
 			withoutKind = append(withoutKind, i)
-		case !name.Negates(request) && namesBoth(request.terms, name.terms, terms(split(c.Context))):
+		case !name.Negates(request) && request.Names(name, lexicon.Read(c.Context)):
 			withContext = append(withContext, i)
 		}
 	}
@@ -59,18 +54,8 @@ func (Picker) Pick(_ context.Context, want choice.Want) (choice.Pick, error) {
 	return pick, nil
 }
 
-// sameTerms lets a verb and its object swap, as they do between languages, but
-// nothing longer: "English to German" is not "German to English".
-func sameTerms(a, b []term) bool {
-	return slices.EqualFunc(a, b, term.same) ||
-		len(a) == 2 && len(b) == 2 && a[0].same(b[1]) && a[1].same(b[0])
-}
+// A Phrase is a [lexicon.Phrase].
+type Phrase = lexicon.Phrase
 
-// namesBoth reports whether the request is the name and then words of the
-// context: "remove wool socks" for "Delete" beside "Wool socks".
-func namesBoth(request, name, context []term) bool {
-	if len(request) <= len(name) || !sameTerms(request[:len(name)], name) {
-		return false
-	}
-	return !slices.ContainsFunc(request[len(name):], func(t term) bool { return !slices.ContainsFunc(context, t.same) })
-}
+// Read is [lexicon.Read].
+func Read(text string) Phrase { return lexicon.Read(text) }

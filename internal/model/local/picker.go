@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/choice"
-	"github.com/errand-gui/errand/internal/choice/words"
+	"github.com/errand-gui/errand/internal/lexicon"
 )
 
 // DefaultThreshold is above what calibration proposes, for safety: see docs/models.md.
 const DefaultThreshold = 0.7
 
-// A Picker picks the control that is most like the request, unless likeness
-// is known to mislead there: opposites, negations, numbers, harm.
+// A Picker ranks controls by how like the request they are. Likeness alone is too often
+// wrong to act on, so it picks only a control that [choice.Want.Backed] lists.
 type Picker struct {
 	Model *Model
 	Rule  choice.Rule
@@ -64,6 +64,9 @@ func (p Picker) Pick(ctx context.Context, want choice.Want) (choice.Pick, error)
 		}
 		pick = p.Rule.Pick(want, pick.Probabilities)
 	}
+	if !slices.Contains(want.Backed, pick.Index) {
+		pick.Index = -1
+	}
 	pick.By, pick.Calls = "local", calls
 	return pick, err
 }
@@ -71,19 +74,19 @@ func (p Picker) Pick(ctx context.Context, want choice.Want) (choice.Pick, error)
 // weigh gathers the evidence for each control that could be meant, then for "none".
 func (p Picker) weigh(ctx context.Context, want choice.Want) ([]candidate, []choice.Call, error) {
 	var candidates []candidate
-	var names []words.Phrase
+	var names []lexicon.Phrase
 	var texts []string
 	for i, c := range want.Among {
 		if !want.Allows(c) || strings.TrimSpace(c.Name) == "" {
 			continue
 		}
-		name := words.Bare(clip(c.Name, 120))
+		name := lexicon.Bare(clip(c.Name, 120))
 		placed := name
 		if c.Context != "" {
 			placed = clip(c.Context, 60) + ": " + name
 		}
 		candidates = append(candidates, candidate{index: i})
-		names = append(names, words.Read(c.Name))
+		names = append(names, lexicon.Read(c.Name))
 		texts = append(texts, name, placed)
 	}
 	if len(candidates) == 0 || strings.TrimSpace(want.Words) == "" {
@@ -94,7 +97,7 @@ func (p Picker) weigh(ctx context.Context, want choice.Want) ([]candidate, []cho
 		return nil, calls, err
 	}
 
-	request := words.Read(want.Words)
+	request := lexicon.Read(want.Words)
 	var sum, best float64
 	for i, name := range names {
 		c := &candidates[i]

@@ -58,7 +58,7 @@ function hostedCalls(own, enter) {
       case "look": return lookAround(args, inFrame);
       case "reach": return reachOf(args);
       case "scroll": return args.id && !el ? STALE : { wheel: wheelIn(el, args.text, args.by) };
-      case "read": return el ? read(el) : STALE;
+      case "read": return el ? readDrawn(el) : STALE;
       default: return { text: calls()[method]?.(args) };
     }
   };

@@ -11,6 +11,23 @@ let changeWanted = false;
 /** @type {string} the main script's latest answer */
 let timerOwner = "";
 
+/** @type {{at: number, nodes: Node[]}[]} where text was written lately */
+const written = [];
+
+/** @param {MutationRecord[]} records */
+function noteWritten(records) {
+  const nodes = records.slice(0, 20).flatMap((record) => (record.attributeName ? [] : record.target));
+  const last = written.at(-1);
+  // What comes in one burst is one change.
+  if (last && performance.now() - last.at < 15) last.nodes = [...nodes, ...last.nodes].slice(0, 40);
+  else if (nodes.length && written.push({ at: performance.now(), nodes }) > 30) written.shift();
+}
+
+/** @param {Element} el @returns {number[]} when text in it was written */
+function writtenAt(el) {
+  return written.filter(({ nodes }) => nodes.some((node) => el.contains(node))).map(({ at }) => at);
+}
+
 /** @param {object} message */
 function report(message) {
   /** @type {any} */ (globalThis).errandReport?.(JSON.stringify(message));

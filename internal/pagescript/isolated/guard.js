@@ -42,6 +42,7 @@ function isUnchanged(el, choice) {
 /** @param {Element | null} el @param {Choice} choice @param {string} device */
 function raiseGuard(el, choice, device) {
   guard = { el, choice, device, until: performance.now() + GUARD_MS, edited: [] };
+  gathering = null;
   tellMain("action");
 }
 

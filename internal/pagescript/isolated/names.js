@@ -81,13 +81,18 @@ function nameOf(el) {
     || squeeze(el.getAttribute("title") || el.getAttribute("placeholder") || el.getAttribute("aria-placeholder")));
 }
 
+/** Its own words name it too, unless what it holds continues their sentence. @param {Element} el @returns {string} those words, if it shows more */
+function ownPiece(el) {
+  if (entryOf(el).text.length > 4 * LONGEST_CONTROL || entryOf(el).kids.some((kid) => isRunningText(kid.el))) return "";
+  const own = squeeze(ownTextNodes(el).map((node) => node.data).join(" "));
+  return own === squeeze(shownText(el)) ? "" : own;
+}
+
 /** @param {Element} el @param {string} kind @returns {string[]} its other names */
 function otherNames(el, kind) {
   const names = [];
   if (!/^(text|rich|editor|select|group)$/.test(kind) && entryOf(el).text.length <= 4 * LONGEST_CONTROL) {
-    names.push(shownText(el));
-    // Its own words name it too, unless what it holds continues their sentence.
-    if (!entryOf(el).kids.some((kid) => isRunningText(kid.el))) names.push(ownTextNodes(el).map((node) => node.data).join(" "));
+    names.push(shownText(el), ownPiece(el));
   }
   for (const label of [...labelsOf(el), ...referenced(el, "aria-labelledby")]) {
     if (label === el) continue;

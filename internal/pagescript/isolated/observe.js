@@ -216,5 +216,5 @@ function observe(query) {
     if (el) values[id] = stateOf(el);
   }
   wantChange();
-  return { url: location.href, title: document.title, nodes, values, partial, omitted, ...activity(shown) };
+  return { url: location.href, title: document.title, language: document.documentElement?.lang, nodes, values, partial, omitted, ...activity(shown) };
 }

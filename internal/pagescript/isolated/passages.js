@@ -15,8 +15,8 @@ function shownRun(parent, nodes, from, step, need) {
     let piece = node instanceof Text ? (isTextVisible(node, parent) ? node.data : " ") : "";
     if (node instanceof Element && !isUnrendered(node)) {
       const inner = isLong(node, need) ? [...childrenOf(node)] : null;
-      piece = inner ? shownRun(node, inner, step > 0 ? 0 : inner.length - 1, step, need) : shownText(node);
-      if (!isInline(node)) piece = ` ${piece} `;
+      piece = inner ? shownRun(node, inner, step > 0 ? 0 : inner.length - 1, step, need) : spacedText(node);
+      if (!isInline(node) || standsApart(node)) piece = ` ${piece} `;
     }
     text = step > 0 ? text + piece : piece + text;
     need -= fold(piece).length;
@@ -36,6 +36,28 @@ function placesOf(text, word, most) {
   return places;
 }
 
+/** Whether a style sets an inline element apart, as a space would. @param {Element} el */
+function standsApart(el) {
+  const { marginLeft, marginRight, paddingLeft, paddingRight } = styleOf(el);
+  return Math.max(parseFloat(marginLeft) + parseFloat(paddingLeft), parseFloat(marginRight) + parseFloat(paddingRight)) > 3.5 || /icon|symbol/i.test(styleOf(el).fontFamily);
+}
+
+/** @param {Element} el @returns {string} its text, with spaces wherever a person sees a word end */
+function spacedText(el) {
+  return shownText(el, (each) => (each !== el && isInline(each) && (standsApart(each) || isControl(each)) ? ` ${spacedText(each)} ` : undefined));
+}
+
+/** @param {Element} el @param {1 | -1} side @returns {string} the rest of a word that the element is only a piece of, as in un<b>saved</b> */
+function wordBeside(el, side) {
+  const parent = parentOf(el);
+  if (!parent || !isInline(el) || standsApart(el) || isControl(el)) return "";
+  const next = side > 0 ? el.nextSibling : el.previousSibling;
+  if (!next) return wordBeside(parent, side);
+  const stressed = (/** @type {Element} */ each) => /^(b|strong|em|mark|u)$/.test(each.localName);
+  const text = next instanceof Text ? next.data : next instanceof Element && isInline(next) && !standsApart(next) && stressed(next) !== stressed(el) ? shownText(next) : "";
+  return (side > 0 ? /^[\p{L}\p{N}]+/u : /[\p{L}\p{N}]+$/u).exec(text)?.[0] ?? "";
+}
+
 /**
  * A text that no child shows whole lies across the edge of a child that holds its rarest word.
  * @param {Entry} entry
@@ -45,7 +67,7 @@ function placesOf(text, word, most) {
  */
 function passageOf({ el, text }, words, whole) {
   const need = whole.length + 8;
-  if (!isLong(el, need)) return squeeze(shownText(el));
+  if (!isLong(el, need)) return squeeze(wordBeside(el, -1) + spacedText(el) + wordBeside(el, 1));
   const places = words.map((word) => placesOf(text, word, CROWD)).reduce((a, b) => (b.length < a.length ? b : a));
   if (places.length >= CROWD) return squeeze(shownText(el));
   const nodes = [...childrenOf(el)];
@@ -69,11 +91,11 @@ function stampOf(el, words) {
   return carriers(el).slice(0, 8).join();
 }
 
-/** What an exact condition compares. @param {Element} el */
+/** What a read, a comparison or an exact condition needs. @param {Element} el */
 function detailOf(el) {
   const text = squeeze(shownText(el));
   const files = el instanceof HTMLInputElement ? el.files?.length : undefined;
-  return { text, stamp: stampOf(el, wordsOf(text, false)), numbers: { scroll_top: Math.round(el.scrollTop), scroll_left: Math.round(el.scrollLeft), files } };
+  return { text, stamp: stampOf(el, wordsOf(text, false)), ...captioned(el), numbers: { scroll_top: Math.round(el.scrollTop), scroll_left: Math.round(el.scrollLeft), files } };
 }
 
 /** @param {Entry} top @param {string} text @param {Wanted} wanted @returns {Element[]} the smallest elements that show the text */

@@ -1,89 +1,64 @@
 // An element's content as data, and the page as Markdown.
 
-/** @param {Element} el @param {(el: Element) => boolean} test @param {(el: Element) => boolean} stop @returns {Element[]} the visible, outermost descendants that pass */
-function partsOf(el, test, stop) {
-  return entryOf(el).kids.flatMap(({ el: kid }) => {
-    if (isUnrendered(kid) || isErased(kid)) return [];
-    if (test(kid)) return styleOf(kid).visibility === "visible" ? [kid] : [];
-    return stop(kid) ? [] : partsOf(kid, test, stop);
-  });
-}
+/** @typedef {{text?: string, items?: string[], head?: string[], rows?: string[][], why?: string, stale?: boolean}} Content */
+
+/** Text that has changed this often, and this lately, may still be arriving word by word. */
+const TRICKLE = { changes: 3, withinMS: 1500, quietMS: 500 };
+
+/** @type {{el: Element, size: number, idle: number} | null} how long a trickling text was when it was last looked at */
+let trickle = null;
 
 /** @param {Element} el */
-function isTable(el) {
-  return el.localName === "table" || /^(table|grid|treegrid)$/.test(roleOf(el));
+function isList(el) {
+  return /^(list|listbox|menu|tree|tablist|feed)$/.test(roleOf(el)) && el.localName !== "select";
 }
 
-/** To keep a header in view, pages draw it as a table of its own, above one with only the rows. @param {HTMLTableElement} table @returns {Element | null} */
-function otherHalf(table) {
-  if (table.tHead && table.tBodies[0]?.firstElementChild) return null;
-  let depth = 0;
-  const box = closest(parentOf(table), (el) => depth++ > 5 || el.getElementsByTagName("table").length > 1);
-  const [head, body, third] = box?.getElementsByTagName("table") ?? [];
-  const halves = head?.tHead && head.rows.length === head.tHead.rows.length && body && !body.tHead && !third
-    && head.rows[head.rows.length - 1]?.cells.length === body.rows[0]?.cells.length;
-  return halves ? (table === head ? body : head) : null;
-}
-
-/** @param {Element} cell @returns {string} */
-function cellText(cell) {
-  const text = squeeze(shownText(cell, (el) => {
-    const kind = el.matches("input, select, textarea") ? fieldKind(el, roleOf(el)) : "";
-    return /^(text|set|select)$/.test(kind) && isVisible(el) && !el.matches("[type=password]") ? valueOf(el, kind) : undefined;
-  }));
-  if (/[^\p{Co}\s]/u.test(text)) return text;
-  const box = cell.querySelector("[type=checkbox], [role=checkbox], [role=switch]");
-  return nameOf(cell).replace(/\p{Co}/gu, "").trim() || (box ? (nameOf(box) || checkedOf(box)) : "");
-}
-
-/** @param {Element} table @returns {{head: string[], rows: string[][]}} */
-function readTable(table) {
-  const isCell = (/** @type {Element} */ el) => /^t[dh]$/.test(el.localName) || /^(cell|gridcell|columnheader|rowheader)$/.test(roleOf(el));
-  const isRow = (/** @type {Element} */ el) => el.localName === "tr" || roleOf(el) === "row";
-  // A grid may lay itself out with tables of no role, and measure its columns with rows that are not data.
-  const aside = (/** @type {Element} */ el) => /^(table|grid|treegrid)$/.test(roleOf(el)) || el.matches("tbody[aria-hidden=true]");
-  const head = table instanceof HTMLTableElement && !table.tHead && otherHalf(table);
-  const rows = [...(head ? [head] : []), table].flatMap((el) => partsOf(el, isRow, aside));
-  /** @type {(Element | undefined)[][]} */
-  const grid = rows.map(() => []);
-  rows.forEach((row, y) => {
-    let x = 0;
-    for (const cell of partsOf(row, isCell, isTable)) {
-      while (grid[y]?.[x]) x++;
-      const { colSpan = 1, rowSpan = 1 } = /** @type {Partial<HTMLTableCellElement>} */ (cell);
-      for (const line of grid.slice(y, y + (rowSpan || 1))) for (let dx = 0; dx < colSpan; dx++) line[x + dx] = cell;
-      x += colSpan;
-    }
-  });
-  const isHead = (/** @type {(Element | undefined)[]} */ line) =>
-    line.some((cell) => cell && (roleOf(cell) === "columnheader" || cell.closest("thead"))) && line.every((cell) => !cell || cell.closest("thead") || roleOf(cell) === "columnheader" || !cellText(cell));
-  const firstBody = grid.findIndex((line) => line.length > 0 && !isHead(line));
-  const heads = firstBody < 0 ? grid : grid.slice(0, firstBody);
-  const body = grid.slice(heads.length).filter((line) => line.length > 0);
-  const width = grid.reduce((most, line) => Math.max(most, line.length), 0);
-  const columns = Array.from({ length: width }, (_, x) => x);
-  // A header's sort arrow is not part of its name, and a row of filters is no header.
-  const headText = (/** @type {Element | undefined} */ cell) => (cell ? squeeze(shownText(cell, (el) => (roleOf(el) === "button" && !/[\p{L}\p{N}]/u.test(entryOf(el).text) ? "" : undefined))) || (cell.querySelector("input, select") ? "" : cellText(cell)) : "");
-  return {
-    head: columns.map((x) => [...new Set(heads.map((line) => line[x]))].map(headText).filter(Boolean).join(" ")),
-    rows: body.map((line) => columns.map((x) => (line[x] && line[x] !== line[x - 1] ? cellText(line[x]) : ""))),
-  };
-}
-
-/** @param {Element} el @returns {{text?: string, items?: string[], head?: string[], rows?: string[][]}} */
-function read(el) {
+/** @param {Element} el @param {Series | null} series @param {Line[]} lines those of the series @returns {Content} */
+function contentOf(el, series, lines) {
   const role = roleOf(el);
   const kind = fieldKind(el, role);
+  const texts = () => lines.map((line) => [...line.cells.values()].map((cell) => cell.text).join(" "));
   if (el instanceof HTMLSelectElement && el.multiple) return { items: [...el.selectedOptions].map((option) => squeeze(option.label)) };
-  if (isTable(el)) return readTable(el);
-  if (/^(list|listbox|menu|tree|tablist|feed)$/.test(role) && kind !== "select") {
-    const isEntry = (/** @type {Element} */ each) => each.localName === "li" || /^(listitem|option|menuitem.*|treeitem|tab|article)$/.test(roleOf(each));
-    return { items: partsOf(el, isEntry, () => false).filter(isVisible).map(cellText) };
-  }
+  if (isTable(el)) return tableOf(lines);
+  if (isList(el)) return { items: texts() };
   if (kind === "toggle" && role !== "button") return { text: checkedOf(el) };
   if (kind && kind !== "toggle") return { text: valueOf(el, kind) || (role === "combobox" && kind === "text" ? chosenText(el) : "") };
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return { text: String(el.value) };
+  if (series) return { text: squeeze(shownText(el, (each) => (each === series.el ? texts().join(" ") : undefined))) };
   return { text: squeeze(shownText(el)) || nameOf(el) };
+}
+
+/** @param {Element} el @returns {string} why its content is not all there yet */
+function whyUnfinished(el) {
+  if (document.readyState === "loading") return "in a document that is still arriving";
+  const busy = queryAll("[aria-busy=true]").some((each) => holds(each, el) || (holds(el, each) && isVisible(each)));
+  return busy ? "marked as busy" : "";
+}
+
+/** Whether the element's text keeps growing. One that only changes, as a clock does, is as whole as it gets. @param {Element} el */
+function isTrickling(el) {
+  const times = writtenAt(el).filter((at) => performance.now() - at < TRICKLE.withinMS);
+  if (times.length < TRICKLE.changes || performance.now() - Math.max(...times) > TRICKLE.quietMS) return false;
+  const size = entryOf(el).text.length;
+  trickle = { el, size, idle: trickle?.el === el && size <= trickle.size ? trickle.idle + 1 : 0 };
+  return trickle.idle < 20;
+}
+
+/** Reads without scrolling. @param {Element} el @returns {Content} */
+function readDrawn(el) {
+  const series = seriesIn(el);
+  const lines = series ? drawnLines(series) : [];
+  const why = whyUnfinished(el) || (series && (series.windowed || series.across ? "drawn only where it is in view, and cannot be scrolled through in this browser" : whyShort(series, lines)));
+  return why ? { why } : contentOf(el, series, lines);
+}
+
+/** Gives the whole content, or why not yet. A list that is drawn piece by piece takes one call for each piece. @param {Element} el @returns {Promise<Content>} */
+async function read(el) {
+  const why = whyUnfinished(el) || (gathering?.el !== el && isTrickling(el) ? "still being written" : "");
+  if (why) return { why };
+  const series = seriesIn(el);
+  const { lines, ...trouble } = series ? await gatherLines(el, series) : { lines: [] };
+  return lines ? contentOf(el, series, lines) : trouble;
 }
 
 /** @param {Node} node @returns {string} */
@@ -95,7 +70,7 @@ function markdown(node) {
   if (!(node instanceof Element) || isUnrendered(node) || isErased(node) || node.matches("select, textarea")) return "";
   const block = (/** @type {string} */ text) => (text.trim() ? `\n\n${text.trim()}\n\n` : "");
   if (isTable(node)) {
-    const { head, rows } = readTable(node);
+    const { head, rows } = tableOf(drawnLines(seriesOf(node)));
     const line = (/** @type {string[]} */ cells) => `| ${cells.map((cell) => cell.replace(/[\\|<[]/g, "\\$&")).join(" | ")} |`;
     return block([line(head), line(head.map(() => "---")), ...rows.map(line)].join("\n"));
   }

@@ -140,6 +140,7 @@ function invalidate(node) {
 function absorb(records) {
   if (!records.length) return;
   mutations++;
+  noteWritten(records);
   if (records.length > 5000) entries = new WeakMap();
   else {
     for (const record of records) {

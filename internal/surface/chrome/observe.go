@@ -26,7 +26,7 @@ type observer struct {
 
 // A view is one document's answer to a query.
 type view struct {
-	URL, Title             string
+	URL, Title, Language   string
 	Nodes                  []*ui.Node
 	Values                 map[ui.ID]string
 	Omitted                int
@@ -145,7 +145,7 @@ func (o *observer) observeDocument(ctx context.Context, doc *document, owner *ui
 		v.URL = owner.Address
 	}
 	for _, n := range v.Nodes {
-		n.Address = v.URL
+		n.Address, n.Language = v.URL, v.Language
 		if owner != nil {
 			n.Box[0], n.Box[1] = n.Box[0]+owner.Box[0], n.Box[1]+owner.Box[1]
 			n.Behind, n.Layer, n.InView = n.Behind || owner.Behind, max(n.Layer, owner.Layer), n.InView && owner.InView

@@ -26,7 +26,7 @@ const (
 
 // A view is one document's answer to a query.
 type view struct {
-	URL, Title             string
+	URL, Title, Language   string
 	Nodes                  []*ui.Node
 	Values                 map[ui.ID]string
 	Omitted                int
@@ -89,7 +89,7 @@ func (s *Surface) add(snap *ui.Snapshot, v view, owner *ui.Node) {
 		}
 	}
 	for _, n := range v.Nodes {
-		if n.Address = v.URL; owner != nil {
+		if n.Address, n.Language = v.URL, v.Language; owner != nil {
 			s.framesOf[n.ID] = frames
 			n.Box[0], n.Box[1] = n.Box[0]+owner.Box[0], n.Box[1]+owner.Box[1]
 			n.Behind, n.Layer, n.InView = n.Behind || owner.Behind, max(n.Layer, owner.Layer), n.InView && owner.InView

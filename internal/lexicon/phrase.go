@@ -1,4 +1,4 @@
-package words
+package lexicon
 
 import (
 	"slices"
@@ -14,14 +14,16 @@ type Phrase struct {
 }
 
 // Read reads a phrase.
-func Read(text string) Phrase {
-	words := split(text)
+func Read(text string) Phrase { return phraseOf(stems(text)) }
+
+func phraseOf(words []string) Phrase {
+	has := func(c Class) bool { return len(lists().classes[c].find(words)) > 0 }
 	return Phrase{
 		words:    words,
 		terms:    terms(words),
 		sides:    lists().opposites.find(words),
 		harms:    lists().harmful.find(words),
-		negative: len(lists().negations.find(words)) > 0 || slices.ContainsFunc(words, undoes),
+		negative: has(Negation) || has(LateNegation) || has(Undoing) || slices.ContainsFunc(words, undoes),
 	}
 }
 
@@ -84,6 +86,9 @@ func (p Phrase) Outdoes(request Phrase) bool {
 	return slices.ContainsFunc(p.harms, func(h place) bool { return !onLine(request.harms, h.line) })
 }
 
+// Harmful reports whether p names any harm.
+func (p Phrase) Harmful() bool { return len(p.harms) > 0 }
+
 // Mirrors reports whether the two are a pair, such as "Zoom in" and "Zoom out":
 // opposed, and either single words or with a word in common.
 func (p Phrase) Mirrors(other Phrase) bool {
@@ -110,15 +115,40 @@ func (p Phrase) numbers() []string {
 // Bare drops the article or possessive that a name begins with: "My orders"
 // becomes "orders". Otherwise every request with "my" in it looks like that name.
 func Bare(name string) string {
-	all := split(name)
+	all := stems(name)
 	n, _ := lists().fillers.prefix(all)
 	if n == 0 || n == len(all) {
 		return name
 	}
 	for i := range name {
-		if slices.Equal(split(name[:i]), all[:n]) && slices.Equal(split(name[i:]), all[n:]) {
+		if slices.Equal(stems(name[:i]), all[:n]) && slices.Equal(stems(name[i:]), all[n:]) {
 			return strings.TrimSpace(name[i:])
 		}
 	}
 	return name
+}
+
+// WithoutKind drops the kind of control that a request ends with: "the logout link".
+func (p Phrase) WithoutKind() Phrase {
+	if n := ControlKind.suffix(p.words[min(1, len(p.words)):]); n > 0 {
+		return phraseOf(p.words[:len(p.words)-n])
+	}
+	return p
+}
+
+// Names reports whether the request p is a name and then words of its context:
+// "remove wool socks" for "Delete" beside "Wool socks".
+func (p Phrase) Names(name, context Phrase) bool {
+	n := len(name.terms)
+	if n == 0 || len(p.terms) <= n || !sameTerms(p.terms[:n], name.terms) {
+		return false
+	}
+	return !slices.ContainsFunc(p.terms[n:], func(t term) bool { return !slices.ContainsFunc(context.terms, t.same) })
+}
+
+// sameTerms lets a verb and its object swap, as they do between languages, but
+// nothing longer: "English to German" is not "German to English".
+func sameTerms(a, b []term) bool {
+	return slices.EqualFunc(a, b, term.same) ||
+		len(a) == 2 && len(b) == 2 && a[0].same(b[1]) && a[1].same(b[0])
 }

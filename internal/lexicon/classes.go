@@ -1,0 +1,113 @@
+package lexicon
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Class is some words that play one part. They are listed in classes.txt.
+type Class string
+
+// The classes.
+const (
+	Negation     Class = "negation"      // not, without
+	LateNegation Class = "late negation" // one that follows its verb
+	Undoing      Class = "undoing"       // stop following
+	SwitchingOff Class = "switching off" // what turns a checkbox's meaning round
+	WayOut       Class = "way out"       // cancel, close
+	ScreenPart   Class = "screen part"   // what can be closed or cancelled without harm
+	Toward       Class = "toward"        // back to…
+	Everything   Class = "everything"    // all, permanently
+	Showing      Class = "showing"       // view, browse
+	Rank         Class = "rank"          // what makes another role or person of one: super, junior
+	Creation     Class = "creation"      // create, add
+	Repetition   Class = "repetition"    // confirm, again
+	Secret       Class = "secret"        // what a field for a secret is called
+	ControlKind  Class = "control kind"  // button, link
+	Everyday     Class = "everyday"      // other words that are nobody's name
+	Unit         Class = "unit"          // what may follow an amount without changing it
+	Yes          Class = "yes"
+	No           Class = "no"
+	LeadingOn    Class = "leading on"  // a form's button for its next page
+	BackingOut   Class = "backing out" // one that does not send it
+	SendingOff   Class = "sending off" // one that does
+)
+
+func readClasses() map[Class]list {
+	classes := map[Class]list{}
+	for _, line := range linesOf("classes.txt") {
+		if name, wordings, ok := strings.Cut(line, ":"); ok {
+			l := classes[Class(name)]
+			l.add(wordings, place{})
+			classes[Class(name)] = l
+		}
+	}
+	return classes
+}
+
+// Is reports whether the whole text, articles aside, is one wording of the class.
+func (c Class) Is(text string) bool {
+	words := withoutFillers(stems(text))
+	n, _ := lists().classes[c].prefix(words)
+	return n > 0 && n == len(words)
+}
+
+// In reports whether the text has a wording of the class.
+func (c Class) In(text string) bool { return len(lists().classes[c].find(stems(text))) > 0 }
+
+// Begins reports whether the text begins with a wording of the class.
+func (c Class) Begins(text string) bool {
+	n, _ := lists().classes[c].prefix(stems(text))
+	return n > 0
+}
+
+// Ends reports whether the text ends with a wording of the class.
+func (c Class) Ends(text string) bool { return c.suffix(stems(text)) > 0 }
+
+// suffix is the length of the longest wording that the words end with.
+func (c Class) suffix(words []string) int {
+	for start := range words {
+		if n, _ := lists().classes[c].prefix(words[start:]); start+n == len(words) {
+			return n
+		}
+	}
+	return 0
+}
+
+// Adds reports whether the text has a wording of the class that the other lacks.
+func (c Class) Adds(text, other string) bool {
+	had := lists().classes[c].find(stems(other))
+	return slices.ContainsFunc(lists().classes[c].find(stems(text)), func(p place) bool { return !slices.Contains(had, p) })
+}
+
+// Any reports whether a wording of the class stands in a relation to the text, such as [Phrase.Means].
+func (c Class) Any(relation func(wording, text Phrase) bool, text string) bool {
+	phrase := Read(text)
+	for wording := range lists().classes[c].places {
+		if relation(phraseOf(strings.Fields(wording)), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// Only reports whether the text has nothing but articles and wordings of the classes.
+func Only(text string, classes ...Class) bool {
+	for words := stems(text); len(words) > 0; {
+		longest, _ := lists().fillers.prefix(words)
+		for _, c := range classes {
+			n, _ := lists().classes[c].prefix(words)
+			longest = max(longest, n)
+		}
+		if longest == 0 {
+			return false
+		}
+		words = words[longest:]
+	}
+	return true
+}
+
+// Known reports whether a word is part of any listed wording. A capitalised word that is not may be a name.
+func Known(word string) bool {
+	return !slices.ContainsFunc(stems(word), func(stem string) bool { return !lists().known[stem] })
+}
