@@ -53,7 +53,7 @@ func (m *importer) webQuery(t *Target, o record, role, id string) {
 	if hasPlaceholder(id) {
 		t.CSS += "#" + id
 	} else if id != "" {
-		t.CSS += "#" + escapeCSS("", id)
+		t.CSS += "#" + escapeCSS("", id, "")
 	}
 }
 

@@ -50,7 +50,11 @@ func (s Step) Expand(lookup Lookup) (Step, error) {
 	x := expander{lookup: lookup}
 	s.If = x.conditions(s.If)
 	s.Target, s.In, s.To = x.target(s.Target), x.target(s.In), x.target(s.To)
-	s.Arg, s.Path = x.words(s.Arg), x.words(s.Path)
+	if s.Path = x.words(s.Path); s.Op == Goto || s.Op == NewTab {
+		s.Arg = x.address(s.Arg)
+	} else {
+		s.Arg = x.words(s.Arg)
+	}
 	s.Place = through(s.Place, x.place)
 	if s.Op == Upload {
 		s.Values = mapped(s.Values, x.words)
@@ -84,8 +88,8 @@ type expander struct {
 	err    error
 }
 
-// replace passes each substituted text through escape, with what precedes it.
-func (x *expander) replace(text string, escape func(before, value string) string) string {
+// replace passes each substituted text through escape, with what precedes and follows it.
+func (x *expander) replace(text string, escape func(before, value, after string) string) string {
 	if x.err != nil || !strings.Contains(text, "{{") {
 		return text
 	}
@@ -102,14 +106,14 @@ func (x *expander) replace(text string, escape func(before, value string) string
 			return text
 		}
 		b.WriteString(text[done:m[0]])
-		b.WriteString(escape(b.String(), value))
+		b.WriteString(escape(b.String(), value, text[m[1]:]))
 		done = m[1]
 	}
 	return b.String() + text[done:]
 }
 
 func (x *expander) text(text string) string {
-	return x.replace(text, func(_, value string) string { return value })
+	return x.replace(text, func(_, value, _ string) string { return value })
 }
 
 // words expands text that must not come out blank.
@@ -157,7 +161,7 @@ func (x *expander) condition(c Condition) Condition {
 }
 
 // escapeCSS escapes value so that it is text both in a name and between quotes.
-func escapeCSS(before, value string) string {
+func escapeCSS(before, value, _ string) string {
 	// The number of :nth-child({{n}}) must not be escaped.
 	if strings.HasSuffix(before, "(") && strings.Trim(value, "0123456789") == "" {
 		return value

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// CheckGiven refuses an input that looks like a slip for a declared one, which would then run with its old value.
+// CheckGiven refuses an input that would change nothing, though it seems to: a declared one that nothing uses, or a slip for one.
 func (c *Contract) CheckGiven(given map[string]string) error {
 	// Goal mode may use any input.
 	if len(c.Steps) == 0 || slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Op == Achieve }) {
@@ -14,6 +14,9 @@ func (c *Contract) CheckGiven(given map[string]string) error {
 	left := slices.DeleteFunc(sortedKeys(c.Inputs), func(name string) bool { _, ok := given[name]; return ok })
 	for _, name := range sortedKeys(given) {
 		_, declared := c.Inputs[name]
+		if declared && !c.mentions(name) {
+			return fmt.Errorf("the input `%s` is declared, but nothing uses it, so giving it would change nothing; write {{%s}} where its text belongs", name, name)
+		}
 		if near := nearest(name, left); near != "" && !declared && !c.mentions(name) {
 			return fmt.Errorf("the contract does not use the input `%s`; did you mean `%s`?", name, near)
 		}
@@ -22,5 +25,7 @@ func (c *Contract) CheckGiven(given map[string]string) error {
 }
 
 func (c *Contract) mentions(name string) bool {
-	return slices.ContainsFunc(placeholder.FindAllSubmatch(Format(c), -1), func(found [][]byte) bool { return string(found[1]) == name })
+	rest := *c
+	rest.Goal, rest.Inputs = "", nil // neither is ever entered
+	return slices.ContainsFunc(placeholder.FindAllSubmatch(Format(&rest), -1), func(found [][]byte) bool { return string(found[1]) == name })
 }

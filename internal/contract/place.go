@@ -39,7 +39,7 @@ func (p Place) Expand(lookup Lookup) (Place, error) {
 }
 
 func (x *expander) place(p Place) Place {
-	p.URL, p.Window = x.words(p.URL), x.words(p.Window)
+	p.URL, p.Window = x.address(p.URL), x.words(p.Window)
 	if len(p.Launch) > 0 {
 		p.Launch = append([]string{x.words(p.Launch[0])}, mapped(p.Launch[1:], x.text)...)
 	}

@@ -90,7 +90,7 @@ func (s Scope) checkLiteralProgram(name string) error {
 func SwitchOrigins(c *contract.Contract, lookup contract.Lookup) (origins []string) {
 	for _, place := range c.Places() {
 		// What follows the origin may well come from a read.
-		address, err := contract.Expand(place.URL, lookup)
+		address, err := contract.ExpandAddress(place.URL, lookup)
 		if err != nil {
 			address = Origin(place.URL)
 		}

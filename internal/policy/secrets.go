@@ -5,11 +5,13 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -126,10 +128,6 @@ func (s *Secrets) Mask(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, pattern := range s.patterns {
-		// A page, or errand itself, may have cut the text short in the middle of one.
-		for n := len(s.values[i]) - 1; n >= 4 && strings.Contains(text, "…"); n-- {
-			text = strings.ReplaceAll(text, s.values[i][:n]+"…", Masked+"…")
-		}
 		parts := strings.Split(text, Masked)
 		if strings.Contains(s.values[i], Masked) {
 			parts = []string{text}
@@ -138,6 +136,65 @@ func (s *Secrets) Mask(text string) string {
 			parts[j] = pattern.ReplaceAllLiteralString(parts[j], Masked)
 		}
 		text = strings.Join(parts, Masked)
+	}
+	for _, value := range s.values {
+		text = maskPieces(text, value)
+	}
+	return text
+}
+
+const (
+	// shortestCut is how much of a secret is masked beside a mark that something was left out.
+	shortestCut = 4
+	// shortestPiece is how much of it is masked anywhere. Less would be found in ordinary words.
+	shortestPiece = 8
+)
+
+var cutMarks = []string{"…", "...", "**", "••", "●●", "xxx", "XXX"}
+
+// maskPieces masks the beginning or the end of a secret that a page, or errand itself, has cut short.
+func maskPieces(text, secret string) string {
+	for _, end := range []bool{false, true} {
+		piece := func(n int) string {
+			if end {
+				return secret[len(secret)-n:]
+			}
+			return secret[:n]
+		}
+		longest := sort.Search(len(secret), func(n int) bool { return !strings.Contains(text, piece(n)) }) - 1
+		for n := longest; n >= shortestCut; n-- {
+			part := piece(n)
+			switch {
+			case !utf8.ValidString(part) || strings.Contains(Masked, part):
+			case n >= shortestPiece && 2*n > min(len(secret), 4*shortestPiece) && !isCommonPart(part, secret):
+				text = strings.ReplaceAll(text, part, Masked)
+			default:
+				text = maskBesideMark(text, part, end)
+			}
+		}
+	}
+	return text
+}
+
+// isCommonPart reports whether a piece is one that a page has for reasons of its own: the domain of
+// a mail address, the host of a URL, or the plain word that a password was made from.
+func isCommonPart(piece, secret string) bool {
+	if _, domain, ok := strings.Cut(secret, "@"); ok && strings.HasSuffix("@"+domain, piece) {
+		return true
+	}
+	word := !strings.ContainsFunc(piece[1:], func(r rune) bool { return !unicode.IsLower(r) }) && len(piece) < 2*shortestPiece
+	return word || (strings.HasPrefix(piece, "http") && strings.Count(strings.TrimSuffix(piece, "/"), "/") <= 2)
+}
+
+func maskBesideMark(text, piece string, isEnd bool) string {
+	for _, mark := range cutMarks {
+		for _, gap := range []string{"", " "} {
+			if isEnd {
+				text = strings.ReplaceAll(text, mark+gap+piece, mark+gap+Masked)
+			} else {
+				text = strings.ReplaceAll(text, piece+gap+mark, Masked+gap+mark)
+			}
+		}
 	}
 	return text
 }
