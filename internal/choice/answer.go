@@ -24,6 +24,8 @@ type Claim struct {
 	Choice string
 	// Probabilities is keyed by option id, "none" included.
 	Probabilities map[string]float64
+	// Unmeasured is set when the model only named its choice, which then has all the probability.
+	Unmeasured bool
 	// Flaw says why the answer could not be read, if it could not.
 	Flaw string
 }
@@ -34,6 +36,8 @@ type Answer struct {
 	Index int
 	// Probabilities has one entry per option, then one for "none".
 	Probabilities []float64
+	// Unmeasured answers do not allow an effect that the caller did not name.
+	Unmeasured bool
 }
 
 // Answer validates the answer to q. Its error wraps [ErrInvalidAnswer].
@@ -76,7 +80,7 @@ func (r Reply) Answer(q Question) (Answer, error) {
 	if claim.Choice == None {
 		chosen = -1
 	}
-	return Answer{Index: chosen, Probabilities: probabilities}, nil
+	return Answer{Index: chosen, Probabilities: probabilities, Unmeasured: claim.Unmeasured}, nil
 }
 
 const epsilon = 1e-6

@@ -120,7 +120,7 @@ func (a asker) Pick(ctx context.Context, want Want) (Pick, error) {
 		pick.Probabilities[len(want.Among)] = answer.Probabilities[len(offered)]
 		pick = a.rule.Pick(want, pick.Probabilities)
 	}
-	pick.By, pick.Calls = reply.By, reply.Calls
+	pick.By, pick.Calls, pick.Unmeasured = reply.By, reply.Calls, answer.Unmeasured
 	return pick, err
 }
 

@@ -61,7 +61,7 @@ const (
 )
 
 func want(words string) choice.Want {
-	return choice.Want{Op: "click", Words: words, Among: []choice.Control{
+	return choice.Want{Op: "click", Words: words, Backed: []int{2}, Among: []choice.Control{
 		{Role: "link", Name: "Sign out"}, {Role: "button", Name: "Fork"}, {Role: "button", Name: "Monthly payslips"},
 	}}
 }

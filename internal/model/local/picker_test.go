@@ -31,12 +31,12 @@ func picker(t testing.TB) local.Picker {
 	return local.Picker{Model: model(t), Rule: choice.Rule{Threshold: local.DefaultThreshold, Margin: 0.2}}
 }
 
-// click asks among buttons written as "Name" or "Name @ Context".
+// click asks among buttons written as "Name" or "Name @ Context", all of them backed.
 func click(words string, names ...string) choice.Want {
 	want := choice.Want{Op: "click", Words: words}
 	for _, name := range names {
 		name, context, _ := strings.Cut(name, " @ ")
-		want.Among = append(want.Among, choice.Control{Role: "button", Name: name, Context: context})
+		want.Among, want.Backed = append(want.Among, choice.Control{Role: "button", Name: name, Context: context}), append(want.Backed, len(want.Among))
 	}
 	return want
 }
@@ -77,6 +77,14 @@ func TestPick(t *testing.T) {
 				t.Errorf("%s picked %d with %.2f, want %d", pick.By, pick.Index, pick.Probabilities, tt.pick)
 			}
 		})
+	}
+}
+
+func TestLikenessAloneRanksAndDoesNotPick(t *testing.T) {
+	want := click("monthly salary statements", "Request leave", "Monthly payslips")
+	want.Backed = []int{0}
+	if pick, err := picker(t).Pick(t.Context(), want); err != nil || pick.Index != -1 || pick.Probabilities[1] < 0.7 {
+		t.Errorf("got %+v, %v", pick, err)
 	}
 }
 
