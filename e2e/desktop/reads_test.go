@@ -38,7 +38,7 @@ func BenchmarkVerifiedStep(b *testing.B) {
 	run := func(listed string, show func(api.Event)) {
 		c, err := contract.Parse("task.yaml", []byte("goal: Work the controls\nstart: {window: widget-factory}\nsuccess: {exists: Page 1}\nsteps:"+listed))
 		must(b, err)
-		result, err := service.RunOnDesktop(b.Context(), session, api.Request{Contract: c, Dir: b.TempDir()}, show)
+		result, err := service.RunOnDesktop(b.Context(), session, api.Run{Contract: c, Dir: b.TempDir()}, show)
 		must(b, err)
 		if result.Status != api.Completed {
 			b.Fatalf("%+v", result)

@@ -2,11 +2,11 @@ package api
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -39,56 +39,35 @@ func NewClient() (*Client, error) {
 	return &Client{Home: home, Caller: Caller{Folder: folder, Env: os.Environ()}}, nil
 }
 
-// Do sends a request, starting the service if need be, and returns the last
-// reply. Earlier replies go to watch, which may be nil. A *Refusal means that
-// nothing was done. Cancelling ctx hangs up, which pauses a task.
-//
-// A request is never sent twice. If the service dies under a task, Do asks a
-// new one what the journal says.
-func (c *Client) Do(ctx context.Context, request Request, watch func(Reply)) (Reply, error) {
-	conn, replies, err := c.connect(ctx, request.Call)
-	if err != nil {
-		return Reply{}, err
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { conn.Close() })()
+// Follow runs or resumes a task, and returns its result at its next stop. Watch may be nil.
+// Cancelling ctx pauses the task. If the service dies under it, a new one is asked what the journal says.
+func (c *Client) Follow(ctx context.Context, work Work, watch func(Progress)) (Result, error) {
+	return c.follow(ctx, work, "", watch)
+}
 
-	request.Caller = c.Caller
-	taskID := request.TaskID
-	for err = json.NewEncoder(conn).Encode(request); err == nil; {
-		var reply Reply
-		switch err = replies.Decode(&reply); {
-		case err != nil:
-		case reply.Refusal != "":
-			return reply, &Refusal{reply.Refusal}
-		case reply.Last:
-			if request.Call == CallStop || request.Call == CallRetire {
-				_, _ = io.Copy(io.Discard, conn) // ends when the service has exited
-			}
-			return reply, nil
-		default:
-			if reply.TaskID != "" {
-				taskID = reply.TaskID
-			}
-			if watch != nil {
-				watch(reply)
-			}
+// Status returns a task's result as it stands.
+func (c *Client) Status(ctx context.Context, id string) (Result, error) {
+	return CallStatus.Do(ctx, c, Task{id})
+}
+
+func (c *Client) follow(ctx context.Context, work Work, lane string, watch func(Progress)) (Result, error) {
+	id := work.Task()
+	result, err := work.send(ctx, c, lane, func(p Progress) {
+		if id = cmp.Or(p.TaskID, id); watch != nil {
+			watch(p)
 		}
+	})
+	if errors.Is(err, errUnanswered) && id != "" {
+		return c.Status(ctx, id)
 	}
-	switch {
-	case ctx.Err() != nil:
-		return Reply{}, ctx.Err()
-	case taskID != "" && (request.Call == CallRun || request.Call == CallResume):
-		return c.Do(ctx, Request{Call: CallStatus, TaskID: taskID}, nil)
-	}
-	return Reply{}, fmt.Errorf("the service ended before it answered (%w); `errand status` shows whether anything was started", err)
+	return result, err
 }
 
 const startTime = 20 * time.Second
 
 // connect returns a connection on which a service of this build, or a newer one, has greeted.
-func (c *Client) connect(ctx context.Context, call Call) (net.Conn, *json.Decoder, error) {
-	passive := slices.Contains([]Call{CallHealth, CallStop, CallRetire}, call)
+func (c *Client) connect(ctx context.Context, reach reach) (net.Conn, *json.Decoder, error) {
+	passive := reach == onlyRunning
 	for deadline := time.Now().Add(startTime); ; {
 		conn, replies, greeting, err := c.dial()
 		ours := ThisBuild()
@@ -98,7 +77,7 @@ func (c *Client) connect(ctx context.Context, call Call) (net.Conn, *json.Decode
 		case err == nil:
 			conn.Close()
 			var busy *Refusal
-			if _, err := c.Do(ctx, Request{Call: CallRetire}, nil); errors.As(err, &busy) {
+			if _, err := CallRetire.Do(ctx, c, None{}); errors.As(err, &busy) {
 				return nil, nil, &Refusal{fmt.Sprintf("an older errand (process %d) is still at work: %s; wait for it, or end it with `errand stop`", greeting.PID, busy.Message)}
 			}
 		case passive:

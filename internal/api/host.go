@@ -2,30 +2,34 @@ package api
 
 import "encoding/json"
 
-const (
-	// CallHost runs, resumes or cancels a task in a browser that the caller lends, for one stretch of work.
-	// An earlier reply with Host set asks that browser for Value. The last has Host set if only the stretch ended.
-	CallHost Call = "host"
-	// CallHostAnswer answers such a reply.
-	CallHostAnswer Call = "host_answer"
+// The calls that work on a task in a browser that the caller lends, for one stretch of work.
+// Their progress has questions for that browser, each of which CallHostAnswer answers.
+var (
+	CallHostRun    = Call[Run, Stretch]{"host_run", "stretch", upToDate}
+	CallHostResume = Call[Resume, Stretch]{"host_resume", "stretch", upToDate}
+	CallHostCancel = Call[Resume, Stretch]{"host_cancel", "stretch", upToDate}
+	CallHostAnswer = Call[HostAnswer, None]{"host_answer", "value", onlyRunning}
 )
 
 // HostBrowser stands in Options.CDP for the browser that a caller lends.
 const HostBrowser = "host"
 
-// A Host is one message about a lent browser.
-type Host struct {
-	// Call and StretchMS are for CallHost.
-	Call      Call `json:"call,omitempty"`
-	StretchMS int  `json:"stretch_ms,omitempty"`
+// A Stretch is how one ended.
+type Stretch struct {
+	Result
+	// More means that only the stretch is over, and not the task.
+	More bool `json:"more,omitempty"`
+}
 
-	// Ticket names a request to the browser.
-	Ticket string     `json:"ticket,omitempty"`
-	Answer HostAnswer `json:"answer,omitzero"`
+// A HostQuestion is a request to the lent browser.
+type HostQuestion struct {
+	Ticket  string          `json:"ticket"`
+	Request json.RawMessage `json:"request"`
 }
 
 // A HostAnswer is what the lent browser returned, or threw.
 type HostAnswer struct {
-	Value json.RawMessage `json:"value,omitempty"`
-	Error string          `json:"error,omitempty"`
+	Ticket string          `json:"ticket"`
+	Value  json.RawMessage `json:"value,omitempty"`
+	Error  string          `json:"error,omitempty"`
 }

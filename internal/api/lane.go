@@ -6,22 +6,44 @@ import (
 )
 
 // The calls of a batch.
-const (
-	// CallLane keeps a lane open until the caller hangs up. Session names the sign-ins that it starts with.
-	CallLane Call = "lane"
-	// CallClear lets the task that waits in Options.Lane send.
-	CallClear Call = "clear"
-	// CallRow waits until the task has stopped, and answers with its result and Sent.
-	CallRow Call = "row"
+var (
+	// CallLane keeps a lane open until the caller hangs up.
+	CallLane = Call[NewLane, None]{"lane", "value", upToDate}
+	// CallClear lets the task that waits in a lane send.
+	CallClear = Call[Clearance, None]{"clear", "value", onlyRunning}
+	// CallRow waits until the task has stopped.
+	CallRow = Call[Task, Row]{"row", "row", upToDate}
 )
+
+// A NewLane starts with the sign-ins of Session.
+type NewLane struct {
+	Caller  Caller `json:"caller"`
+	Session string `json:"session,omitempty"`
+}
+
+// A Clearance names the task that may send.
+type Clearance struct {
+	Lane   string `json:"lane"`
+	TaskID string `json:"task_id"`
+}
+
+// A Row is what became of a lane's task.
+type Row struct {
+	Result Result `json:"result"`
+	// Sent means that the task was cleared, and so may have done something irreversible.
+	Sent bool `json:"sent,omitempty"`
+}
+
+// ErrNoLane means that the lane has ended, and nothing was done.
+var ErrNoLane = errors.New("the lane has ended")
 
 // A Lane is a browser context in which tasks run one after another. None of
 // them does anything irreversible until the lane's owner has cleared it.
 //
-// A task runs in the lane that its Options.Lane names. There, its key stands
-// for an earlier task only if that one completed or was cleared, whatever its contract.
+// In a lane, a task's key stands for an earlier task only if that one completed or was cleared, whatever its contract.
 type Lane struct {
 	ID      string
+	client  *Client
 	hangUp  context.CancelFunc
 	ended   chan struct{}
 	stopped bool
@@ -32,18 +54,18 @@ type Lane struct {
 func (c *Client) OpenLane(ctx context.Context, session string, clear func(taskID string) error) (*Lane, error) {
 	lasting, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, hangUp)()
-	lane, opened := &Lane{hangUp: hangUp, ended: make(chan struct{})}, make(chan struct{})
+	lane, opened := &Lane{client: c, hangUp: hangUp, ended: make(chan struct{})}, make(chan struct{})
 	var err error
 	go func() {
 		defer close(lane.ended)
 		defer hangUp()
-		_, err = c.Do(lasting, Request{Call: CallLane, Session: session}, func(reply Reply) {
+		_, err = CallLane.Watch(lasting, c, NewLane{Session: session}, func(reply Progress) {
 			if reply.Lane != "" {
 				lane.ID = reply.Lane
 				close(opened)
 			} else if clear(reply.TaskID) != nil {
 				hangUp()
-			} else if _, err := c.Do(lasting, Request{Call: CallClear, TaskID: reply.TaskID, Options: Options{Lane: lane.ID}}, nil); err != nil {
+			} else if _, err := CallClear.Do(lasting, c, Clearance{lane.ID, reply.TaskID}); err != nil {
 				hangUp()
 			}
 		})
@@ -55,6 +77,11 @@ func (c *Client) OpenLane(ctx context.Context, session string, clear func(taskID
 	case <-lane.ended:
 		return nil, errors.Join(errors.New("the batch has no browser to run in"), err)
 	}
+}
+
+// Follow is [Client.Follow], in the lane.
+func (l *Lane) Follow(ctx context.Context, work Work) (Result, error) {
+	return l.client.follow(ctx, work, l.ID, nil)
 }
 
 // Stopped waits for the lane to end, and reports whether a person has stopped the service.

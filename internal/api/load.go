@@ -20,20 +20,20 @@ func (c Caller) Cap(home string) (policy.Cap, error) {
 
 // Parse reads a contract and checks its literal addresses and paths, so that
 // each mistake has its line. Dir is where its relative paths start.
-func (c *Client) Parse(name string, data []byte, dir string, inputs map[string]string) (Request, error) {
+func (c *Client) Parse(name string, data []byte, dir string, inputs map[string]string) (Run, error) {
 	limits, err := c.Caller.Cap(c.Home)
 	if err != nil {
-		return Request{}, err
+		return Run{}, err
 	}
 	parsed, err := contract.ParseWith(name, data, contract.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits)})
 	if err == nil {
 		err = parsed.CheckGiven(inputs)
 	}
-	return Request{Call: CallRun, Contract: parsed, Dir: dir, Inputs: inputs}, err
+	return Run{Contract: parsed, Dir: dir, Inputs: inputs}, err
 }
 
 // Load is Parse for a file. An agent may name only one that the user's cap allows.
-func (c *Client) Load(file string, inputs map[string]string) (Request, error) {
+func (c *Client) Load(file string, inputs map[string]string) (Run, error) {
 	path := file
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(c.Caller.Folder, file)
@@ -44,17 +44,17 @@ func (c *Client) Load(file string, inputs map[string]string) (Request, error) {
 			path, err = limits.CheckContractFile(file)
 		}
 		if err != nil {
-			return Request{}, err
+			return Run{}, err
 		}
 	}
 	opened, err := os.Open(path)
 	if err != nil {
-		return Request{}, fmt.Errorf("cannot read the contract: %w", err)
+		return Run{}, fmt.Errorf("cannot read the contract: %w", err)
 	}
 	defer opened.Close()
 	data, err := ReadLimited(opened)
 	if err != nil {
-		return Request{}, fmt.Errorf("cannot read the contract: %w", err)
+		return Run{}, fmt.Errorf("cannot read the contract: %w", err)
 	}
 	return c.Parse(file, data, filepath.Dir(path), inputs)
 }

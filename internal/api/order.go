@@ -18,23 +18,18 @@ type Order struct {
 	Options        json.RawMessage
 }
 
-// Request checks an order to run, resume or cancel a task, or to tell its status.
-func (c *Client) Request(call Call, o Order) (request Request, err error) {
-	request = Request{Call: call, TaskID: o.ID}
-	switch {
-	case call == CallRun:
-		return c.runRequest(o)
-	case o.ID == "":
-		err = errors.New("give the task_id of a result")
-	case call == CallResume:
-		err = readRepair(o.Options, &request)
-	case call != CallStatus && call != CallCancel:
-		err = fmt.Errorf("scripts cannot make the call %q", call)
+// Resume checks an order about a task that exists.
+func (o Order) Resume() (Resume, error) {
+	request := Resume{TaskID: o.ID}
+	if o.ID == "" {
+		return request, errors.New("give the task_id of a result")
 	}
+	err := readRepair(o.Options, &request)
 	return request, err
 }
 
-func (c *Client) runRequest(o Order) (request Request, err error) {
+// Run checks an order to run a task.
+func (o Order) Run(c *Client) (request Run, err error) {
 	var options struct {
 		Inputs  map[string]string
 		Headed  bool
@@ -52,7 +47,7 @@ func (c *Client) runRequest(o Order) (request Request, err error) {
 	return request, err
 }
 
-func readRepair(raw json.RawMessage, into *Request) error {
+func readRepair(raw json.RawMessage, into *Resume) error {
 	var given struct {
 		Inputs                map[string]string
 		Pick, Outcome, Dialog string

@@ -1,7 +1,7 @@
 package api
 
 import (
-	"encoding/json"
+	"context"
 	"runtime"
 	"strings"
 
@@ -9,56 +9,94 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// A Call is what a request asks for.
-type Call string
-
-// The calls.
-const (
-	CallRun      Call = "run"
-	CallResume   Call = "resume"
-	CallStatus   Call = "status" // of TaskID, or of the latest tasks
-	CallPause    Call = "pause"
-	CallCancel   Call = "cancel"
-	CallTimeline Call = "timeline"
-	CallObserve  Call = "observe"
-	CallWindows  Call = "windows"
-	CallLogin    Call = "login"
-	CallRecord   Call = "record" // with TaskID, it ends that recording
-	CallHealth   Call = "health"
-	CallStop     Call = "stop"
-	// CallRetire ends the service only if that loses nothing.
-	CallRetire Call = "retire"
+// The calls about tasks and pages. Arguments that have a Caller get it from the client.
+var (
+	// CallRun and CallResume answer when the task stops; [Client.Follow] makes them.
+	CallRun      = Call[Run, Result]{"run", "result", upToDate}
+	CallResume   = Call[Resume, Result]{"resume", "result", upToDate}
+	CallStatus   = Call[Task, Result]{"status", "result", anyAge}
+	CallPause    = Call[Task, Result]{"pause", "result", anyAge}
+	CallCancel   = Call[Task, Result]{"cancel", "result", anyAge}
+	CallTimeline = Call[Task, Timeline]{"timeline", "timeline", anyAge}
+	CallLatest   = Call[None, []Listed]{"latest", "tasks", upToDate}
+	CallObserve  = Call[Look, Outline]{"observe", "outline", upToDate}
+	CallWindows  = Call[Look, []ui.Window]{"windows", "windows", upToDate}
+	// CallLogin shows a session's window until it is closed or the caller hangs up. CallLoginSaved then waits for the session's file.
+	CallLogin      = Call[Look, None]{"login", "value", upToDate}
+	CallLoginSaved = Call[Look, None]{"login_saved", "value", upToDate}
 )
 
-// A Request is the one message that a client sends on a connection. Closing
-// the connection before the last reply means that the caller is gone.
-type Request struct {
-	Call   Call   `json:"call"`
-	Caller Caller `json:"caller"`
-	TaskID string `json:"task_id,omitempty"`
+// The calls about the service itself. CallRetire ends it only if no task is running.
+var (
+	CallHealth = Call[None, Service]{"health", "service", onlyRunning}
+	CallStop   = Call[None, Service]{"stop", "service", onlyRunning}
+	CallRetire = Call[None, Service]{"retire", "service", onlyRunning}
+)
 
-	Contract *contract.Contract `json:"contract,omitempty"`
+// A Task names one.
+type Task struct {
+	ID string `json:"task_id"`
+}
+
+// A Listed task is one of the latest.
+type Listed struct {
+	Result Result `json:"result"`
+	Goal   string `json:"goal"`
+}
+
+// A Run asks for a new task.
+type Run struct {
+	Caller   Caller             `json:"caller"`
+	Contract *contract.Contract `json:"contract"`
 	// Dir is where the contract's relative paths start.
 	Dir     string            `json:"dir,omitempty"`
 	Inputs  map[string]string `json:"inputs,omitempty"`
 	Options Options           `json:"options,omitzero"`
+}
+
+// A Resume asks a task that has stopped to go on.
+type Resume struct {
+	Caller  Caller            `json:"caller"`
+	TaskID  string            `json:"task_id"`
+	Inputs  map[string]string `json:"inputs,omitempty"`
+	Options Options           `json:"options,omitzero"`
 	Repair  Repair            `json:"repair,omitzero"`
+}
 
-	Record *Recording `json:"record,omitempty"`
-	// Instruction is for CallInstruct.
-	Instruction string `json:"instruction,omitempty"`
+// Work is a [Run] or a [Resume].
+type Work interface {
+	// Task is the id of the task, if it exists already.
+	Task() string
+	send(ctx context.Context, c *Client, lane string, watch func(Progress)) (Result, error)
+}
 
-	// URL and Session are for observe and login; Tokens is observe's budget.
-	URL     string `json:"url,omitempty"`
-	Session string `json:"session,omitempty"`
-	Tokens  int    `json:"tokens,omitempty"`
-	// Window is text in the title of a desktop window to observe.
+// Task is empty, as the service gives the id.
+func (Run) Task() string { return "" }
+
+// Task is TaskID.
+func (r Resume) Task() string { return r.TaskID }
+
+func (r Run) send(ctx context.Context, c *Client, lane string, watch func(Progress)) (Result, error) {
+	r.Options.Lane = lane
+	return CallRun.Watch(ctx, c, r, watch)
+}
+
+func (r Resume) send(ctx context.Context, c *Client, lane string, watch func(Progress)) (Result, error) {
+	r.Options.Lane = lane
+	return CallResume.Watch(ctx, c, r, watch)
+}
+
+// A Look is at a page or a window, outside any task.
+type Look struct {
+	Caller  Caller  `json:"caller"`
+	URL     string  `json:"url,omitempty"`
+	Session string  `json:"session,omitempty"`
+	Options Options `json:"options,omitzero"`
+	// Window is text in the title of a desktop window.
 	Window string `json:"window,omitempty"`
-	// Find keeps an observation to the controls with these words.
-	Find string `json:"find,omitempty"`
-
-	Script *Script `json:"script,omitempty"`
-	Host   *Host   `json:"host,omitempty"`
+	// Find keeps the outline to the controls with these words, and Tokens is its budget.
+	Find   string `json:"find,omitempty"`
+	Tokens int    `json:"tokens,omitempty"`
 }
 
 // A Caller is what a call brings of its own surroundings. It is never stored.
@@ -67,6 +105,8 @@ type Caller struct {
 	Env    []string `json:"env"`
 	// Agent is set over MCP, where the user's cap has its safe defaults.
 	Agent bool `json:"agent,omitempty"`
+	// StretchMS is how long a caller that lends its browser can do so.
+	StretchMS int `json:"stretch_ms,omitempty"`
 }
 
 // Lookup reads one of the caller's variables.
@@ -126,36 +166,6 @@ func (r Repair) Plain() bool {
 		len(r.AllowOrigins) == 0 && r.Budget == contract.Budget{}
 }
 
-// A Reply is one message from the service. All but the last have only TaskID or Event.
-type Reply struct {
-	Last bool `json:"last,omitempty"`
-	// TaskID comes as soon as a task exists, before it acts.
-	TaskID string `json:"task_id,omitempty"`
-	Event  *Event `json:"event,omitempty"`
-
-	// Lane names a lane that has opened. NoLane means that the request's is gone, and nothing was done.
-	Lane   string `json:"lane,omitempty"`
-	NoLane bool   `json:"no_lane,omitempty"`
-	// Sent means that the task was cleared, and so may have done something irreversible.
-	Sent bool `json:"sent,omitempty"`
-
-	// Refusal is why the call was not carried out.
-	Refusal string   `json:"refusal,omitempty"`
-	Result  *Result  `json:"result,omitempty"`
-	Results []Result `json:"results,omitempty"`
-	// Goals has the goal of each of Results.
-	Goals     []string           `json:"goals,omitempty"`
-	Timeline  *Timeline          `json:"timeline,omitempty"`
-	Recorded  *Recorded          `json:"recorded,omitempty"`
-	Rewritten *contract.Contract `json:"rewritten,omitempty"`
-	Outline   *Outline           `json:"outline,omitempty"`
-	Windows   []ui.Window        `json:"windows,omitempty"`
-	Service   *Service           `json:"service,omitempty"`
-	Host      *Host              `json:"host,omitempty"`
-	// Value answers a script's call.
-	Value json.RawMessage `json:"value,omitempty"`
-}
-
 // An Outline is a page's controls, one a line.
 type Outline struct {
 	URL   string   `json:"url"`
@@ -184,8 +194,3 @@ type Service struct {
 	Goroutines int    `json:"goroutines"`
 	HeapBytes  uint64 `json:"heap_bytes"`
 }
-
-// A Refusal is a call that was not carried out: nothing ran.
-type Refusal struct{ Message string }
-
-func (r *Refusal) Error() string { return r.Message }

@@ -7,12 +7,19 @@ import (
 	"strings"
 )
 
-// CallScript is one call of a script's browser API. Its answer is Reply.Value.
-const CallScript Call = "script"
+// CallScript is one call of a script's browser API.
+var CallScript = Call[ScriptCall, json.RawMessage]{"script", "value", upToDate}
+
+// A ScriptCall is made in a session, unless its Script names a task.
+type ScriptCall struct {
+	Caller  Caller `json:"caller"`
+	Session string `json:"session,omitempty"`
+	Script  Script `json:"script"`
+}
 
 // A Script says what a script wants done, and where.
 type Script struct {
-	// Task names a stopped task, whose page is meant; otherwise it is that of Request.Session.
+	// Task names a stopped task, whose page is meant; otherwise it is the session's.
 	Task string `json:"task,omitempty"`
 	// Tab is a tab's id, for an operation on one.
 	Tab  string          `json:"tab,omitempty"`

@@ -68,7 +68,11 @@ func rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Tasks:", []*cobra.Command{runCommand(), batchCommand(nil), resumeCommand(), statusCommand(), interruptCommand(api.CallPause), interruptCommand(api.CallCancel), reportCommand(), stopCommand()}},
+		{"Tasks:", []*cobra.Command{
+			runCommand(), batchCommand(nil), resumeCommand(), statusCommand(),
+			interruptCommand("pause", "Pause a task after the step under way", api.CallPause), interruptCommand("cancel", "End a task for good", api.CallCancel),
+			reportCommand(), stopCommand(),
+		}},
 		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},
 		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), mcpCommand(), replCommand(), gatewayCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},

@@ -20,19 +20,19 @@ func windowsCommand() *cobra.Command {
 		Use: "windows", Short: "List the desktop's windows, the frontmost first", Args: needs(0, 0), ValidArgsFunction: cobra.NoFileCompletions,
 		Example: "  errand windows\n  errand observe --window Calculator    then look into one",
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, _ []string) error {
-			reply, err := client.Do(cmd.Context(), api.Request{Call: api.CallWindows}, nil)
+			windows, err := api.CallWindows.Do(cmd.Context(), client, api.Look{})
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				return printJSON(append([]ui.Window{}, reply.Windows...))
-			case len(reply.Windows) == 0:
+				return printJSON(append([]ui.Window{}, windows...))
+			case len(windows) == 0:
 				fmt.Println("No window is open.")
 				return nil
 			}
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "PROCESS\tPROGRAM\tTITLE")
-			for _, w := range reply.Windows {
+			for _, w := range windows {
 				fmt.Fprintf(table, "%d\t%s\t%q\n", w.PID, harmless(w.Program), w.Title)
 			}
 			return table.Flush()

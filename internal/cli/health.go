@@ -62,8 +62,8 @@ func healthCommand() *cobra.Command {
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, _ []string) (err error) {
 			h := health{Ready: true, Version: api.Version, Home: client.Home}
 			running := part{Name: "service", OK: true, Detail: "not running; the first call starts it"}
-			if reply, err := client.Do(cmd.Context(), api.Request{Call: api.CallHealth}, nil); err == nil {
-				h.Service = reply.Service
+			if about, err := api.CallHealth.Do(cmd.Context(), client, api.None{}); err == nil {
+				h.Service = &about
 				running.Detail = fmt.Sprintf("process %d, version %s, %d running and %d stopped task(s)", h.Service.PID, h.Service.Version, h.Service.Running, h.Service.Kept)
 			}
 			h.Parts = append(append(append(basics(client, h.Service != nil), desktopPart(cmd.Context(), client), running), modelParts(client)...), hostParts()...)

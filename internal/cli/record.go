@@ -61,8 +61,7 @@ func recordCommand() *cobra.Command {
 }
 
 // request checks all that it can before the person begins.
-func (f *recordFlags) request(args []string) (api.Request, error) {
-	request := api.Request{Call: api.CallRecord, Contract: &f.start}
+func (f *recordFlags) request(args []string) (request api.Recording, _ error) {
 	switch {
 	case f.launch != "" && f.window == "" && f.start.Session == "":
 		f.start.Desktop = &contract.Place{Launch: append([]string{f.launch}, args...)}
@@ -97,15 +96,15 @@ func (f *recordFlags) request(args []string) (api.Request, error) {
 	if err != nil {
 		return request, fmt.Errorf("cannot write in %s (%w); choose another file", filepath.Dir(path), errors.Unwrap(err))
 	}
-	request.Record = &api.Recording{Path: path}
+	request = api.Recording{Contract: f.start, Path: path}
 	return request, errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 // watchPerson shows the steps as they come, until Enter, Ctrl-C or the window's closing.
-func watchPerson(ctx context.Context, client *api.Client, request api.Request) (*api.Recorded, error) {
+func watchPerson(ctx context.Context, client *api.Client, request api.Recording) (api.Recorded, error) {
 	done, finish := context.WithCancel(ctx)
 	defer finish()
-	reply, err := client.Do(ctx, request, func(reply api.Reply) {
+	return api.CallRecord.Watch(ctx, client, request, func(reply api.Progress) {
 		if reply.Event != nil {
 			fmt.Fprintln(os.Stderr, "  "+harmless(reply.Event.Text))
 			return
@@ -119,13 +118,12 @@ func watchPerson(ctx context.Context, client *api.Client, request api.Request) (
 		}()
 		context.AfterFunc(interrupted, func() {
 			stop()
-			_, _ = client.Do(ctx, api.Request{Call: api.CallRecord, TaskID: reply.TaskID}, nil) // the first call's reply tells how it went
+			_, _ = api.CallRecordEnd.Do(ctx, client, api.Task{ID: reply.TaskID}) // the first call's reply tells how it went
 		})
 	})
-	return reply.Recorded, err
 }
 
-func printRecorded(r *api.Recorded, folder string) {
+func printRecorded(r api.Recorded, folder string) {
 	short := func(path string) string {
 		if inside, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(inside) {
 			return inside

@@ -101,7 +101,7 @@ func (f *replayFlags) replay(ctx context.Context, client *api.Client, name strin
 }
 
 // checkUsed keeps a misspelt --input from repeating the task with the recorded value.
-func checkUsed(request api.Request) error {
+func checkUsed(request api.Run) error {
 	c := request.Contract
 	for name := range request.Inputs {
 		if _, declared := c.Inputs[name]; !declared && !bytes.Contains(contract.Format(c), []byte("{{"+name+"}}")) {
@@ -111,26 +111,25 @@ func checkUsed(request api.Request) error {
 	return nil
 }
 
-func (f *replayFlags) instruct(ctx context.Context, client *api.Client, request api.Request, name string) (*contract.Contract, error) {
-	request.Call, request.Instruction = api.CallInstruct, f.instruction
-	reply, err := client.Do(ctx, request, nil)
+func (f *replayFlags) instruct(ctx context.Context, client *api.Client, request api.Run, name string) (*contract.Contract, error) {
+	rewritten, err := api.CallInstruct.Do(ctx, client, api.Instruction{Run: request, Text: f.instruction})
 	if err != nil {
 		return nil, err
 	}
-	changes := difference(name, request.Contract, reply.Rewritten)
+	changes := difference(name, request.Contract, &rewritten)
 	if changes == "" {
 		// Running it all the same would do the very thing that was to be changed.
 		return nil, errors.New("the model changed nothing, so nothing was run; word the instruction otherwise, or edit the file")
 	}
 	for input := range request.Inputs {
-		if reply.Rewritten.Inputs[input] != request.Contract.Inputs[input] {
+		if rewritten.Inputs[input] != request.Contract.Inputs[input] {
 			return nil, fmt.Errorf("both --instruct and --input set %s, so nothing was run; leave it out of one", input)
 		}
 	}
 	if fmt.Fprint(os.Stderr, changes); f.dryRun {
-		_, err = os.Stdout.Write(withoutSecrets(reply.Rewritten))
+		_, err = os.Stdout.Write(withoutSecrets(&rewritten))
 	}
-	return reply.Rewritten, err
+	return &rewritten, err
 }
 
 // offer shows what was found under other names, and with --update keeps it.

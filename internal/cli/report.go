@@ -23,19 +23,19 @@ func reportCommand() *cobra.Command {
 		Example: "  errand report ID               writes errand-ID.html, and prints that path\n  errand report ID -o - > run.html\n" +
 			"  errand report ID --contract    prints a goal run as steps, which need no model",
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
-			reply, err := client.Do(cmd.Context(), api.Request{Call: api.CallTimeline, TaskID: args[0]}, nil)
+			timeline, err := api.CallTimeline.Do(cmd.Context(), client, api.Task{ID: args[0]})
 			if err != nil {
 				return err
 			}
 			if asContract {
-				steps, err := goal.Contract(*reply.Timeline)
+				steps, err := goal.Contract(timeline)
 				if err != nil {
 					return err
 				}
 				return writeOut(cmp.Or(file, "-"), contract.Format(steps))
 			}
 			var page bytes.Buffer
-			if err := report.Write(&page, *reply.Timeline); err != nil {
+			if err := report.Write(&page, timeline); err != nil {
 				return err
 			}
 			if file == "" {

@@ -54,17 +54,17 @@ func pairs(flag string, given []string) (map[string]string, error) {
 }
 
 // load reads a contract from a file, or from standard input for "-".
-func load(client *api.Client, file string, given []string) (api.Request, error) {
+func load(client *api.Client, file string, given []string) (api.Run, error) {
 	inputs, err := pairs("input", given)
 	if err != nil {
-		return api.Request{}, err
+		return api.Run{}, err
 	}
 	if file != "-" {
 		return client.Load(file, inputs)
 	}
 	data, err := api.ReadLimited(os.Stdin)
 	if err != nil {
-		return api.Request{}, err
+		return api.Run{}, err
 	}
 	return client.Parse("stdin", data, client.Caller.Folder, inputs)
 }
@@ -137,8 +137,8 @@ func resumeCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *resumeFlags) request(hasText bool) (request api.Request, err error) {
-	request = api.Request{Call: api.CallResume, Repair: f.repair, Options: f.options}
+func (f *resumeFlags) request(hasText bool) (request api.Resume, err error) {
+	request = api.Resume{Repair: f.repair, Options: f.options}
 	if request.Inputs, err = pairs("input", f.inputs); err != nil {
 		return request, err
 	}
@@ -183,7 +183,7 @@ func budgetOf(given []string) (budget contract.Budget, err error) {
 }
 
 // runTask follows a task to its next stop, and prints the result.
-func runTask(client *api.Client, request api.Request, asJSON bool) error {
+func runTask(client *api.Client, request api.Work, asJSON bool) error {
 	result, err := follow(client, request)
 	if err != nil {
 		return err
@@ -204,11 +204,11 @@ func conclude(result api.Result, asJSON bool) error {
 }
 
 // follow shows a task's progress. The first Ctrl-C pauses it, and the second stops waiting for that.
-func follow(client *api.Client, request api.Request) (api.Result, error) {
+func follow(client *api.Client, request api.Work) (api.Result, error) {
 	ctx, leave := context.WithCancel(context.Background())
 	defer leave()
 	var id atomic.Value
-	id.Store(request.TaskID)
+	id.Store(request.Task())
 	progress := newProgress(os.Stderr)
 	interrupts := make(chan os.Signal, 2)
 	signal.Notify(interrupts, os.Interrupt)
@@ -222,14 +222,14 @@ func follow(client *api.Client, request api.Request) (api.Result, error) {
 			}
 			if task := id.Load().(string); task != "" && !pausing {
 				progress.say("pausing after this step; press Ctrl-C again to leave now")
-				go func() { _, _ = client.Do(ctx, api.Request{Call: api.CallPause, TaskID: task}, nil) }() // the run's own reply tells how it went
+				go func() { _, _ = api.CallPause.Do(ctx, client, api.Task{ID: task}) }() // the run's own reply tells how it went
 			} else {
 				leave()
 			}
 		}
 	}()
 
-	reply, err := client.Do(ctx, request, func(reply api.Reply) {
+	result, err := client.Follow(ctx, request, func(reply api.Progress) {
 		if reply.TaskID != "" {
 			id.Store(reply.TaskID)
 		} else if reply.Event != nil {
@@ -240,7 +240,7 @@ func follow(client *api.Client, request api.Request) (api.Result, error) {
 	task := id.Load().(string)
 	switch {
 	case err == nil:
-		return *reply.Result, nil
+		return result, nil
 	case errors.Is(err, context.Canceled) && task != "":
 		progress.say("the task pauses after its step; go on with: errand resume " + task)
 		return api.Result{}, exitCode(api.Paused.ExitCode())

@@ -56,7 +56,7 @@ func schemaCommand() *cobra.Command {
 }
 
 func observeCommand() *cobra.Command {
-	request := api.Request{Call: api.CallObserve}
+	var request api.Look
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "observe [URL]", Short: "Outline a page's controls, with refs that a contract can use", Args: needs(0, 1), ValidArgsFunction: cobra.NoFileCompletions,
@@ -68,14 +68,14 @@ func observeCommand() *cobra.Command {
 			if request.Tokens < 100 {
 				return errors.New("--tokens must be 100 or more")
 			}
-			reply, err := client.Do(cmd.Context(), request, nil)
+			page, err := api.CallObserve.Do(cmd.Context(), client, request)
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return printJSON(reply.Outline)
+				return printJSON(page)
 			}
-			fmt.Println(harmless(reply.Outline.String()))
+			fmt.Println(harmless(page.String()))
 			return nil
 		}),
 	}
@@ -90,7 +90,7 @@ func observeCommand() *cobra.Command {
 }
 
 func loginCommand() *cobra.Command {
-	request := api.Request{Call: api.CallLogin}
+	var request api.Look
 	cmd := &cobra.Command{
 		Use: "login URL --session NAME", Short: "Open a window in which you sign in, for tasks that name the session", Args: needs(1, 1), ValidArgsFunction: cobra.NoFileCompletions,
 		Example: "  errand login https://git.example.com --session work    then put `session: work` in a contract",
@@ -101,7 +101,7 @@ func loginCommand() *cobra.Command {
 			ctx, finish := signal.NotifyContext(cmd.Context(), os.Interrupt)
 			defer finish()
 			request.URL = args[0]
-			_, err := client.Do(ctx, request, func(api.Reply) {
+			_, err := api.CallLogin.Watch(ctx, client, request, func(api.Progress) {
 				fmt.Println("Sign in in the browser's window. Then close it, or press Enter here.")
 				go func() {
 					if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
@@ -110,7 +110,7 @@ func loginCommand() *cobra.Command {
 				}()
 			})
 			if errors.Is(err, context.Canceled) {
-				_, err = client.Do(cmd.Context(), api.Request{Call: api.CallLogin, Session: request.Session}, nil)
+				_, err = api.CallLoginSaved.Do(cmd.Context(), client, request)
 			}
 			if err == nil {
 				fmt.Printf("Saved. Contracts with `session: %s` are signed in as you were.\n", request.Session)

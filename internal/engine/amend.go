@@ -14,7 +14,7 @@ import (
 
 // Amend applies a caller's repair to a task that has stopped, and reports whether
 // it should then run. With an error, the call is refused and the task is as it was.
-func (t *Task) Amend(request api.Request, limits policy.Cap) (run bool, err error) {
+func (t *Task) Amend(request api.Resume, limits policy.Cap) (run bool, err error) {
 	repair, status := request.Repair, t.Snapshot().Status
 	if status.Final() {
 		return false, nil

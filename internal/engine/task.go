@@ -98,7 +98,7 @@ type Task struct {
 }
 
 // New makes a task from a caller's request, or says why it is refused.
-func New(id string, request api.Request, limits policy.Cap, j Journal) (*Task, error) {
+func New(id string, request api.Run, limits policy.Cap, j Journal) (*Task, error) {
 	t := newTask(id, Plan{
 		Contract: *request.Contract, Dir: request.Dir, Options: request.Options,
 		Folder: request.Caller.Folder, Agent: request.Caller.Agent, Places: namedPlaces(request.Contract),

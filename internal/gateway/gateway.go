@@ -32,7 +32,7 @@ func Module(program string) string {
 // An order is the module's first line.
 type order struct {
 	api.Order
-	Call      api.Call
+	Call      string
 	Protocol  int
 	StretchMS int `json:"stretch_ms"`
 }
@@ -49,11 +49,7 @@ func Serve(ctx context.Context, client *api.Client, in io.Reader, out io.Writer)
 	if o.Protocol != protocol {
 		return errors.New("this gateway module is from another version of errand; write it again with `errand gateway`")
 	}
-	request, err := agent.Request(o.Call, o.Order)
-	if err != nil {
-		return err
-	}
-	request.Call, request.Host = api.CallHost, &api.Host{Call: o.Call, StretchMS: o.StretchMS}
+	agent.Caller.StretchMS = o.StretchMS
 
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
@@ -69,13 +65,14 @@ func Serve(ctx context.Context, client *api.Client, in io.Reader, out io.Writer)
 		}
 	}()
 	taskID := ""
-	reply, err := agent.Do(ctx, request, func(reply api.Reply) {
-		if taskID = cmp.Or(reply.TaskID, taskID); reply.Host == nil || say.Encode(map[string]any{"request": reply.Value}) != nil {
+	stretch, err := o.carryOut(ctx, &agent, func(p api.Progress) {
+		if taskID = cmp.Or(p.TaskID, taskID); p.Question == nil || say.Encode(map[string]any{"request": p.Question.Request}) != nil {
 			return
 		}
 		select {
-		case reply.Host.Answer = <-answers:
-			if _, err := agent.Do(ctx, api.Request{Call: api.CallHostAnswer, Host: reply.Host}, nil); err != nil {
+		case answer := <-answers:
+			answer.Ticket = p.Question.Ticket
+			if _, err := api.CallHostAnswer.Do(ctx, &agent, answer); err != nil {
 				hangUp()
 			}
 		case <-ctx.Done():
@@ -86,8 +83,24 @@ func Serve(ctx context.Context, client *api.Client, in io.Reader, out io.Writer)
 	} else if err != nil {
 		return err
 	}
-	return say.Encode(map[string]any{"result": struct {
-		*api.Result
-		More bool `json:"more,omitempty"`
-	}{reply.Result, reply.Host != nil}})
+	return say.Encode(map[string]any{"result": stretch})
+}
+
+func (o order) carryOut(ctx context.Context, client *api.Client, watch func(api.Progress)) (api.Stretch, error) {
+	if o.Call == "run" {
+		run, err := o.Run(client)
+		if err != nil {
+			return api.Stretch{}, err
+		}
+		return api.CallHostRun.Watch(ctx, client, run, watch)
+	}
+	call, known := map[string]api.Call[api.Resume, api.Stretch]{"resume": api.CallHostResume, "cancel": api.CallHostCancel}[o.Call]
+	if !known {
+		return api.Stretch{}, fmt.Errorf("a gateway cannot make the call %q", o.Call)
+	}
+	resume, err := o.Resume()
+	if err != nil {
+		return api.Stretch{}, err
+	}
+	return call.Watch(ctx, client, resume, watch)
 }

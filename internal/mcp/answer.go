@@ -194,7 +194,7 @@ func eventLine(e api.Event) string {
 }
 
 // latestText lists tasks by just enough to tell which is which.
-func latestText(reply api.Reply) string {
+func latestText(latest []api.Listed) string {
 	type task struct {
 		TaskID     string     `json:"task_id"`
 		Goal       string     `json:"goal,omitempty"`
@@ -204,12 +204,9 @@ func latestText(reply api.Reply) string {
 		StepsTotal int        `json:"steps_total"`
 	}
 	tasks := []task{}
-	for i, r := range reply.Results[:min(len(reply.Results), mostLatest)] {
-		t := task{TaskID: r.TaskID, Status: r.Status, Reason: r.Reason, StepsDone: r.StepsDone, StepsTotal: r.StepsTotal}
-		if i < len(reply.Goals) {
-			t.Goal = outline.Clip(reply.Goals[i], 80)
-		}
-		tasks = append(tasks, t)
+	for _, listed := range latest[:min(len(latest), mostLatest)] {
+		r := listed.Result
+		tasks = append(tasks, task{r.TaskID, outline.Clip(listed.Goal, 80), r.Status, r.Reason, r.StepsDone, r.StepsTotal})
 	}
 	return encode(map[string]any{"tasks": tasks})
 }

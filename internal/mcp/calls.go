@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
@@ -25,7 +24,7 @@ func (s *server) run(ctx context.Context, c call) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var request api.Request
+	var request api.Run
 	if inline != nil {
 		request, err = s.client.Parse("contract", inline, s.client.Caller.Folder, inputs)
 	} else {
@@ -40,7 +39,7 @@ func (s *server) run(ctx context.Context, c call) (string, error) {
 
 func (s *server) resume(ctx context.Context, c call) (string, error) {
 	continuation := c.continuation()
-	request := api.Request{Call: api.CallResume, TaskID: c.taskID(), Inputs: c.inputs("inputs"), Repair: api.Repair{
+	request := api.Resume{TaskID: c.taskID(), Inputs: c.inputs("inputs"), Repair: api.Repair{
 		Pick: c.text("pick"), Steps: c.steps(), Rest: c.flag("rest"), Confirm: c.flag("confirm"), Outcome: c.text("outcome"),
 		Dialog: c.dialog(), AllowOrigins: c.texts("allow_origin"), Budget: c.budget(),
 	}}
@@ -48,8 +47,10 @@ func (s *server) resume(ctx context.Context, c call) (string, error) {
 	if err := c.check(); err != nil {
 		return "", err
 	}
-	if result, err := s.apply(ctx, continuation, &request); err != nil || result != nil {
-		return answer(resultOf(api.Reply{Result: result}, err))
+	if result, err := s.apply(ctx, continuation, &request); err != nil {
+		return "", err
+	} else if result != nil {
+		return answer(*result, nil)
 	}
 	return answer(s.flights.follow(ctx, request, wait, c.tell))
 }
@@ -59,11 +60,11 @@ func (s *server) cancel(ctx context.Context, c call) (string, error) {
 	if err := c.check(); err != nil {
 		return "", err
 	}
-	reply, err := s.client.Do(ctx, api.Request{Call: api.CallCancel, TaskID: id}, nil)
+	result, err := api.CallCancel.Do(ctx, s.client, api.Task{ID: id})
 	if err == nil {
 		s.flights.told(id)
 	}
-	return answer(resultOf(reply, err))
+	return answer(result, err)
 }
 
 func (s *server) diagnose(ctx context.Context, c call) (string, error) {
@@ -72,25 +73,22 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 		return "", err
 	}
 	if id == "" {
-		reply, err := s.client.Do(ctx, api.Request{Call: api.CallStatus}, nil)
-		return latestText(reply), err
+		latest, err := api.CallLatest.Do(ctx, s.client, api.None{})
+		return latestText(latest), err
 	}
-	reply, err := s.client.Do(ctx, api.Request{Call: api.CallTimeline, TaskID: id}, nil)
+	timeline, err := api.CallTimeline.Do(ctx, s.client, api.Task{ID: id})
 	if err != nil {
 		return "", err
 	}
-	if reply.Timeline == nil {
-		return "", errNoAnswer
-	}
-	if reply.Timeline.Result.Status != api.Running {
+	if timeline.Result.Status != api.Running {
 		s.flights.told(id)
 	}
-	return diagnosisText(*reply.Timeline), nil
+	return diagnosisText(timeline), nil
 }
 
 func (s *server) observe(ctx context.Context, c call) (string, error) {
-	request := api.Request{
-		Call: api.CallObserve, URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Find: c.text("find"),
+	request := api.Look{
+		URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Find: c.text("find"),
 		Tokens: int(c.number("tokens", outlineTokens, mostOutlineTokens)), Options: api.Options{CDP: c.text("cdp"), Tab: c.text("tab")},
 	}
 	if request.Session != "" {
@@ -103,23 +101,8 @@ func (s *server) observe(ctx context.Context, c call) (string, error) {
 	if err := c.check(); err != nil {
 		return "", err
 	}
-	reply, err := s.client.Do(ctx, request, nil)
-	if err == nil && reply.Outline != nil {
-		return reply.Outline.String(), nil
-	}
-	return answer(resultOf(reply, err))
-}
-
-var errNoAnswer = errors.New("the service gave no result; diagnose_task lists the latest tasks")
-
-func resultOf(reply api.Reply, err error) (api.Result, error) {
-	switch {
-	case err != nil:
-		return api.Result{}, err
-	case reply.Result == nil:
-		return api.Result{}, errNoAnswer
-	}
-	return *reply.Result, nil
+	page, err := api.CallObserve.Do(ctx, s.client, request)
+	return page.String(), err
 }
 
 // answer is no tool error for a task that stopped: the call did its work.

@@ -72,7 +72,7 @@ func (a *arguments) continuation() (c continuation) {
 }
 
 // apply turns the continuation into errand's repair. It returns a result if the call only asks for that.
-func (s *server) apply(ctx context.Context, c continuation, request *api.Request) (*api.Result, error) {
+func (s *server) apply(ctx context.Context, c continuation, request *api.Resume) (*api.Result, error) {
 	if !c.byToken && c.override == nil && len(c.updates) == 0 {
 		return nil, nil
 	}
@@ -80,11 +80,11 @@ func (s *server) apply(ctx context.Context, c continuation, request *api.Request
 	if polls && s.flights.has(request.TaskID) {
 		return nil, nil
 	}
-	reply, err := s.client.Do(ctx, api.Request{Call: api.CallTimeline, TaskID: request.TaskID}, nil)
-	if err != nil || reply.Timeline == nil {
-		return nil, cmp.Or(err, errNoAnswer)
+	timeline, err := api.CallTimeline.Do(ctx, s.client, api.Task{ID: request.TaskID})
+	if err != nil {
+		return nil, err
 	}
-	now := reply.Timeline.Result
+	now := timeline.Result
 	switch {
 	case now.Status.Final() || (polls && now.Status != api.Running):
 		return &now, nil
@@ -92,7 +92,7 @@ func (s *server) apply(ctx context.Context, c continuation, request *api.Request
 		return nil, errors.New("USER_RELEASE_REQUIRED: a person took over; once they have finished, add `user_released_control: true`")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.updates)) {
-		if !reply.Timeline.Contract.Inputs[name].Pending {
+		if !timeline.Contract.Inputs[name].Pending {
 			return nil, fmt.Errorf("`input_updates` fills only pending inputs, and %q is not one", name)
 		}
 		request.Inputs[name] = c.updates[name]

@@ -23,24 +23,29 @@ type flight struct {
 	err              error
 }
 
-type doFunc func(context.Context, api.Request, func(api.Reply)) (api.Reply, error)
+// tasks is what flights need of the service.
+type tasks interface {
+	Follow(context.Context, api.Work, func(api.Progress)) (api.Result, error)
+	Status(ctx context.Context, id string) (api.Result, error)
+}
 
 // flights follows tasks for longer than a host lets one call last.
 type flights struct {
 	// life ends with the server, not with a call.
-	life context.Context
-	do   doFunc
+	life  context.Context
+	tasks tasks
 
 	mu     sync.Mutex
 	byTask map[string]*flight
 }
 
-func newFlights(life context.Context, do doFunc) *flights {
-	return &flights{life: life, do: do, byTask: map[string]*flight{}}
+func newFlights(life context.Context, tasks tasks) *flights {
+	return &flights{life: life, tasks: tasks, byTask: map[string]*flight{}}
 }
 
-func isPoll(request api.Request) bool {
-	return request.Call == api.CallResume && request.Repair.Plain() && len(request.Inputs) == 0
+func isPoll(request api.Work) bool {
+	resume, ok := request.(api.Resume)
+	return ok && resume.Repair.Plain() && len(resume.Inputs) == 0
 }
 
 func closed(c chan struct{}) bool {
@@ -54,7 +59,7 @@ func closed(c chan struct{}) bool {
 
 // follow sends a run or a resume, and returns its result, or after wait the
 // task as it stands. Cancelling ctx pauses the task.
-func (fs *flights) follow(ctx context.Context, request api.Request, wait time.Duration, tell func(string)) (api.Result, error) {
+func (fs *flights) follow(ctx context.Context, request api.Work, wait time.Duration, tell func(string)) (api.Result, error) {
 	f, err := fs.board(request)
 	if err != nil {
 		return api.Result{}, err
@@ -72,7 +77,7 @@ func (fs *flights) follow(ctx context.Context, request api.Request, wait time.Du
 			if due = nil; closed(f.landed) {
 				continue
 			}
-			result, err := fs.status(ctx, f.id)
+			result, err := fs.tasks.Status(ctx, f.id)
 			if err == nil && result.Status == api.Running {
 				result.Message = "call resume_task with only task_id to wait"
 				return result, nil
@@ -85,7 +90,7 @@ func (fs *flights) follow(ctx context.Context, request api.Request, wait time.Du
 		case <-f.landed:
 			fs.forget(f)
 			if errors.Is(f.err, context.Canceled) && closed(f.accepted) {
-				return fs.status(ctx, f.id) // another call hung up
+				return fs.tasks.Status(ctx, f.id) // another call hung up
 			}
 			return f.result, f.err
 		case <-ctx.Done():
@@ -103,35 +108,35 @@ const recheck = 100 * time.Millisecond
 
 // board returns the flight to wait on. A poll joins the task's own, even one
 // that has landed: sending it on would resume a stop that the agent never saw.
-func (fs *flights) board(request api.Request) (*flight, error) {
+func (fs *flights) board(request api.Work) (*flight, error) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	switch f := fs.byTask[request.TaskID]; {
+	switch f := fs.byTask[request.Task()]; {
 	case f == nil:
 	case isPoll(request):
 		return f, nil
 	case !closed(f.landed):
-		return nil, fmt.Errorf("task %s is still running, so there is nothing to repair; wait with only task_id", request.TaskID)
+		return nil, fmt.Errorf("task %s is still running, so there is nothing to repair; wait with only task_id", request.Task())
 	}
 	ctx, hangUp := context.WithCancel(fs.life)
 	f := &flight{hangUp: hangUp, news: make(chan string, 16), accepted: make(chan struct{}), landed: make(chan struct{})}
-	if request.TaskID != "" {
-		fs.byTask[request.TaskID] = f
+	if request.Task() != "" {
+		fs.byTask[request.Task()] = f
 	}
 	if isPoll(request) {
-		f.id = request.TaskID
+		f.id = request.Task()
 		close(f.accepted)
 	}
 	go fs.fly(ctx, f, request)
 	return f, nil
 }
 
-func (fs *flights) fly(ctx context.Context, f *flight, request api.Request) {
+func (fs *flights) fly(ctx context.Context, f *flight, request api.Work) {
 	defer close(f.landed)
 	defer f.hangUp()
-	watch := func(reply api.Reply) {
+	watch := func(reply api.Progress) {
 		if !closed(f.accepted) {
-			if f.id = request.TaskID; f.id == "" {
+			if f.id = request.Task(); f.id == "" {
 				f.id = reply.TaskID
 				fs.mu.Lock()
 				fs.byTask[f.id] = f
@@ -144,7 +149,7 @@ func (fs *flights) fly(ctx context.Context, f *flight, request api.Request) {
 			f.announce(event.Step + ": " + event.Text)
 		}
 	}
-	f.result, f.err = resultOf(fs.do(ctx, request, watch))
+	f.result, f.err = fs.tasks.Follow(ctx, request, watch)
 }
 
 func (f *flight) announce(message string) {
@@ -152,10 +157,6 @@ func (f *flight) announce(message string) {
 	case f.news <- message:
 	default:
 	}
-}
-
-func (fs *flights) status(ctx context.Context, id string) (api.Result, error) {
-	return resultOf(fs.do(ctx, api.Request{Call: api.CallStatus, TaskID: id}, nil))
 }
 
 func (fs *flights) forget(f *flight) {

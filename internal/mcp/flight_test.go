@@ -17,23 +17,24 @@ type scripted struct {
 	resumes, hangUps int
 }
 
-func (s *scripted) do(ctx context.Context, request api.Request, watch func(api.Reply)) (api.Reply, error) {
-	switch {
-	case request.Call == api.CallStatus:
-		return api.Reply{Result: &api.Result{Status: api.Running, TaskID: request.TaskID}}, nil
-	case request.Repair.Pick == "wrong":
+func (s *scripted) Status(_ context.Context, id string) (api.Result, error) {
+	return api.Result{Status: api.Running, TaskID: id}, nil
+}
+
+func (s *scripted) Follow(ctx context.Context, work api.Work, watch func(api.Progress)) (api.Result, error) {
+	if resume, ok := work.(api.Resume); resume.Repair.Pick == "wrong" {
 		time.Sleep(time.Second)
-		return api.Reply{}, &api.Refusal{Message: "not one of the candidates"}
-	case request.Call == api.CallResume:
+		return api.Result{}, &api.Refusal{Message: "not one of the candidates"}
+	} else if ok {
 		s.resumes++
 	}
-	watch(api.Reply{TaskID: "t1"})
+	watch(api.Progress{TaskID: "t1"})
 	select {
 	case reason := <-s.ends:
-		return api.Reply{Result: &api.Result{Status: reason.Status(), Reason: reason, TaskID: "t1"}}, nil
+		return api.Result{Status: reason.Status(), Reason: reason, TaskID: "t1"}, nil
 	case <-ctx.Done():
 		s.hangUps++
-		return api.Reply{}, ctx.Err()
+		return api.Result{}, ctx.Err()
 	}
 }
 
@@ -41,13 +42,13 @@ func (s *scripted) do(ctx context.Context, request api.Request, watch func(api.R
 func withRunningTask(t *testing.T, test func(t *testing.T, service *scripted, resume resumeFunc)) {
 	synctest.Test(t, func(t *testing.T) {
 		service := &scripted{ends: make(chan api.Reason, 1)}
-		fs := newFlights(t.Context(), service.do)
-		result, err := fs.follow(t.Context(), api.Request{Call: api.CallRun}, defaultWait, func(string) {})
+		fs := newFlights(t.Context(), service)
+		result, err := fs.follow(t.Context(), api.Run{}, defaultWait, func(string) {})
 		if err != nil || result.Status != api.Running || result.TaskID != "t1" {
 			t.Fatalf("the first call gave %+v, %v", result, err)
 		}
 		test(t, service, func(ctx context.Context, repair api.Repair, wait time.Duration) (api.Result, error) {
-			return fs.follow(ctx, api.Request{Call: api.CallResume, TaskID: "t1", Repair: repair}, wait, func(string) {})
+			return fs.follow(ctx, api.Resume{TaskID: "t1", Repair: repair}, wait, func(string) {})
 		})
 	})
 }

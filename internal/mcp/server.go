@@ -27,7 +27,7 @@ func Serve(ctx context.Context, client *api.Client) error {
 	defer hangUp()
 	agent := *client
 	agent.Caller.Agent = true
-	s := &server{client: &agent, flights: newFlights(ctx, agent.Do)}
+	s := &server{client: &agent, flights: newFlights(ctx, &agent)}
 
 	host := sdk.NewServer(&sdk.Implementation{Name: "errand", Version: api.Version}, &sdk.ServerOptions{
 		Instructions: instructions,

@@ -43,7 +43,7 @@ func (b *bridge) memo(replacement json.RawMessage) json.RawMessage {
 func (b *bridge) call(ctx context.Context, name string, raw json.RawMessage) (json.RawMessage, error) {
 	b.hold()
 	if name != "script" {
-		return b.task(ctx, api.Call(name), raw)
+		return b.task(ctx, name, raw)
 	}
 	var args struct {
 		Session string
@@ -61,8 +61,7 @@ func (b *bridge) call(ctx context.Context, name string, raw json.RawMessage) (js
 
 func (b *bridge) script(ctx context.Context, at place, script api.Script) (json.RawMessage, error) {
 	script.Task = at.Task
-	reply, err := b.client.Do(ctx, api.Request{Call: api.CallScript, Session: at.Session, Script: &script}, nil)
-	return reply.Value, err
+	return api.CallScript.Do(ctx, b.client, api.ScriptCall{Session: at.Session, Script: script})
 }
 
 // hold keeps the service, and so the tabs, for as long as this process lives.

@@ -69,7 +69,7 @@ func verifyDesktop(ctx context.Context, caller api.Caller, show func(api.Event),
 	if err != nil {
 		return err
 	}
-	result, err := RunOnDesktop(ctx, session, api.Request{Contract: c, Dir: folder, Caller: caller}, show)
+	result, err := RunOnDesktop(ctx, session, api.Run{Contract: c, Dir: folder, Caller: caller}, show)
 	check.Through, check.Steps, check.MS = session.Means(), result.StepsDone, result.Usage.MS
 	switch {
 	case err != nil:
@@ -93,7 +93,7 @@ func verifyDesktop(ctx context.Context, caller api.Caller, show func(api.Event),
 }
 
 // RunOnDesktop runs listed steps with no service, no browser and no cap, and keeps the journal in the request's Dir.
-func RunOnDesktop(ctx context.Context, session *desktop.Session, request api.Request, show func(api.Event)) (api.Result, error) {
+func RunOnDesktop(ctx context.Context, session *desktop.Session, request api.Run, show func(api.Event)) (api.Result, error) {
 	book, err := journal.Open(request.Dir)
 	if err != nil {
 		return api.Result{}, err

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,7 +30,7 @@ const overtime = 5 * time.Second
 type hostLink struct {
 	// ctx ends with the caller.
 	ctx     context.Context
-	send    func(api.Reply)
+	tell    api.Tell
 	tickets *sync.Map
 	cut     atomic.Bool
 }
@@ -46,7 +45,7 @@ func (l *hostLink) Ask(ctx context.Context, request any) (json.RawMessage, error
 	ticket, answered := rand.Text(), make(chan api.HostAnswer, 1)
 	l.tickets.Store(ticket, answered)
 	defer l.tickets.Delete(ticket)
-	l.send(api.Reply{Host: &api.Host{Ticket: ticket}, Value: raw})
+	l.tell(api.Progress{Question: &api.HostQuestion{Ticket: ticket, Request: raw}})
 	select {
 	case answer := <-answered:
 		if answer.Error != "" {
@@ -62,82 +61,89 @@ func (l *hostLink) Ask(ctx context.Context, request any) (json.RawMessage, error
 
 var errHosted = errors.New("the task works in a host's browser, which only its gateway reaches; resume it there, with gateway.resume(browser, id)")
 
-// onHost serves CallHost and CallHostAnswer.
-func (s *Service) onHost(ctx context.Context, request api.Request, send func(api.Reply)) (api.Reply, error) {
-	if request.Host == nil {
-		return api.Reply{}, errors.New("the call says nothing of a host")
+func (h *hosts) answer(_ context.Context, answer api.HostAnswer) (api.None, error) {
+	if answered, waiting := h.tickets.LoadAndDelete(answer.Ticket); waiting {
+		answered.(chan api.HostAnswer) <- answer
 	}
-	if request.Call == api.CallHostAnswer {
-		if answered, waiting := s.hosts.tickets.LoadAndDelete(request.Host.Ticket); waiting {
-			answered.(chan api.HostAnswer) <- request.Host.Answer
-		}
-		return api.Reply{}, nil
+	return api.None{}, nil
+}
+
+// stretches answers the calls of a gateway.
+type stretches struct{ *tasks }
+
+func (s stretches) run(ctx context.Context, request api.Run, tell api.Tell) (api.Stretch, error) {
+	if c := request.Contract; c != nil && c.Session != "" {
+		return api.Stretch{}, errors.New("a task in the host's browser has that browser's sign-ins, and no `session` of errand's; remove the key")
 	}
+	return s.stretch(ctx, request.Caller, tell, func(link string, tell api.Tell) (api.Result, error) {
+		request.Options.Link = link
+		return s.tasks.run(ctx, request, tell)
+	})
+}
+
+func (s stretches) resume(ctx context.Context, request api.Resume, tell api.Tell) (api.Stretch, error) {
+	return s.stretch(ctx, request.Caller, tell, func(link string, tell api.Tell) (api.Result, error) {
+		request.Options.Link = link
+		return s.tasks.resume(ctx, request, tell)
+	})
+}
+
+func (s stretches) cancel(ctx context.Context, request api.Resume, tell api.Tell) (api.Stretch, error) {
+	return s.stretch(ctx, request.Caller, tell, func(string, api.Tell) (api.Result, error) {
+		return s.tasks.cancel(ctx, api.Task{ID: request.TaskID})
+	})
+}
+
+// stretch does work while the caller's browser is linked, and pauses the task when the caller's time is up.
+func (s stretches) stretch(ctx context.Context, caller api.Caller, tell api.Tell, work func(link string, tell api.Tell) (api.Result, error)) (api.Stretch, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	var sending sync.Mutex
 	var taskID atomic.Value
-	link := &hostLink{tickets: &s.hosts.tickets, send: func(reply api.Reply) {
-		sending.Lock()
-		defer sending.Unlock()
-		if reply.TaskID != "" {
-			taskID.Store(reply.TaskID)
+	link := &hostLink{tickets: &s.hosts.tickets, tell: func(p api.Progress) {
+		if p.TaskID != "" {
+			taskID.Store(p.TaskID)
 		}
-		if reply.Event == nil && ctx.Err() == nil {
-			send(reply)
+		if p.Event == nil && ctx.Err() == nil {
+			tell(p)
 		}
 	}}
 	var end context.CancelFunc
 	link.ctx, end = context.WithCancel(ctx)
 	defer end()
-	defer context.AfterFunc(s.ctx, end)()
-	request.Call, request.Options.Link = request.Host.Call, rand.Text()
-	s.hosts.links.Store(request.Options.Link, link)
-	defer s.hosts.links.Delete(request.Options.Link)
+	defer context.AfterFunc(s.life.ctx, end)()
+	id := rand.Text()
+	s.hosts.links.Store(id, link)
+	defer s.hosts.links.Delete(id)
 
 	var spent atomic.Bool
-	stretch := time.Duration(request.Host.StretchMS) * time.Millisecond
-	pause := time.AfterFunc(stretch, func() {
+	length := time.Duration(caller.StretchMS) * time.Millisecond
+	pause := time.AfterFunc(length, func() {
 		if spent.Store(true); taskID.Load() != nil {
-			_, _ = s.interrupt(ctx, api.Request{Call: api.CallPause, TaskID: taskID.Load().(string)}) // the run's own reply tells
+			_, _ = s.pause(ctx, api.Task{ID: taskID.Load().(string)}) // the run's own answer tells
 		}
 	})
-	cut := time.AfterFunc(stretch+overtime, func() { link.cut.Store(true) })
-	reply, err := s.hostedCall(ctx, request, link.send)
-	pause.Stop()
+	cut := time.AfterFunc(length+overtime, func() { link.cut.Store(true) })
 	defer cut.Stop()
-	if err != nil {
-		return reply, err
+	result, err := work(id, link.tell)
+	if pause.Stop(); err != nil {
+		return api.Stretch{}, err
 	}
-	if reply.Result.Reason == api.Requested && spent.Load() {
-		reply.Host, reply.Result.Message = &api.Host{}, "this stretch of work is over, and the task is not; resume it in the next call"
+	more := result.Reason == api.Requested && spent.Load()
+	if more {
+		result.Message = "this stretch of work is over, and the task is not; resume it in the next call"
 	}
-	return reply, s.endStretch(ctx, link, reply.Result)
-}
-
-func (s *Service) hostedCall(ctx context.Context, request api.Request, send func(api.Reply)) (api.Reply, error) {
-	switch request.Call {
-	case api.CallResume:
-		return s.resume(ctx, request, send)
-	case api.CallCancel:
-		return s.interrupt(ctx, request)
-	case api.CallRun:
-		if c := request.Contract; c != nil && c.Session != "" {
-			return api.Reply{}, errors.New("a task in the host's browser has that browser's sign-ins, and no `session` of errand's; remove the key")
-		}
-		return s.run(ctx, request, send)
-	}
-	return api.Reply{}, fmt.Errorf("a gateway cannot make the call %q", request.Call)
+	err = s.endStretch(ctx, link, &result)
+	return api.Stretch{Result: result, More: more}, err
 }
 
 // endStretch waits until the service has done with the browser, and closes a finished task's own tabs.
-func (s *Service) endStretch(ctx context.Context, link *hostLink, result *api.Result) error {
-	j, err := s.settled(ctx, result.TaskID)
-	if err != nil {
+func (s stretches) endStretch(ctx context.Context, link *hostLink, result *api.Result) error {
+	j, running, err := s.jobs.take(ctx, result.TaskID)
+	if err != nil || running != nil {
 		return err
 	}
 	unresolved := j.task.Unresolved()
-	s.mu.Unlock()
+	s.jobs.release(j)
 	found, _ := s.hosts.surfaces.Load(result.TaskID)
 	surface, _ := found.(*host.Surface)
 	if surface == nil {
@@ -152,14 +158,14 @@ func (s *Service) endStretch(ctx context.Context, link *hostLink, result *api.Re
 	return nil
 }
 
-// hostedPage is surfaceFor, for a task in a lent browser.
-func (s *Service) hostedPage(ctx context.Context, task *engine.Task, linkID string) (ui.Surface, engine.Page, error) {
-	found, linked := s.hosts.links.Load(linkID)
+// pageFor returns a task's tab in a lent browser.
+func (h *hosts) pageFor(ctx context.Context, task *engine.Task, linkID string) (ui.Surface, engine.Page, error) {
+	found, linked := h.links.Load(linkID)
 	if !linked {
 		return nil, engine.Lost, ui.ErrAway
 	}
 	link := found.(*hostLink)
-	if kept, ok := s.hosts.surfaces.Load(task.ID); ok && !task.PageBroken() {
+	if kept, ok := h.surfaces.Load(task.ID); ok && !task.PageBroken() {
 		kept.(*host.Surface).Use(link)
 		return kept.(*host.Surface), engine.Kept, nil
 	}
@@ -179,6 +185,6 @@ func (s *Service) hostedPage(ctx context.Context, task *engine.Task, linkID stri
 	if err != nil {
 		return nil, kind, err
 	}
-	s.hosts.surfaces.Store(task.ID, surface)
+	h.surfaces.Store(task.ID, surface)
 	return surface, kind, nil
 }

@@ -2,291 +2,230 @@ package service
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/engine"
-	"github.com/errand-gui/errand/internal/match"
-	"github.com/errand-gui/errand/internal/model"
-	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/journal"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/surface/desktop"
-	"github.com/errand-gui/errand/internal/ui"
 )
 
-// mostKept bounds the pages of stopped tasks, each of which holds a browser process.
-const mostKept = 100
+const (
+	// keepTime is how long a stopped task's page, and a named session's tabs, are kept.
+	keepTime = 30 * time.Minute
+	// mostKept bounds the stopped tasks in memory.
+	mostKept = 100
+)
 
 // A job is a task in memory: one that runs, or whose page and secrets are kept.
 type job struct {
-	task *engine.Task
-	// page is its own, unless it is in a named session.
+	task  *engine.Task
+	lease lease
+
+	// These belong to whoever has the lease. The page is the task's own, and nil in a session or a lane.
 	page    *chrome.Session
 	desk    *desktop.Session
 	setting setting
+	// keep is set while the job is worth more than the journal's record of it.
+	keep bool
 
-	// The rest is guarded by Service.mu.
-	turn    *turn // nil unless the task runs, or is being tidied up after or looked at
-	expiry  *time.Timer
+	// The rest is guarded by jobs.mu.
+	run *run // from its start until it has been tidied up after
+	// begun is closed, and replaced, when a run starts.
+	begun   chan struct{}
 	stopped time.Time
+	expiry  *time.Timer
 }
 
-// A turn is one run of a task, from a call to the next stop.
-type turn struct {
-	// result is set before ended is closed; tidied is closed when the task can be used again.
-	result        api.Result
-	ended, tidied chan struct{}
-	cancel        context.CancelCauseFunc
-	watchers      map[chan api.Event]bool
-	pausing       bool
+func newJob(task *engine.Task) *job {
+	return &job{task: task, lease: newLease(), begun: make(chan struct{})}
 }
 
-func newTurn() *turn {
-	return &turn{ended: make(chan struct{}), tidied: make(chan struct{}), watchers: map[chan api.Event]bool{}, cancel: func(error) {}}
+// jobs has one job for each task that is in use or kept.
+type jobs struct {
+	home    string
+	journal *journal.Journal
+
+	mu   sync.Mutex
+	byID map[string]*job
 }
 
-// A setting is what a call brings to a run.
-type setting struct {
-	recipe recipe
-	models *model.Models
-	// env leads to the caller's desktop.
-	env    []string
-	lane   *lane
-	link   string
-	pixels func(ui.Surface) (engine.Pixels, error)
-}
-
-// settingFor checks, before anything is changed, that a run can have its browser and its models.
-func (s *Service) settingFor(options api.Options, caller api.Caller) (set setting, err error) {
-	set.lane, set.link, set.pixels = s.laneOf(options.Lane), options.Link, pixelsFor(caller)
-	if set.recipe, err = s.browsers.recipeFor(options, caller); err != nil {
-		return set, err
+// admit records a new task, and returns its job with the lease taken. If its key already stands for a task, it returns that one's id.
+func (js *jobs) admit(row journal.Task, task *engine.Task) (_ *job, first string, _ error) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	if row.Key != "" {
+		switch first, err := js.journal.TaskByKey(row.Key); {
+		case err == nil && first.Digest != row.Digest:
+			return nil, "", fmt.Errorf("the key %q was used by task %s, with another contract or other inputs; choose another key, or see `errand status %s`", row.Key, first.ID, first.ID)
+		case err == nil:
+			return nil, first.ID, nil
+		case !errors.Is(err, journal.ErrNoTask):
+			return nil, "", err
+		}
 	}
-	set.models, err = s.modelsFor(options, caller)
-	return set, err
+	if err := js.journal.Create(row); err != nil {
+		return nil, "", err
+	}
+	j := newJob(task)
+	j.lease.takeIfFree()
+	js.byID[task.ID] = j
+	return j, "", nil
 }
 
-func (s *Service) modelsFor(options api.Options, caller api.Caller) (*model.Models, error) {
-	return s.models.Open(options.Chooser, func(name string) string {
-		value, _ := s.keys.Lookup(name, caller.Getenv)
-		return value
-	})
+// find returns the job in memory, or nil, and its run if it has one.
+func (js *jobs) find(id string) (*job, *run) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	if j := js.byID[id]; j != nil {
+		return j, j.run
+	}
+	return nil, nil
 }
 
-// start runs the job on a goroutine of its own. The lock must be held, and s.begin have succeeded.
-func (s *Service) start(j *job, set setting) {
+// peek returns a task to ask about, whoever is using it.
+func (js *jobs) peek(id string) (*engine.Task, error) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	if j := js.byID[id]; j != nil {
+		return j.task, nil
+	}
+	return js.load(id)
+}
+
+func (js *jobs) load(id string) (*engine.Task, error) {
+	row, err := js.journal.Task(id)
+	if errors.Is(err, journal.ErrNoTask) {
+		return nil, fmt.Errorf("there is no task %q in %s; `errand status` lists them", id, js.home)
+	} else if err != nil {
+		return nil, err
+	}
+	return engine.Load(row, js.journal)
+}
+
+// take waits for the lease on a task that has stopped or is about to. For one that runs on, it returns the run instead.
+func (js *jobs) take(ctx context.Context, id string) (*job, *run, error) {
+	for {
+		j, r, begun, taken, err := js.tryToTake(id)
+		switch {
+		case err != nil || taken:
+			return j, nil, err
+		case r != nil && r.goesOn():
+			return nil, r, nil
+		}
+		select {
+		case j.lease <- struct{}{}:
+			if current, _ := js.find(id); current == j {
+				return j, nil, nil
+			}
+			j.lease.release() // it was forgotten meanwhile
+		case <-begun:
+		case <-ctx.Done():
+			return nil, nil, ctx.Err()
+		}
+	}
+}
+
+func (js *jobs) tryToTake(id string) (_ *job, _ *run, begun <-chan struct{}, taken bool, _ error) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	j := js.byID[id]
+	if j == nil {
+		task, err := js.load(id)
+		if err != nil {
+			return nil, nil, nil, false, err
+		}
+		j = newJob(task)
+		js.byID[id] = j
+	}
+	return j, j.run, j.begun, j.lease.takeIfFree(), nil
+}
+
+// lend passes the lease on a job to a run.
+func (js *jobs) lend(j *job, r *run) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	close(j.begun)
+	j.run, j.begun = r, make(chan struct{})
+}
+
+// release gives the lease up. The job is kept for a while if it can go on; otherwise only the journal has it.
+func (js *jobs) release(j *job) {
+	keep := j.keep && !j.task.Snapshot().Status.Final()
+	if !keep {
+		j.closeDesk()
+		j.closePage()
+	}
+	js.mu.Lock()
 	if j.expiry != nil {
 		j.expiry.Stop()
 	}
-	ctx, cancel := context.WithCancelCause(s.ctx)
-	t := newTurn()
-	t.cancel, j.turn, j.setting, s.jobs[j.task.ID] = cancel, t, set, j
-	j.task.Begin()
-	clear := set.lane.enter(ctx, j.task, t)
-	go func() {
-		defer s.work.Done()
-		defer cancel(nil)
-		var session *named
-		t.result = j.task.Run(ctx, engine.Stage{
-			Open: func(ctx context.Context) (_ ui.Surface, _ engine.Page, err error) {
-				j.restDesk()
-				if plan := j.task.Plan(); plan.Contract.Session != "" && session == nil {
-					if session, err = s.take(ctx, plan.Contract.Session, plan.Options); err != nil {
-						return nil, 0, err
-					}
-				}
-				return s.surfaceFor(ctx, j, session, set.recipe)
-			},
-			Desk:     s.deskOpener(j, set.env),
-			Strategy: strategyFor(j.task, set.models),
-			Pixels:   set.pixels,
-			Picker:   set.models.Picker,
-			Models:   len(set.models.Configured) > 0,
-			Clear:    clear,
-			Show:     func(event api.Event) { s.broadcast(t, event) },
-			Milestone: func(ctx context.Context) {
-				if session != nil {
-					_ = session.save(ctx, chrome.Cookies) // it is saved again, in full, when the task stops
-				}
-			},
-		})
-		if session != nil {
-			_ = session.save(ctx, min(session.depthAfter(j.task), chrome.OpenPages)) // tidy reports a failure
-		}
-		close(t.ended)
-		s.tidy(j, t, session, set.recipe)
-	}()
-}
-
-func (s *Service) broadcast(t *turn, event api.Event) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for watcher := range t.watchers {
-		select {
-		case watcher <- event:
-		default: // a caller that does not read must not hold the task up
-		}
+	if j.run, j.stopped = nil, time.Now(); keep {
+		j.expiry = time.AfterFunc(keepTime, func() { js.forget(j) })
+	} else if js.byID[j.task.ID] == j {
+		delete(js.byID, j.task.ID)
+	}
+	j.lease.release()
+	js.mu.Unlock()
+	if kept := js.kept(); keep && len(kept) > mostKept {
+		js.forget(kept[len(kept)-1].job)
 	}
 }
 
-// surfaceFor returns the job's page, and how it relates to the one that the task last had.
-func (s *Service) surfaceFor(ctx context.Context, j *job, session *named, r recipe) (ui.Surface, engine.Page, error) {
-	if j.task.Plan().Options.CDP == api.HostBrowser {
-		return s.hostedPage(ctx, j.task, j.setting.link)
-	}
-	if l := j.setting.lane; l != nil {
-		return s.lanePage(ctx, l, j.task, r)
-	}
-	kind := engine.Lost
-	open := func(ctx context.Context) (page *chrome.Session, err error) {
-		page, kind, err = s.openPage(ctx, j.task, r)
-		return page, err
-	}
-	// A page that stopped answering is still there, and of no use.
-	broken := j.task.PageBroken()
-	if session == nil {
-		if j.page != nil && j.page.Alive() && !broken {
-			return j.page, engine.Kept, nil
-		}
-		if j.page != nil {
-			j.page.Close(j.task.Unresolved())
-		}
-		var err error
-		if j.page, err = open(ctx); err != nil {
-			return nil, kind, err
-		}
-		return j.page, kind, nil
-	}
-	if err := session.show(ctx, j.task.Plan().Options.Headed, open); err != nil {
-		return nil, kind, err
-	}
-	if session.owner == j.task.ID {
-		kind = engine.Kept
-	}
-	session.owner = j.task.ID
-	session.secrets.Include(j.task.Secrets())
-	j.task.Secrets().Include(&session.secrets)
-	return session.page, kind, nil
-}
-
-// openPage opens a new page, or in a person's browser takes the tab that the task had or is given.
-func (s *Service) openPage(ctx context.Context, task *engine.Task, r recipe) (*chrome.Session, engine.Page, error) {
-	plan := task.Plan()
-	given := plan.Options.Tab != "" || plan.Contract.Browser.Tab != "" || (plan.Contract.Start == "" && plan.Contract.Desktop == nil)
-	if plan.Options.CDP == "" || (!given && task.Tab() == "") {
-		page, err := s.browsers.open(ctx, r)
-		return page, engine.Lost, err
-	}
-	browser, err := s.browsers.get(ctx, r)
-	if err != nil {
-		return nil, engine.Lost, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, launchTime)
-	defer cancel()
-	if task.Started() {
-		if page, err := browser.Claim(ctx, func(id, _, _ string) bool { return id == task.Tab() }); err == nil && !task.PageBroken() {
-			return page, engine.Revived, nil
-		} else if err == nil {
-			page.Close(true)
-		}
-		page, err := browser.Open(ctx)
-		return page, engine.Lost, err
-	}
-	if plan.Options.Tab == "" && plan.Contract.Browser.Tab != "" {
-		return namedTab(ctx, browser, plan.Contract)
-	}
-	page, err := browser.Claim(ctx, tabFitting(plan.Options.Tab, plan.Contract.Scope.Origins))
-	return page, engine.Kept, err
-}
-
-func tabFitting(text string, origins []string) func(id, url, title string) bool {
-	return func(id, url, title string) bool {
-		if text != "" {
-			return id == text || strings.Contains(url, text) || match.Contains(title, text)
-		}
-		return strings.HasPrefix(url, "http") && (origins == nil || policy.Covered(origins, url))
+// forget lets go of a stopped task's page and secrets, unless it is in use.
+func (js *jobs) forget(j *job) {
+	if j.lease.takeIfFree() {
+		j.keep = false
+		js.release(j)
 	}
 }
 
-// tidy does what need not keep the caller waiting: the picture, the session's file, closing the page.
-func (s *Service) tidy(j *job, t *turn, session *named, r recipe) {
-	if j.setting.lane != nil {
-		s.tidyLane(j, t)
-		return
-	}
-	result := t.result
-	if s.ctx.Err() == nil && !j.task.PageBroken() {
-		j.task.Photograph(s.ctx, labelText(result.Step))
-	}
-	if session != nil {
-		if err := session.save(s.ctx, session.depthAfter(j.task)); err != nil {
-			j.task.Note("the session was not saved in full: " + err.Error())
-		}
-		if j.task.PageBroken() {
-			session.close()
-		} else if result.Status.Final() {
-			session.giveBack(s.ctx)
-		}
-		s.release(session)
-	}
-	if j.page != nil && (result.Status.Final() || j.task.PageBroken()) {
+func (j *job) closePage() {
+	if j.page != nil {
 		j.page.Close(j.task.Unresolved())
 		j.page = nil
 	}
-	if j.restDesk(); result.Status.Final() {
-		j.closeDesk()
-	}
-	s.rest(j)
-	if options := j.task.Plan().Options; !options.Headed && options.CDP == "" && session == nil && s.ctx.Err() == nil {
-		s.browsers.prepare(s.ctx, r)
-	}
 }
 
-// rest ends the job's turn, and keeps the job for a while if it can go on.
-func (s *Service) rest(j *job) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	close(j.turn.tidied)
-	j.turn, j.stopped = nil, time.Now()
-	s.idle.Reset(idleTime)
-	if j.expiry != nil {
-		j.expiry.Stop()
-	}
-	if j.task.Snapshot().Status.Final() {
-		delete(s.jobs, j.task.ID)
-		return
-	}
-	j.expiry = time.AfterFunc(keepTime, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if time.Since(j.stopped) >= keepTime {
-			s.forget(j)
-		}
-	})
-	var kept []*job
-	for _, other := range s.jobs {
-		if other.turn == nil {
-			kept = append(kept, other)
-		}
-	}
-	if len(kept) > mostKept {
-		s.forget(slices.MinFunc(kept, func(a, b *job) int { return a.stopped.Compare(b.stopped) }))
-	}
+func (js *jobs) all() []*job {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	return slices.Collect(maps.Values(js.byID))
 }
 
-// forget lets go of a stopped task's page and secrets; the journal still has it. The lock must be held.
-func (s *Service) forget(j *job) {
-	if j.turn != nil || s.jobs[j.task.ID] != j {
-		return
+// A keptJob has stopped, and can go on.
+type keptJob struct {
+	*job
+	since time.Time
+}
+
+// kept lists them, the latest first.
+func (js *jobs) kept() (list []keptJob) {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	for _, j := range js.byID {
+		switch status := j.task.Snapshot().Status; {
+		case status == api.Running || status.Final():
+		case j.run != nil: // it is still being tidied up after
+			list = append(list, keptJob{j, time.Now()})
+		case !j.stopped.IsZero():
+			list = append(list, keptJob{j, j.stopped})
+		}
 	}
-	delete(s.jobs, j.task.ID)
-	if j.expiry != nil {
-		j.expiry.Stop()
+	slices.SortFunc(list, func(a, b keptJob) int { return b.since.Compare(a.since) })
+	return list
+}
+
+// mask hides the secrets of every task in memory, as any of them may have typed one into a window.
+func (js *jobs) mask(text string) string {
+	for _, j := range js.all() {
+		text = j.task.Secrets().Mask(text)
 	}
-	j.closeDesk()
-	if j.page != nil {
-		go j.page.Close(j.task.Unresolved())
-	}
+	return text
 }

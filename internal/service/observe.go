@@ -31,8 +31,11 @@ type visit struct {
 	leave   func()
 }
 
-// beginVisit opens the request's session, or a private page.
-func (s *Service) beginVisit(ctx context.Context, request api.Request) (v visit, err error) {
+// visits answers the calls that look at a page or a window outside any task.
+type visits struct{ *parts }
+
+// begin opens the request's session, or a private page.
+func (s visits) begin(ctx context.Context, request api.Look) (v visit, err error) {
 	limits, err := s.capFor(request.Caller)
 	if err == nil {
 		err = checkOptions(&request.Options, request.Session, limits)
@@ -41,12 +44,6 @@ func (s *Service) beginVisit(ctx context.Context, request api.Request) (v visit,
 	if err == nil {
 		r, err = s.browsers.recipeFor(request.Options, request.Caller)
 	}
-	if err != nil {
-		return v, err
-	}
-	s.mu.Lock()
-	err = s.begin()
-	s.mu.Unlock()
 	if err != nil {
 		return v, err
 	}
@@ -61,20 +58,21 @@ func (s *Service) beginVisit(ctx context.Context, request api.Request) (v visit,
 		}
 		return browser.Claim(ctx, tabFitting(request.Options.Tab, nil))
 	}
-	v.leave = s.work.Done
 	if request.Session == "" {
-		if v.page, err = open(ctx); err == nil {
-			v.leave = func() { v.page.Close(false); s.work.Done() }
-		}
-	} else if v.session, err = s.take(ctx, request.Session, request.Options); err == nil {
-		v.leave = func() { s.release(v.session); s.work.Done() }
-		err = v.session.show(ctx, request.Options.Headed, open)
-		v.page = v.session.page
+		v.page, err = open(ctx)
+		v.leave = func() { v.page.Close(false) }
+		return v, err
 	}
-	if err != nil {
+	if v.session, err = s.sessions.take(ctx, request.Session, request.Options); err != nil {
+		return v, err
+	}
+	v.leave = func() { s.sessions.release(v.session) }
+	if err = v.session.show(ctx, request.Options.Headed, open); err != nil {
 		v.leave()
+		return v, err
 	}
-	return v, err
+	v.page = v.session.page
+	return v, nil
 }
 
 // check is a visit's scope: nothing is entered or clicked, so only the user's cap binds it.
@@ -99,19 +97,23 @@ func (v visit) navigate(ctx context.Context, address string, allows func(string)
 	return errors.Join(v.page.Guard(ctx, allows, false), v.page.Navigate(ctx, contract.Goto, address))
 }
 
-func (s *Service) observe(ctx context.Context, request api.Request) (api.Reply, error) {
+func (s visits) observe(ctx context.Context, request api.Look) (api.Outline, error) {
 	if request.Window != "" {
 		return s.observeWindow(ctx, request)
 	}
 	if request.URL == "" && request.Session == "" && request.Options.CDP == "" && request.Options.Tab == "" {
-		return api.Reply{}, errors.New("give an address to observe, a session that has a page, or a window")
+		return api.Outline{}, errors.New("give an address to observe, a session that has a page, or a window")
 	}
 	ctx, cancel := context.WithTimeout(ctx, launchTime)
 	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
-	v, err := s.beginVisit(ctx, request)
+	ctx, end, err := s.life.begin(ctx)
 	if err != nil {
-		return api.Reply{}, err
+		return api.Outline{}, err
+	}
+	defer end()
+	v, err := s.begin(ctx, request)
+	if err != nil {
+		return api.Outline{}, err
 	}
 	defer v.leave()
 	allows := func(address string) bool { return v.check(address) == nil }
@@ -135,16 +137,16 @@ func (s *Service) observe(ctx context.Context, request api.Request) (api.Reply, 
 		mask = v.session.secrets.Mask
 	}
 	if err != nil {
-		return api.Reply{}, errors.New(mask(err.Error()))
+		return api.Outline{}, errors.New(mask(err.Error()))
 	}
-	page := &api.Outline{URL: outline.Clip(mask(snap.URL), 200), Title: outline.Clip(mask(snap.Title), 100)}
+	page := api.Outline{URL: outline.Clip(mask(snap.URL), 200), Title: outline.Clip(mask(snap.Title), 100)}
 	if load := v.page.Load(); load.Failure != "" {
-		return api.Reply{}, fmt.Errorf("%s did not load (%s); check the address, and that its server is running", cmp.Or(request.URL, page.URL), load.Failure)
+		return api.Outline{}, fmt.Errorf("%s did not load (%s); check the address, and that its server is running", cmp.Or(request.URL, page.URL), load.Failure)
 	} else if load.Status >= 400 {
 		page.Title = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", load.Status, page.Title))
 	}
 	page.Lines, page.LeftOut = outline.Writer{Mask: mask}.Page(snap, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find)
-	return api.Reply{Outline: page}, nil
+	return page, nil
 }
 
 func settledPage(ctx context.Context, page *chrome.Session, find string) (*ui.Snapshot, error) {
@@ -171,31 +173,34 @@ func settledPage(ctx context.Context, page *chrome.Session, find string) (*ui.Sn
 	}
 }
 
-// login shows a session's window until the person closes it or the caller
-// hangs up. Without an address it only waits until the session has been saved.
-func (s *Service) login(ctx context.Context, request api.Request, send func(api.Reply)) (api.Reply, error) {
-	if request.URL == "" {
-		n, err := s.take(ctx, request.Session, api.Options{})
-		if err == nil {
-			err = n.failure
-			s.release(n)
-		}
-		return api.Reply{}, err
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.ctx, cancel)()
-	request.Options = api.Options{Headed: true}
-	v, err := s.beginVisit(ctx, request)
+// loginSaved waits until a sign-in's session has been saved.
+func (s visits) loginSaved(ctx context.Context, request api.Look) (api.None, error) {
+	n, err := s.sessions.take(ctx, request.Session, api.Options{})
 	if err != nil {
-		return api.Reply{}, err
+		return api.None{}, err
+	}
+	defer s.sessions.release(n)
+	return api.None{}, n.failure
+}
+
+// login shows a session's window until the person closes it or the caller hangs up.
+func (s visits) login(ctx context.Context, request api.Look, tell api.Tell) (api.None, error) {
+	ctx, end, err := s.life.begin(ctx)
+	if err != nil {
+		return api.None{}, err
+	}
+	defer end()
+	request.Options = api.Options{Headed: true}
+	v, err := s.begin(ctx, request)
+	if err != nil {
+		return api.None{}, err
 	}
 	defer v.leave()
 	defer v.session.close()
 	if err := v.navigate(ctx, request.URL, nil); err != nil {
-		return api.Reply{}, err
+		return api.None{}, err
 	}
-	send(api.Reply{Event: &api.Event{Kind: api.EventStart}})
+	tell(api.Progress{Event: &api.Event{Kind: api.EventStart}})
 	for ctx.Err() == nil && v.page.Alive() {
 		// No event tells of a new cookie, and a browser that is quit takes its own with it.
 		moment, cancel := context.WithTimeout(ctx, loginSaveEvery)
@@ -206,5 +211,5 @@ func (s *Service) login(ctx context.Context, request api.Request, send func(api.
 		_ = v.session.save(ctx, chrome.OpenPages) // a failure that lasts is reported below
 	}
 	v.session.failure = v.session.save(ctx, chrome.EveryOrigin)
-	return api.Reply{}, v.session.failure
+	return api.None{}, v.session.failure
 }

@@ -3,28 +3,31 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice"
+	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/evidence"
-	"github.com/errand-gui/errand/internal/model"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/strategy/replay"
 	"github.com/errand-gui/errand/internal/surface/pixels"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// replaying puts a recording's strategy over the usual one, if the task is a replay.
-func replaying(task *engine.Task, models *model.Models, usual engine.Strategy) engine.Strategy {
-	how := task.Plan().Options.Replay
+// evidenceFor reads a replay's evidence. A recording of Chrome's has none.
+func evidenceFor(how api.Replay) (*evidence.File, error) {
 	if how.Strategy == "" {
-		return usual
+		return nil, nil
 	}
-	file, _ := evidence.Load(how.Evidence) // the first call has checked it, and a step runs without
-	return replay.New(how.Strategy, file, usual, models.Chooser, models.Rule)
+	file, err := evidence.Load(how.Evidence)
+	if err == nil && file == nil && how.HadEvidence {
+		err = fmt.Errorf("the recording's evidence, %s, has gone; put it back, and resume", how.Evidence)
+	}
+	return file, err
 }
 
 // ocrFor finds Tesseract as the caller would.
@@ -47,17 +50,17 @@ func pixelsFor(caller api.Caller) func(ui.Surface) (engine.Pixels, error) {
 }
 
 // instruct has the text model rewrite a contract's steps.
-func (s *Service) instruct(ctx context.Context, request api.Request) (api.Reply, error) {
+func (s *recordings) instruct(ctx context.Context, request api.Instruction) (contract.Contract, error) {
 	if request.Contract == nil {
-		return api.Reply{}, errors.New("the call has no contract")
+		return contract.Contract{}, errors.New("the call has no contract")
 	}
 	models, err := s.modelsFor(request.Options, request.Caller)
 	if err != nil {
-		return api.Reply{}, err
+		return contract.Contract{}, err
 	}
 	rewriter, ok := models.Text.(choice.Rewriter)
 	if !ok {
-		return api.Reply{}, errors.New("--instruct needs a text model, and none is set up; set TEXT_MODEL_BASE_URL and TEXT_MODEL, or give other values with --input")
+		return contract.Contract{}, errors.New("--instruct needs a text model, and none is set up; set TEXT_MODEL_BASE_URL and TEXT_MODEL, or give other values with --input")
 	}
 	var secrets policy.Secrets
 	for name, input := range request.Contract.Inputs {
@@ -67,6 +70,9 @@ func (s *Service) instruct(ctx context.Context, request api.Request) (api.Reply,
 			}
 		}
 	}
-	rewritten, err := replay.Instruct(ctx, rewriter, request.Contract, request.Instruction, secrets.Mask)
-	return api.Reply{Rewritten: rewritten}, err
+	rewritten, err := replay.Instruct(ctx, rewriter, request.Contract, request.Text, secrets.Mask)
+	if err != nil {
+		return contract.Contract{}, err
+	}
+	return *rewritten, nil
 }

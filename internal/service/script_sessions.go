@@ -14,39 +14,33 @@ import (
 )
 
 // holdSession keeps the service from retiring under a REPL, and then closes the REPL's private session.
-func (s *Service) holdSession(ctx context.Context, name string) {
+func (s scripts) holdSession(ctx context.Context, name string) {
 	<-ctx.Done()
-	if api.IsPrivateSession(name) && s.ctx.Err() == nil {
+	if api.IsPrivateSession(name) && !s.life.over() {
 		s.dropSession(name)
 	}
 }
 
 // dropSession closes a private session, once no stopped task needs its page.
-func (s *Service) dropSession(name string) {
-	n, err := s.take(s.ctx, name, api.Options{})
+func (s scripts) dropSession(name string) {
+	n, err := s.sessions.take(s.life.ctx, name, api.Options{})
 	if err != nil {
 		return
 	}
-	defer s.release(n)
-	s.mu.Lock()
-	j := s.jobs[n.owner]
-	needed := j != nil && !j.task.Snapshot().Status.Final()
-	if !needed {
-		delete(s.sessions, sessionKey(name, api.Options{}))
-	}
-	s.mu.Unlock()
-	if needed {
+	defer s.sessions.release(n)
+	if j, _ := s.jobs.find(n.owner); j != nil && !j.task.Snapshot().Status.Final() {
 		time.AfterFunc(time.Minute, func() { s.dropSession(name) })
-	} else {
-		n.close()
+		return
 	}
+	s.sessions.drop(name)
+	n.close()
 }
 
-func (s *Service) saveForScript(ctx context.Context, name string) error {
+func (s scripts) saveForScript(ctx context.Context, name string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	if n, err := s.take(ctx, name, api.Options{}); err == nil { // a task that has the session saves it itself
-		defer s.release(n)
+	if n, err := s.sessions.take(ctx, name, api.Options{}); err == nil { // a task that has the session saves it itself
+		defer s.sessions.release(n)
 		return n.save(ctx, chrome.OpenPages)
 	}
 	return nil
@@ -64,22 +58,16 @@ type place struct {
 }
 
 // places lists the named sessions that are open and the stopped tasks, the latest first.
-func (s *Service) places() []place {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (s scripts) places() []place {
 	list := []place{}
-	for key, n := range s.sessions {
+	for key, used := range s.sessions.lastUsed() {
 		if name, browser, _ := strings.Cut(key, " "); browser == "" && !api.IsPrivateSession(name) {
-			list = append(list, place{Session: name, Used: n.used.UTC()})
+			list = append(list, place{Session: name, Used: used.UTC()})
 		}
 	}
-	for id, j := range s.jobs {
-		if result := j.task.Snapshot(); result.Status != api.Running && !result.Status.Final() && result.Page != nil {
-			stopped := j.stopped
-			if stopped.IsZero() { // it is still being tidied up after
-				stopped = time.Now()
-			}
-			list = append(list, place{Task: id, Goal: j.task.Goal(), URL: result.Page.URL, Title: result.Page.Title, Used: stopped.UTC()})
+	for _, j := range s.jobs.kept() {
+		if page := j.task.Snapshot().Page; page != nil {
+			list = append(list, place{Task: j.task.ID, Goal: j.task.Goal(), URL: page.URL, Title: page.Title, Used: j.since.UTC()})
 		}
 	}
 	slices.SortFunc(list, func(a, b place) int { return b.Used.Compare(a.Used) })
@@ -93,7 +81,7 @@ type window struct {
 }
 
 // visibility shows or hides a session's window. A session without one is moved to a browser that has windows.
-func (s *Service) visibility(ctx context.Context, request api.Request) (w window, err error) {
+func (s scripts) visibility(ctx context.Context, request api.ScriptCall) (w window, err error) {
 	var wish struct{ Shown *bool }
 	if request.Script.Args != nil {
 		if err := json.Unmarshal(request.Script.Args, &wish); err != nil {

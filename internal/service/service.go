@@ -5,16 +5,14 @@ package service
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,43 +26,77 @@ import (
 )
 
 const (
-	// keepTime is how long a stopped task's page, and a named session's tabs, are kept.
-	keepTime = 30 * time.Minute
 	idleTime = 10 * time.Minute
 	// defaultKeepDays is how long the journal keeps a task.
 	defaultKeepDays = 30
 )
 
-// A Service serves one home.
-type Service struct {
+// parts are what every call works with.
+type parts struct {
 	home     string
+	life     *life
 	journal  *journal.Journal
 	models   model.Cache
 	keys     *keys.Store
 	browsers *browsers
 	desks    desktop.Desks
-	listener net.Listener
-	hosts    hosts
-	lanes    sync.Map // by id
-	// recordings holds, by id, the function that ends each recording under way.
-	recordings sync.Map
+	sessions *sessions
+	jobs     *jobs
+}
 
-	mu       sync.Mutex
-	jobs     map[string]*job
-	sessions map[string]*named
-	callers  int
-	closing  bool
+// A server takes the calls for one home, until it is stopped or idle.
+type server struct {
+	parts
+	lanes    *lanes
+	listener net.Listener
+	callers  atomic.Int32
 	idle     *time.Timer
-	work     sync.WaitGroup // runs and observations
-	ctx      context.Context
-	cancel   context.CancelCauseFunc
+}
+
+func (s *server) routes() api.Routes {
+	s.lanes = &lanes{parts: &s.parts}
+	tasks := &tasks{runner{&s.parts, s.lanes, &hosts{}}}
+	visits, stretches := visits{&s.parts}, stretches{tasks}
+	recordings := &recordings{visits: visits}
+	s.desks.Connect, s.desks.Stop = connectDesktop, func() {
+		tasks.cancelAll()
+		s.life.close()
+	}
+
+	routes := api.Routes{}
+	api.CallRun.RouteWatched(routes, tasks.run)
+	api.CallResume.RouteWatched(routes, tasks.resume)
+	api.CallStatus.Route(routes, tasks.status)
+	api.CallLatest.Route(routes, tasks.latest)
+	api.CallPause.Route(routes, tasks.pause)
+	api.CallCancel.Route(routes, tasks.cancel)
+	api.CallTimeline.Route(routes, tasks.timeline)
+	api.CallRow.Route(routes, tasks.row)
+	api.CallLane.RouteWatched(routes, s.lanes.keep)
+	api.CallClear.Route(routes, s.lanes.clear)
+	api.CallHostRun.RouteWatched(routes, stretches.run)
+	api.CallHostResume.RouteWatched(routes, stretches.resume)
+	api.CallHostCancel.RouteWatched(routes, stretches.cancel)
+	api.CallHostAnswer.Route(routes, tasks.hosts.answer)
+	api.CallObserve.Route(routes, visits.observe)
+	api.CallWindows.Route(routes, visits.windows)
+	api.CallLogin.RouteWatched(routes, visits.login)
+	api.CallLoginSaved.Route(routes, visits.loginSaved)
+	api.CallRecord.RouteWatched(routes, recordings.record)
+	api.CallRecordEnd.Route(routes, recordings.end)
+	api.CallInstruct.Route(routes, recordings.instruct)
+	api.CallScript.Route(routes, scripts{&s.parts}.call)
+	api.CallHealth.Route(routes, s.health)
+	api.CallRetire.Route(routes, s.retire)
+	api.CallStop.Route(routes, s.stop)
+	return routes
 }
 
 // Serve runs the service until it is stopped or idle. It calls started once,
 // with the line that tells the client whether it is ready.
 func Serve(ctx context.Context, home string, started func(line string)) error {
-	s := &Service{home: home, jobs: map[string]*job{}, sessions: map[string]*named{}, keys: keys.New(KeysFolder(home))}
-	s.desks.Connect, s.desks.Stop = connectDesktop, s.emergencyStop
+	s := &server{parts: parts{home: home, life: newLife(), keys: keys.New(KeysFolder(home))}}
+	s.sessions = &sessions{folder: filepath.Join(home, "sessions"), byKey: map[string]*named{}}
 	folder := filepath.Dir(api.AddressFile(home))
 	lock := flock.New(filepath.Join(folder, "lock"))
 	err := os.MkdirAll(folder, 0o700)
@@ -90,17 +122,17 @@ func Serve(ctx context.Context, home string, started func(line string)) error {
 	}
 	started(api.ServiceReady)
 
-	s.ctx, s.cancel = context.WithCancelCause(context.Background())
+	routes := s.routes()
 	s.idle = time.AfterFunc(idleTime, s.retireIfIdle)
-	s.work.Add(1)
-	go s.keepPruning()
-	defer context.AfterFunc(ctx, s.beginClosing)()
+	s.life.work.Go(s.keepPruning)
+	defer context.AfterFunc(ctx, s.life.close)()
+	context.AfterFunc(s.life.ctx, func() { s.listener.Close() })
 	for {
 		conn, err := s.listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			break
 		} else if err == nil {
-			go s.serve(conn)
+			go s.serve(routes, conn)
 		} else {
 			time.Sleep(50 * time.Millisecond) // out of descriptors, for now
 		}
@@ -111,7 +143,7 @@ func Serve(ctx context.Context, home string, started func(line string)) error {
 // KeysFolder is where the names of stored model keys are listed.
 func KeysFolder(home string) string { return filepath.Join(home, "keys") }
 
-func (s *Service) open(folder string) (err error) {
+func (s *server) open(folder string) (err error) {
 	if err = os.Chmod(folder, 0o700); err != nil {
 		return err
 	}
@@ -127,6 +159,7 @@ func (s *Service) open(folder string) (err error) {
 	if s.journal, err = journal.Open(s.home); err != nil {
 		return err
 	}
+	s.jobs = &jobs{home: s.home, journal: s.journal, byID: map[string]*job{}}
 	s.prune()
 	// A socket's path must be short, which a home's need not be.
 	socket := filepath.Join(scratch, "socket")
@@ -137,7 +170,7 @@ func (s *Service) open(folder string) (err error) {
 }
 
 // prune forgets old tasks. With a config that cannot be read it forgets nothing; each call reports that.
-func (s *Service) prune() {
+func (s *server) prune() {
 	config, err := policy.LoadConfig(s.home)
 	if err != nil {
 		return
@@ -150,13 +183,12 @@ func (s *Service) prune() {
 }
 
 // keepPruning is for a service that is never idle long enough to end.
-func (s *Service) keepPruning() {
-	defer s.work.Done()
+func (s *server) keepPruning() {
 	for {
 		select {
 		case <-time.After(time.Hour):
 			s.prune()
-		case <-s.ctx.Done():
+		case <-s.life.ctx.Done():
 			return
 		}
 	}
@@ -178,147 +210,64 @@ func scratchFolder(home string) (string, error) {
 	return os.MkdirTemp(base, prefix)
 }
 
-func (s *Service) serve(conn net.Conn) {
-	s.mu.Lock()
-	s.callers++
-	s.mu.Unlock()
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.callers--
-		s.idle.Reset(idleTime)
-	}()
-	out := json.NewEncoder(conn)
-	var request api.Request
-	if out.Encode(api.Greeting{Build: api.ThisBuild(), PID: os.Getpid()}) != nil || json.NewDecoder(conn).Decode(&request) != nil {
-		conn.Close()
-		return
-	}
-	ctx, hangUp := context.WithCancel(context.Background())
-	defer hangUp()
-	go func() {
-		_, _ = io.Copy(io.Discard, conn)
-		hangUp()
-	}()
-	reply, err := s.answer(ctx, request, func(reply api.Reply) { _ = out.Encode(reply) })
-	if reply.Last = true; err != nil {
-		reply = api.Reply{Last: true, Refusal: err.Error()}
-	}
-	_ = out.Encode(reply) // the caller may be gone, and the journal has the result
-	if err == nil && (request.Call == api.CallStop || request.Call == api.CallRetire) {
-		<-ctx.Done() // its client waits for this process to end
-	}
-	conn.Close()
+func (s *server) serve(routes api.Routes, conn net.Conn) {
+	s.callers.Add(1)
+	defer s.callers.Add(-1)
+	defer s.idle.Reset(idleTime)
+	routes.Serve(conn, api.Greeting{Build: api.ThisBuild(), PID: os.Getpid()})
 }
 
-func (s *Service) answer(ctx context.Context, request api.Request, send func(api.Reply)) (api.Reply, error) {
-	if request.Options.Lane != "" && (request.Call == api.CallRun || request.Call == api.CallResume) {
-		return s.inLane(ctx, request, send)
-	}
-	switch request.Call {
-	case api.CallLane:
-		return s.keepLane(ctx, request, send)
-	case api.CallClear:
-		return s.clear(request)
-	case api.CallRow:
-		return s.row(ctx, request.TaskID)
-	case api.CallRun:
-		return s.run(ctx, request, send)
-	case api.CallResume:
-		return s.resume(ctx, request, send)
-	case api.CallStatus:
-		return s.status(request.TaskID)
-	case api.CallPause, api.CallCancel:
-		return s.interrupt(ctx, request)
-	case api.CallTimeline:
-		return s.timeline(ctx, request.TaskID)
-	case api.CallObserve:
-		return s.observe(ctx, request)
-	case api.CallScript:
-		return s.script(ctx, request)
-	case api.CallWindows:
-		return s.windows(ctx, request)
-	case api.CallHost, api.CallHostAnswer:
-		return s.onHost(ctx, request, send)
-	case api.CallLogin:
-		return s.login(ctx, request, send)
-	case api.CallRecord:
-		return s.record(ctx, request, send)
-	case api.CallInstruct:
-		return s.instruct(ctx, request)
-	case api.CallHealth:
-		runtime.GC() // so that the heap's size is what is in use
-		return api.Reply{Service: s.describe()}, nil
-	case api.CallRetire:
-		if s.countLanes() > 0 {
-			return api.Reply{}, errors.New("it runs a batch")
-		}
-		if about := s.describe(); about.Running+about.Kept > 0 {
-			return api.Reply{}, fmt.Errorf("it has %d running and %d stopped task(s)", about.Running, about.Kept)
-		}
-		fallthrough
-	case api.CallStop:
-		about := s.describe()
-		s.beginClosing()
-		return api.Reply{Service: about}, nil
-	}
-	return api.Reply{}, fmt.Errorf("this service does not know the call %q; run `errand stop`, and try again", request.Call)
+func (s *server) health(context.Context, api.None) (api.Service, error) {
+	runtime.GC() // so that the heap's size is what is in use
+	return s.describe(), nil
 }
 
-func (s *Service) describe() *api.Service {
+func (s *server) retire(ctx context.Context, _ api.None) (api.Service, error) {
+	if s.lanes.any() {
+		return api.Service{}, errors.New("it runs a batch")
+	}
+	if about := s.describe(); about.Running+about.Kept > 0 {
+		return about, fmt.Errorf("it has %d running and %d stopped task(s)", about.Running, about.Kept)
+	}
+	return s.stop(ctx, api.None{})
+}
+
+func (s *server) stop(context.Context, api.None) (api.Service, error) {
+	defer s.life.close()
+	return s.describe(), nil
+}
+
+func (s *server) describe() api.Service {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	about := &api.Service{PID: os.Getpid(), Version: api.Version, Browsers: s.browsers.pids(), Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, j := range s.jobs {
-		switch status := j.task.Snapshot().Status; {
-		case status == api.Running:
+	about := api.Service{
+		PID: os.Getpid(), Version: api.Version, Kept: len(s.jobs.kept()),
+		Browsers: s.browsers.pids(), Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc,
+	}
+	for _, j := range s.jobs.all() {
+		if j.task.Snapshot().Status == api.Running {
 			about.Running++
-		case !status.Final():
-			about.Kept++
 		}
 	}
 	return about
 }
 
-func (s *Service) retireIfIdle() {
-	s.mu.Lock()
-	busy := s.callers > 0 || len(s.jobs) > 0
-	for _, n := range s.sessions {
-		busy = busy || time.Since(n.used) < keepTime
+func (s *server) retireIfIdle() {
+	busy := s.callers.Load() > 0 || len(s.jobs.all()) > 0
+	for _, used := range s.sessions.lastUsed() {
+		busy = busy || time.Since(used) < keepTime
 	}
-	s.mu.Unlock()
 	if busy {
 		s.idle.Reset(idleTime)
-		return
+	} else {
+		s.life.close()
 	}
-	s.beginClosing()
 }
 
-func (s *Service) beginClosing() {
-	s.mu.Lock()
-	s.closing = true
-	s.mu.Unlock()
-	s.cancel(errClosing)
-	s.listener.Close()
-}
-
-var errClosing = errors.New("the service is stopping; try again")
-
-// begin counts a piece of work that must end before the service does. The lock must be held.
-func (s *Service) begin() error {
-	if s.closing {
-		return errClosing
-	}
-	s.work.Add(1)
-	return nil
-}
-
-func (s *Service) shutDown() error {
+func (s *server) shutDown() error {
 	finished := make(chan struct{})
 	go func() {
-		s.work.Wait()
+		s.life.work.Wait()
 		close(finished)
 	}()
 	select {
@@ -330,10 +279,7 @@ func (s *Service) shutDown() error {
 	<-finished
 	// Callers still have their last replies to be sent.
 	for range 100 {
-		s.mu.Lock()
-		waiting := s.callers
-		s.mu.Unlock()
-		if waiting <= 1 {
+		if s.callers.Load() <= 1 {
 			break
 		}
 		time.Sleep(2 * time.Millisecond)
@@ -342,17 +288,11 @@ func (s *Service) shutDown() error {
 }
 
 // closePages leaves a person's own browser tidy; launched ones go with their process.
-func (s *Service) closePages() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, j := range s.jobs {
-		if j.page != nil && j.task.Plan().Options.CDP != "" {
-			j.page.Close(j.task.Unresolved())
+func (s *server) closePages() {
+	for _, j := range s.jobs.all() {
+		if j.task.Plan().Options.CDP != "" {
+			s.jobs.forget(j)
 		}
 	}
-	for _, n := range s.sessions {
-		if n.page != nil && n.borrowed {
-			n.page.Close(false)
-		}
-	}
+	s.sessions.closeBorrowed()
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -25,10 +26,10 @@ type named struct {
 	file string
 	// private is set for a REPL's own session, which is never saved.
 	private bool
-	turn    chan struct{} // holds a token while the session is in use
-	used    time.Time     // guarded by Service.mu
+	lease   lease
+	used    time.Time // guarded by sessions.mu
 
-	// The rest belongs to whoever has the turn.
+	// The rest belongs to whoever has the lease.
 	page              *chrome.Session
 	visible, borrowed bool
 	state             *chrome.State
@@ -51,30 +52,73 @@ type sessionFile struct {
 
 func sessionKey(name string, options api.Options) string { return name + " " + options.CDP }
 
-// take waits for the session's turn.
-func (s *Service) take(ctx context.Context, name string, options api.Options) (*named, error) {
-	key := sessionKey(name, options)
-	s.mu.Lock()
-	n := s.sessions[key]
-	if n == nil {
-		n = &named{file: filepath.Join(s.home, "sessions", name+".json"), turn: make(chan struct{}, 1), borrowed: options.CDP != ""}
-		n.private = api.IsPrivateSession(name)
-		s.sessions[key] = n
-	}
-	s.mu.Unlock()
-	select {
-	case n.turn <- struct{}{}:
-		return n, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+// sessions are those that this service has opened.
+type sessions struct {
+	folder string
+
+	mu    sync.Mutex
+	byKey map[string]*named
 }
 
-func (s *Service) release(n *named) {
-	s.mu.Lock()
+// take waits for the lease on a session.
+func (ss *sessions) take(ctx context.Context, name string, options api.Options) (*named, error) {
+	key := sessionKey(name, options)
+	ss.mu.Lock()
+	n := ss.byKey[key]
+	if n == nil {
+		n = &named{file: filepath.Join(ss.folder, name+".json"), lease: newLease(), borrowed: options.CDP != "", private: api.IsPrivateSession(name)}
+		ss.byKey[key] = n
+	}
+	ss.mu.Unlock()
+	if err := n.lease.take(ctx); err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+func (ss *sessions) release(n *named) {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
 	n.used = time.Now()
-	s.mu.Unlock()
-	<-n.turn
+	n.lease.release()
+}
+
+func (ss *sessions) drop(name string) {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	delete(ss.byKey, sessionKey(name, api.Options{}))
+}
+
+// lastUsed says when each was, by its key.
+func (ss *sessions) lastUsed() map[string]time.Time {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	used := map[string]time.Time{}
+	for key, n := range ss.byKey {
+		used[key] = n.used
+	}
+	return used
+}
+
+func (ss *sessions) secretsOf(name string) *policy.Secrets {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	if n := ss.byKey[sessionKey(name, api.Options{})]; n != nil {
+		return &n.secrets
+	}
+	return &policy.Secrets{}
+}
+
+// closeBorrowed closes errand's tabs in a person's own browser.
+func (ss *sessions) closeBorrowed() {
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	for _, n := range ss.byKey {
+		if n.borrowed && n.lease.takeIfFree() {
+			n.close()
+			n.lease.release()
+		}
+	}
 }
 
 // show gives the session a page, signed in as it was. One that is open is kept, unless a window is wanted and it has none.

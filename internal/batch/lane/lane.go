@@ -83,8 +83,8 @@ func (p *Pool) Do(ctx context.Context, job Job, hold Hold) (ledger.Outcome, erro
 	}
 }
 
-func (t Task) request(options api.Options) api.Request {
-	request := api.Request{Call: api.CallRun, Contract: &t.Contract, Dir: t.Dir, Inputs: map[string]string{}, Options: options}
+func (t Task) request(options api.Options) api.Run {
+	request := api.Run{Contract: &t.Contract, Dir: t.Dir, Inputs: map[string]string{}, Options: options}
 	t.Contract.Key, t.Contract.Session = "", ""
 	maps.Copy(request.Inputs, t.Inputs)
 	return request
@@ -101,14 +101,14 @@ func (p *Pool) lookAgain(ctx context.Context, job Job) (ledger.Outcome, error) {
 	if earlier.Workflow != "" {
 		return earlier, nil // only a run with --temporal can learn more
 	}
-	reply, err := p.client.Do(ctx, api.Request{Call: api.CallRow, TaskID: earlier.TaskID}, nil)
+	reply, err := api.CallRow.Do(ctx, p.client, api.Task{ID: earlier.TaskID})
 	switch {
 	case errors.As(err, new(*api.Refusal)):
 		return earlier.Unresolved("the batch was cut short as it was being sent, and the journal no longer has its task"), nil
 	case err != nil:
 		return earlier, err
 	}
-	o, err := p.conclude(ctx, job, *reply.Result, earlier.Status == ledger.Sending)
+	o, err := p.conclude(ctx, job, reply.Result, earlier.Status == ledger.Sending)
 	if errors.Is(err, ErrStopped) {
 		err = nil // that ended the earlier run
 	}
@@ -127,7 +127,7 @@ func (p *Pool) conclude(ctx context.Context, job Job, result api.Result, goOn bo
 	if result.Status == api.Cancelled || result.Reason == api.Requested || result.Reason == api.UserTakeover {
 		stopped = ErrStopped
 	}
-	reply, err := p.client.Do(ctx, api.Request{Call: api.CallRow, TaskID: result.TaskID}, nil)
+	reply, err := api.CallRow.Do(ctx, p.client, api.Task{ID: result.TaskID})
 	switch {
 	case err != nil && stopped != nil:
 		return ledger.Outcome{}, stopped
@@ -136,7 +136,7 @@ func (p *Pool) conclude(ctx context.Context, job Job, result api.Result, goOn bo
 	case !reply.Sent:
 		o.Status = ledger.Failed
 	case goOn && cutShort(result):
-		resumed, err := p.inLane(ctx, api.Request{Call: api.CallResume, TaskID: result.TaskID, Inputs: p.secrets(job)}, nil)
+		resumed, err := p.inLane(ctx, api.Resume{TaskID: result.TaskID, Inputs: p.secrets(job)}, nil)
 		if err != nil && !errors.As(err, new(lostError)) {
 			return ledger.Outcome{}, err
 		} else if err == nil {

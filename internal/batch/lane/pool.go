@@ -51,7 +51,7 @@ type lostError struct{ error }
 var errNoLane = lostError{errors.New("the browser keeps closing; `errand health` checks it")}
 
 // inLane runs or resumes a task in a lane that is set up.
-func (p *Pool) inLane(ctx context.Context, request api.Request, hold Hold) (api.Result, error) {
+func (p *Pool) inLane(ctx context.Context, request api.Work, hold Hold) (api.Result, error) {
 	for {
 		l, reused, err := p.take(ctx)
 		if err != nil {
@@ -71,7 +71,7 @@ func (p *Pool) inLane(ctx context.Context, request api.Request, hold Hold) (api.
 	}
 }
 
-func (p *Pool) run(ctx context.Context, l *lane, request api.Request, hold Hold) (api.Result, error) {
+func (p *Pool) run(ctx context.Context, l *lane, request api.Work, hold Hold) (api.Result, error) {
 	var denial atomic.Pointer[error]
 	l.clear.Store(new(func(taskID string) (err error) {
 		if hold != nil {
@@ -83,19 +83,18 @@ func (p *Pool) run(ctx context.Context, l *lane, request api.Request, hold Hold)
 		return err
 	}))
 	defer l.clear.Store(nil)
-	request.Options.Lane = l.ID
-	reply, err := p.client.Do(ctx, request, nil)
+	result, err := l.Follow(ctx, request)
 	switch {
 	case denial.Load() != nil:
 		return api.Result{}, *denial.Load()
+	case errors.Is(err, api.ErrNoLane) && l.Stopped():
+		return api.Result{}, ErrStopped
+	case errors.Is(err, api.ErrNoLane):
+		return api.Result{}, errNoLane
 	case err != nil:
 		return api.Result{}, lostOr(ctx, err)
-	case reply.NoLane && l.Stopped():
-		return api.Result{}, ErrStopped
-	case reply.NoLane:
-		return api.Result{}, errNoLane
 	}
-	return *reply.Result, nil
+	return result, nil
 }
 
 func lostOr(ctx context.Context, err error) error {

@@ -147,7 +147,7 @@ func (w *rowWorker) claim(ctx context.Context, c claim) error {
 
 // find is the activity that answers for one of this worker's tasks.
 func (w *rowWorker) find(ctx context.Context, taskID string) (ledger.Outcome, error) {
-	reply, err := w.service.Do(ctx, api.Request{Call: api.CallRow, TaskID: taskID}, nil)
+	reply, err := api.CallRow.Do(ctx, w.service, api.Task{ID: taskID})
 	if err != nil || reply.Result.Status != api.Completed {
 		return ledger.Outcome{}, err
 	}

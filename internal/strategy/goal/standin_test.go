@@ -206,11 +206,11 @@ func (w *world) run(contract string, args ...string) testkit.Outcome {
 func (w *world) events(o testkit.Outcome, kind api.EventKind) []api.Event {
 	w.t.Helper()
 	client := api.Client{Home: w.home.Dir, Executable: testkit.Binary(w.t), Caller: api.Caller{Folder: w.home.Work, Env: w.home.Env}}
-	reply, err := client.Do(w.t.Context(), api.Request{Call: api.CallTimeline, TaskID: o.TaskID}, nil)
+	timeline, err := api.CallTimeline.Do(w.t.Context(), &client, api.Task{ID: o.TaskID})
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	return slices.DeleteFunc(reply.Timeline.Events, func(e api.Event) bool { return e.Kind != kind })
+	return slices.DeleteFunc(timeline.Events, func(e api.Event) bool { return e.Kind != kind })
 }
 
 // stale counts the decisions that were dropped because their control had changed.

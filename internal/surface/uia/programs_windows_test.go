@@ -93,7 +93,7 @@ func run(t *testing.T, session *desktop.Session, dir, text string, want api.Reas
 	t.Helper()
 	c, err := contract.Parse("task.yaml", []byte(text))
 	must(t, err)
-	result, err := service.RunOnDesktop(t.Context(), session, api.Request{Contract: c, Dir: dir}, nil)
+	result, err := service.RunOnDesktop(t.Context(), session, api.Run{Contract: c, Dir: dir}, nil)
 	if err != nil || result.Reason != want {
 		t.Fatalf("%v: %+v %+v", err, result, result.Page)
 	}
