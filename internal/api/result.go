@@ -45,6 +45,7 @@ const (
 	SuccessNotMet     Reason = "success_not_met"
 	DriverLost        Reason = "driver_lost"
 	JournalFailed     Reason = "journal_failed"
+	InternalError     Reason = "internal_error"
 	InputNeeded       Reason = "input_needed"
 	AmbiguousTarget   Reason = "ambiguous_target"
 	TargetNotFound    Reason = "target_not_found"
@@ -72,7 +73,7 @@ func (r Reason) Status() Status {
 	switch r {
 	case "":
 		return Completed
-	case SuccessNotMet, DriverLost, JournalFailed:
+	case SuccessNotMet, DriverLost, JournalFailed, InternalError:
 		return Failed
 	case EffectNotAllowed:
 		return NeedsConfirmation
@@ -92,6 +93,9 @@ type Result struct {
 	TaskID  string `json:"task_id"`
 	Reason  Reason `json:"reason,omitempty"`
 	Message string `json:"message,omitempty"`
+	// Advice is what the service gives. A client words it as Message, and keeps it as Why, which is not printed.
+	Advice *Advice `json:"advice,omitempty"`
+	Why    Advice  `json:"-"`
 	// Step is the step's id, or its number.
 	Step       any            `json:"step,omitempty"`
 	Outputs    map[string]any `json:"outputs"`

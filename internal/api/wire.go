@@ -104,6 +104,7 @@ func (call Call[A, R]) Watch(ctx context.Context, c *Client, args A, watch func(
 			if err = json.Unmarshal(raw, &last); last[call.answer] != nil {
 				err = json.Unmarshal(last[call.answer], &answer)
 			}
+			word(&answer, c.Caller.Wording())
 			return answer, err
 		case watch != nil:
 			watch(m.Progress)

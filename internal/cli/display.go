@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -164,8 +165,25 @@ func printSummary(r api.Result) {
 	if r.Status.Final() || r.Status == api.Running {
 		line("report", "errand report "+r.TaskID)
 	} else {
-		line("go on", "errand resume "+r.TaskID)
+		line("go on", goOn(r))
 	}
+}
+
+// goOn is the command for each remedy of a stop.
+func goOn(r api.Result) string {
+	var commands []string
+	for _, remedy := range r.Why.Remedies {
+		command := "errand resume " + r.TaskID
+		if remedy.With != "" {
+			placeholder := map[api.Argument]string{api.ArgSteps: "FILE", api.ArgInput: "NAME=VALUE", api.ArgOrigin: "ORIGIN", api.ArgChooser: "NAME"}[remedy.With]
+			command += " " + api.Flags(remedy.With, remedy.Key, cmp.Or(remedy.Value, placeholder))
+		}
+		if remedy.And != "" {
+			command += " " + api.Flags(remedy.And, "", "")
+		}
+		commands = append(commands, command)
+	}
+	return cmp.Or(strings.Join(commands, "\n"), "errand resume "+r.TaskID)
 }
 
 func outputText(value any) string {

@@ -2,253 +2,211 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
-	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/operation"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/resume"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/truth"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// A run is one step under way.
-type run struct {
-	*Task
-	move  Move
-	index int           // among the listed steps
-	step  contract.Step // with its inputs substituted
-	// aside is set for a `whenever` step, and nested for a step done on another's behalf.
-	aside  *aside
-	nested bool
-
-	began, phase, deadline time.Time
-	waits                  int
-	lookTime               time.Duration
-
-	// pending is this step's record, once it has an action on its way.
-	pending *Pending
-	sent    bool
-	// lookOnly is set when the step was sent before, and may not be again.
-	lookOnly bool
-	// blind is set when what the page requested after the action was not seen.
-	blind  bool
-	effect contract.Effect
-	// permitted is set when the step's `allow` covers its control.
-	permitted bool
+// A step is one move under way.
+type step struct {
+	operation.Step
+	run   *run
+	began time.Time
 	// restored is set once the form's fields have been set again.
 	restored bool
-	clicks   int // on a checkbox
-
-	found  string
-	rung   int
-	checks []string
 }
 
-// An operation is how one kind of step is done.
-type operation struct {
-	// do acts. If again is set, it may be called for a step that was sent before: it looks first.
-	do func(*run, context.Context) error
-	// after, if set, is the operation's own check, which never acts.
-	after func(*run, context.Context) error
-	again bool
-	// once means that its action is never repeated.
-	once bool
-	use  match.Use
-}
-
-func operationOf(op contract.Op) operation {
-	switch op {
-	case contract.Goto, contract.NewTab, contract.Back, contract.Forward, contract.Reload, contract.CloseTab:
-		return operation{do: (*run).navigate}
-	case contract.SwitchTab:
-		return operation{do: (*run).switchTab, again: true}
-	case contract.SwitchTo:
-		return operation{do: (*run).switchTo, after: (*run).enterLaunched, once: true}
-	case contract.CloseWindow:
-		return operation{do: (*run).closeWindow, once: true}
-	case contract.Viewport:
-		return operation{do: (*run).resize, again: true}
-	case contract.Click, contract.DoubleClick, contract.RightClick:
-		return operation{do: (*run).point, once: true, use: match.Clicking}
-	case contract.Hover:
-		return operation{do: (*run).point, again: true}
-	case contract.Drag:
-		return operation{do: (*run).drag, once: true}
-	case contract.Press:
-		return operation{do: (*run).press, once: true}
-	case contract.Scroll:
-		return operation{do: (*run).scroll, again: true}
-	case contract.Fill:
-		return operation{do: (*run).fill, again: true, use: match.Filling}
-	case contract.Type:
-		return operation{do: (*run).fill, again: true, once: true, use: match.Filling}
-	case contract.Select:
-		return operation{do: (*run).choose, again: true, use: match.Selecting}
-	case contract.Check, contract.Uncheck:
-		return operation{do: (*run).toggle, again: true, use: match.Checking}
-	case contract.Upload:
-		return operation{do: (*run).upload, once: true, use: match.Uploading}
-	case contract.Download:
-		return operation{do: (*run).download, after: (*run).keepDownload, once: true, use: match.Clicking}
-	case contract.Read:
-		return operation{do: (*run).readOut}
-	case contract.Wait:
-		return operation{do: (*run).waitUntil}
-	case contract.Screenshot, contract.Export, contract.Logs:
-		return operation{do: (*run).export}
-	}
-	// achieve is the strategy's work; what is left for the loop is its expect.
-	return operation{do: func(*run, context.Context) error { return nil }}
-}
-
-func useOf(op contract.Op) match.Use { return operationOf(op).use }
-
-func (t *Task) newRun(move Move) *run {
-	r := &run{Task: t, move: move, index: t.progress.Done, step: move.Step, effect: move.Step.Effect, began: time.Now()}
-	r.restart()
-	return r
-}
-
-func (r *run) expand() (err error) {
-	r.step, err = r.move.Step.Expand(r.lookup)
-	if err != nil {
-		r.step = r.move.Step
-	}
-	return r.needed(err)
-}
-
-// step does one move from beginning to end.
-func (t *Task) step(ctx context.Context, move Move) error {
-	r := t.newRun(move)
-	t.show(t.masked(api.Event{Kind: api.EventStep, Step: r.label(), Text: move.Step.String()}))
-	applies, err := r.applies(ctx)
+// do does one move from beginning to end: if → act → verify → record.
+func (r *run) do(ctx context.Context, move progress.Move) error {
+	s, missing := r.begin(move, progress.Course)
+	r.log.Show(api.Event{Kind: api.EventStep, Step: s.Label(), Text: move.Step.String()})
+	applies, err := s.applies(ctx)
 	if err == nil && applies {
-		if err = r.expand(); err == nil {
-			err = r.perform(ctx)
+		if err = missing; err == nil {
+			err = s.perform(ctx)
 		}
 	}
 	if err != nil {
-		return r.blame(err)
+		return s.blame(err)
 	}
-	return r.complete(ctx, applies)
+	return s.complete(ctx, applies)
+}
+
+// begin starts a move. If an input is missing, it also returns the stop that asks for it.
+func (r *run) begin(move progress.Move, purpose progress.Purpose) (*step, error) {
+	spec, missing := r.plan.Step(move.Step)
+	return r.beginAs(move, spec, purpose), missing
+}
+
+// beginAs starts a move whose inputs are substituted in spec.
+func (r *run) beginAs(move progress.Move, spec contract.Step, purpose progress.Purpose) *step {
+	driven := r.driver.Begin(move, spec, purpose)
+	resolver := &resolve.Resolver{Screen: driven, Report: &driven.Report, Op: spec.Op, Picked: r.log.Progress().Picked, Meaning: r.meaning}
+	s := &step{Step: operation.Step{Step: driven, Resolver: resolver, Driver: r.driver, Plan: r.plan, Log: r.log}, run: r, began: time.Now()}
+	if c := r.plan.Contract; len(c.Stop)+len(c.Pause)+len(c.Whenever) > 0 {
+		s.Watch = &watch{step: s}
+	}
+	if purpose != progress.Reacting && r.setup.Strategy != nil {
+		resolver.Guide = func(slot string, spec match.Spec) *resolve.Guide {
+			return r.setup.Strategy.Guide(r.task, strategy.Sought{Move: move, Slot: slot, Spec: spec, Fresh: purpose == progress.Course && s.Attempt() == nil})
+		}
+	}
+	if purpose == progress.Course {
+		s.BeforeEffect, s.Next = s.restoreForm, s.askNext
+	}
+	return s
+}
+
+// look is a step that only looks.
+func (r *run) look() *step { return r.beginAs(progress.Move{}, contract.Step{}, progress.Restoring) }
+
+func (s *step) blame(err error) error { return stop.Blame(err, s.Move.Label) }
+
+// askNext adds the next listed step's words to a look that is likely to be this step's last.
+func (s *step) askNext(q *ui.Query) bool {
+	steps, next := s.Plan.Contract.Steps, s.Move.Cursor.Next().Index()
+	if s.Spec.Op == contract.Select || next >= len(steps) || (!s.Move.Listed && !s.Move.IsStart()) {
+		return false
+	}
+	step, err := s.Plan.Step(steps[next])
+	if err != nil || (step.Target != nil && step.Target.Within != nil) {
+		return false
+	}
+	more := drive.QueryFor(step.Expect)
+	if step.Target != nil {
+		match.Ask(&more, *step.Target)
+	}
+	q.Names, q.Texts = slices.Concat(q.Names, more.Names), slices.Concat(q.Texts, more.Texts)
+	return true
 }
 
 // applies judges the step's `if` on the settled page.
-func (r *run) applies(ctx context.Context) (bool, error) {
-	if len(r.step.If) == 0 {
-		return true, nil
+func (s *step) applies(ctx context.Context) (bool, error) {
+	conditions, err := s.Plan.Conditions(s.Move.Step.If)
+	if err != nil || len(conditions) == 0 {
+		return true, err
 	}
-	conditions, err := contract.ExpandAll(r.step.If, r.lookup)
+	v, err := s.Settle(ctx, drive.QueryFor(conditions))
 	if err != nil {
-		return false, r.needed(err)
-	}
-	var q ui.Query
-	match.AskAll(&q, conditions)
-	v, err := r.await(ctx, q, func(v view) bool { return v.settled })
-	if err != nil && !errors.Is(err, errTimeout) {
 		return false, err
 	}
-	r.restart()
-	return r.check(v, conditions).Holds, nil
+	s.Restart()
+	return s.Check(v, conditions).Holds, nil
 }
 
 // perform acts, and verifies.
-func (r *run) perform(ctx context.Context) error {
-	if err := r.scope.CheckAction(r.step.Op); err != nil && !r.move.isStart() {
+func (s *step) perform(ctx context.Context) error {
+	if err := s.Plan.Scope.CheckAction(s.Spec.Op); err != nil && !s.Move.IsStart() {
 		return err
 	}
-	if err := operationOf(r.step.Op).do(r, ctx); err != nil {
+	if err := operation.Do(ctx, s.Step); err != nil {
 		return err
 	}
-	return r.verify(ctx)
+	return s.verify(ctx)
 }
 
-// complete records a step as done, or as skipped.
-func (r *run) complete(ctx context.Context, done bool) error {
-	way := r.progress.Way
+// complete records a step of the task's course as done, or as skipped, and moves the cursor on.
+func (s *step) complete(ctx context.Context, done bool) error {
 	if done {
-		way = r.extend(way)
-		r.leaveTrail()
+		s.run.setup.Strategy.Done(s.run.task, s.Move)
 	}
-	r.update(func(p *Progress) {
-		// A write may have been recorded since the way was worked out.
-		if len(way.Redo) > len(p.Way.Redo) {
-			way.Wrote = p.Way.Wrote || (p.Pending != nil && p.Pending.Once)
+	finished := s.finished()
+	tab, hasTab := "", false
+	if s.Plan.Options.CDP != "" {
+		tab, hasTab = s.Driver.Place()
+	}
+	s.close(func(p *progress.Progress, a *progress.Attempt) {
+		if finished.Attempt = a; done {
+			p.Route = finished.Extend(p.Route)
 		}
-		p.Way, p.Pending, p.Confirmed, p.Picked = way, nil, nil, nil
-		if r.move.Listed {
-			p.Done++
+		if s.Move.Listed || (s.Move.IsStart() && !p.Started()) {
+			p.Cursor = p.Cursor.Next()
 		}
-		if r.move.isStart() {
-			p.Started = true
-		} else if done {
+		if done && !s.Move.IsStart() {
 			p.Taken++
 		}
-		if tabs, ok := r.surface.(interface{ Place() string }); ok && r.plan.Options.CDP != "" && !p.Desk.On {
-			p.Tab = tabs.Place()
+		if p.Confirmed, p.Picked = nil, nil; hasTab && !p.Desk.On {
+			p.Tab = tab
 		}
 	})
 	if !done {
-		return r.report(api.EventSkipped)
+		return s.report(api.EventSkipped)
 	}
-	if len(r.step.Expect) > 0 {
-		r.keepChoices()
+	if len(s.Spec.Expect) > 0 {
+		s.run.meaning.Keep()
 	}
-	if r.effect.BeyondLocal() {
-		r.page.form.fields = nil
-		if r.stage.Milestone != nil {
-			r.stage.Milestone(ctx)
+	if s.Effect.BeyondLocal() {
+		if s.Form().Fields = nil; s.run.setup.Milestone != nil {
+			s.run.setup.Milestone(ctx)
 		}
 	}
-	if err := r.report(api.EventDone); err != nil || !r.plan.Options.Screenshots {
+	if err := s.report(api.EventDone); err != nil || !s.Plan.Options.Screenshots {
 		return err
 	}
-	r.Photograph(ctx, r.label())
+	s.run.Photograph(ctx, s.Label())
 	return nil
 }
 
-func (r *run) label() string { return fmt.Sprint(r.move.Label) }
+// finished describes the step for its task's route.
+func (s *step) finished() resume.Finished {
+	load, fields := s.Driver.Load(), s.Form().Fields
+	return resume.Finished{
+		Move: s.Move, Op: s.Spec.Op, Effect: s.Effect, Load: load, MaskedURL: s.Plan.Secrets.Mask(load.URL), Writes: len(s.Writes()),
+		Needless: func(index int) bool {
+			return s.Plan.Contract.Steps[index].Op == contract.Wait ||
+				slices.ContainsFunc(fields, func(f *drive.Field) bool { return f.Move.Cursor.Index() == index && f.Differs() })
+		},
+	}
+}
 
-func (r *run) report(kind api.EventKind) error {
-	if r.rung > 0 {
-		r.update(func(p *Progress) {
-			if p.Usage.Rungs == nil {
-				p.Usage.Rungs = map[string]int{}
-			}
-			p.Usage.Rungs[fmt.Sprint(r.rung)]++
+// mostWritesKept is enough to tell what a step did.
+const mostWritesKept = 8
+
+// close gives the step's records their outcome and their writes.
+func (s *step) close(change func(*progress.Progress, *progress.Attempt)) {
+	id := 0
+	if a := s.Attempt(); a != nil {
+		var described []string
+		writes := s.Writes()
+		for _, w := range writes[:min(len(writes), mostWritesKept)] {
+			described = append(described, s.Plan.Secrets.Mask(fmt.Sprint(truth.Request(w), " ", w.Status)))
+		}
+		id = a.ID
+		s.Log.Change(a.Last, func(r *progress.Record) { r.Writes = described })
+	}
+	s.Log.Close(id, progress.Done, change)
+}
+
+func (s *step) report(kind api.EventKind) error {
+	if s.Rung > 0 {
+		s.Log.Update(func(p *progress.Progress) {
+			rungs := map[string]int{}
+			maps.Copy(rungs, p.Usage.Rungs)
+			rungs[fmt.Sprint(s.Rung)]++
+			p.Usage.Rungs = rungs
 		})
 	}
-	r.gatherNotes()
-	event := api.Event{Kind: kind, Step: r.label(), Text: r.step.String(), Found: r.found, Rung: r.rung, Checks: r.checks, MS: time.Since(r.began).Milliseconds()}
-	if kind == api.EventDone && r.move.Loose {
-		event.Did = r.did()
-	}
-	return r.record(event, false)
-}
-
-func (r *run) passed(format string, args ...any) {
-	r.checks = append(r.checks, fmt.Sprintf(format, args...))
-}
-
-func (t *Task) writer() outline.Writer { return outline.Writer{Mask: t.secrets.Mask} }
-
-// note tells the caller of something that is no reason to stop.
-func (t *Task) note(text string) {
-	t.notes = append(t.notes, text)
-	_ = t.record(api.Event{Kind: api.EventNote, Text: text}, false) // the next intent finds a failing journal
-}
-
-func (t *Task) gatherNotes() {
-	if surface, ok := t.surface.(interface{ Notes() []string }); ok {
-		for _, text := range surface.Notes() {
-			t.note(text)
+	s.Driver.GatherNotes()
+	event := api.Event{Kind: kind, Step: s.Label(), Text: s.Spec.String(), Found: s.Found, Rung: s.Rung, Checks: s.Checks, MS: time.Since(s.began).Milliseconds()}
+	if kind == api.EventDone && s.Move.Loose {
+		// A chosen step as a contract would list it.
+		if event.Did = new(s.Move.Step); s.Move.Signalled != "" {
+			event.Did.Effect = s.Move.Signalled
 		}
 	}
-}
-
-// lacks stops a step that needs something that the surface cannot do.
-func (r *run) lacks() error {
-	return &halt{reason: api.NotActionable, message: fmt.Sprintf("%s cannot be done on this kind of window; resume with --steps", r.step.Op)}
+	return s.Log.Write(event)
 }

@@ -24,7 +24,7 @@ import (
 const FileName = "journal.db"
 
 // migrations[i] takes the schema from version i to i+1. A released one never changes.
-var migrations = []string{`
+var migrations = []func(*sql.Tx) error{statements(`
 CREATE TABLE tasks (
 	seq     INTEGER PRIMARY KEY,
 	id      TEXT NOT NULL UNIQUE,
@@ -48,7 +48,15 @@ CREATE TABLE choices (
 	question TEXT PRIMARY KEY,
 	answer   TEXT NOT NULL,
 	updated  INTEGER NOT NULL
-) WITHOUT ROWID;`,
+) WITHOUT ROWID;`),
+	toRecords,
+}
+
+func statements(text string) func(*sql.Tx) error {
+	return func(tx *sql.Tx) error {
+		_, err := tx.Exec(text)
+		return err
+	}
 }
 
 // A Journal is safe for concurrent use.
@@ -103,7 +111,7 @@ func Open(folder string) (*Journal, error) {
 	}
 	j.db.SetMaxOpenConns(1) // the sync setting belongs to the connection
 	if err = j.migrate(); err == nil {
-		j.insert, err = j.db.Prepare(`INSERT INTO events (task, at, event, progress, picture) VALUES (?, ?, ?, ?, ?)`)
+		j.insert, err = j.db.Prepare(`INSERT INTO events (task, at, event, progress, records, picture) VALUES (?, ?, ?, ?, ?, ?)`)
 	}
 	if err != nil {
 		j.db.Close()
@@ -124,11 +132,26 @@ func (j *Journal) migrate() error {
 		return err
 	}
 	for ; version < len(migrations); version++ {
-		if _, err := j.db.Exec(fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", migrations[version], version+1)); err != nil {
+		if err := j.transact(migrations[version], statements(fmt.Sprint("PRAGMA user_version = ", version+1))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// transact makes all of the changes, or none.
+func (j *Journal) transact(changes ...func(*sql.Tx) error) error {
+	tx, err := j.db.Begin()
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		if err := change(tx); err != nil {
+			_ = tx.Rollback() // a full disk has rolled it back already
+			return err
+		}
+	}
+	return tx.Commit()
 }
 
 // Close closes the journal.

@@ -29,7 +29,9 @@ type Entry struct {
 	Event []byte
 	// Progress, if set, is all that is needed to go on from this moment.
 	Progress []byte
-	Picture  []byte
+	// Records, if set, are those of the actions that have changed since the last entry.
+	Records []byte
+	Picture []byte
 	// Sync has the entry on disk before Record returns.
 	Sync bool
 }
@@ -64,26 +66,21 @@ func (j *Journal) Update(id string, plan, result []byte) error {
 // written or neither, as an old progress would be misread under a new plan.
 func (j *Journal) Begin(id string, plan []byte, e Entry) error {
 	return j.write(e.Sync, func() error {
-		tx, err := j.db.Begin()
-		if err != nil {
+		return j.transact(func(tx *sql.Tx) error {
+			now := time.Now().UnixMilli()
+			_, err := tx.Exec(`UPDATE tasks SET plan = ?, result = NULL, updated = ? WHERE id = ?`, string(plan), now, id)
+			if err == nil {
+				_, err = tx.Stmt(j.insert).Exec(id, now, string(e.Event), orNull(e.Progress), orNull(e.Records), e.Picture)
+			}
 			return err
-		}
-		now := time.Now().UnixMilli()
-		if _, err = tx.Exec(`UPDATE tasks SET plan = ?, result = NULL, updated = ? WHERE id = ?`, string(plan), now, id); err == nil {
-			_, err = tx.Stmt(j.insert).Exec(id, now, string(e.Event), orNull(e.Progress), e.Picture)
-		}
-		if err != nil {
-			_ = tx.Rollback() // a full disk has rolled it back already
-			return err
-		}
-		return tx.Commit()
+		})
 	})
 }
 
 // Record adds an entry to a task.
 func (j *Journal) Record(id string, e Entry) error {
 	return j.write(e.Sync, func() error {
-		_, err := j.insert.Exec(id, time.Now().UnixMilli(), string(e.Event), orNull(e.Progress), e.Picture)
+		_, err := j.insert.Exec(id, time.Now().UnixMilli(), string(e.Event), orNull(e.Progress), orNull(e.Records), e.Picture)
 		return err
 	})
 }
@@ -128,6 +125,14 @@ func (j *Journal) Entries(id string) ([]Entry, error) {
 		err = rows.Scan(&e.Seq, &at, &e.Event, &e.Picture)
 		e.At = time.UnixMilli(at)
 		return e, err
+	})
+}
+
+// Records returns the records of each of a task's entries that has any, in order.
+func (j *Journal) Records(id string) ([][]byte, error) {
+	return collect(j, `SELECT records FROM events WHERE task = ? AND records IS NOT NULL ORDER BY seq`, id, func(rows *sql.Rows) (records []byte, err error) {
+		err = rows.Scan(&records)
+		return records, err
 	})
 }
 

@@ -3,7 +3,6 @@ package mcp
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func fit(result api.Result) shown {
 		outputs = map[string]any{}
 	}
 	s := shown{Result: result, Usage: result.Usage}
-	s.Outputs, s.Message, s.Notes = nil, inToolWords(s.Message), slices.Clone(s.Notes)
+	s.Outputs, s.Notes = nil, slices.Clone(s.Notes)
 	page := &api.Page{}
 	if s.Page != nil {
 		*page = *s.Page
@@ -128,22 +127,8 @@ func shed[T any](list *[]T, least int, over func() bool) {
 	}
 }
 
-var (
-	flagWithPair = regexp.MustCompile(`--(input|budget) ([\w.-]+)=([^\s,;]+)`)
-	flag         = regexp.MustCompile(`--(pick|confirm|outcome|dialog|steps|rest|allow-origin|budget|input|headed|cdp|tab|chooser)\b( FILE)?`)
-	argumentFor  = strings.NewReplacer("input", "inputs", "-", "_")
-)
-
-// inToolWords turns the command line's flags in a message into the tools' arguments.
-func inToolWords(message string) string {
-	message = flagWithPair.ReplaceAllString(message, "--$1 {$2: $3}")
-	return flag.ReplaceAllStringFunc(message, func(found string) string {
-		return "`" + argumentFor.Replace(flag.FindStringSubmatch(found)[1]) + "`"
-	})
-}
-
 func refusalText(err error) string {
-	lines := strings.Split(inToolWords(err.Error()), "\n")
+	lines := strings.Split(err.Error(), "\n")
 	if more := len(lines) - mostMistakes; more > 1 {
 		lines = append(lines[:mostMistakes], fmt.Sprintf("and %d more", more))
 	}

@@ -50,20 +50,6 @@ func TestResultsFitAtTheirLongest(t *testing.T) {
 	}
 }
 
-func TestMessagesNameArgumentsNotFlags(t *testing.T) {
-	for given, want := range map[string]string{
-		"resume with --allow-origin https://a.test":  "resume with `allow_origin` https://a.test",
-		"resume with --budget seconds=N":             "resume with `budget` {seconds: N}",
-		"give it with --input code=…, or --steps":    "give it with `inputs` {code: …}, or `steps`",
-		"add --outcome not-done":                     "add `outcome` not-done",
-		`no button "git push --force" or "--picker"`: `no button "git push --force" or "--picker"`,
-	} {
-		if got := inToolWords(given); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
 func TestNumbersKeepTheirSpelling(t *testing.T) {
 	a, err := readArguments(json.RawMessage(`{"inputs":{"id":12345678901234567890,"price":1.10},"steps":[{"fill":"Version","value":2.50}]}`))
 	if err != nil {

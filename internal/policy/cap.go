@@ -32,7 +32,9 @@ func (c Cap) Deny(what, line string) error {
 }
 
 func (c Cap) deny(what, key, entry string) error {
-	return c.Deny(what, fmt.Sprintf("%s: [%q]", key, entry))
+	denial := c.Deny(what, fmt.Sprintf("%s: [%q]", key, entry)).(*Denial)
+	denial.Key = key
+	return denial
 }
 
 // CheckOrigin says why no task may go to an origin.

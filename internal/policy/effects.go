@@ -1,10 +1,12 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // effectWords lists, gravest first, the words that signal each effect: in
@@ -42,6 +44,35 @@ func Signalled(name string) (effects []contract.Effect) {
 				break
 			}
 		}
+	}
+	return effects
+}
+
+// EffectsOf lists the effects that the words of a control signal, or of the control that a node is part of.
+func EffectsOf(n *ui.Node) []contract.Effect {
+	if owner := n.Closest(func(up *ui.Node) bool { return up.Control }); owner != nil {
+		n = owner
+	}
+	// Opening a list, or ticking a box, does not yet do what its words say.
+	if n.Field != "" || n.Role == "option" {
+		return nil
+	}
+	return Signalled(n.Title() + ". " + strings.Join(n.Labels, ". "))
+}
+
+// SetOff returns the control that is used by a click on n, or by Enter in it: its form's first submit button among the nodes.
+func SetOff(n *ui.Node, enter bool, nodes []*ui.Node) *ui.Node {
+	if at := slices.IndexFunc(nodes, func(other *ui.Node) bool { return enter && n.Form != 0 && other.Submits && other.Form == n.Form }); at >= 0 {
+		return nodes[at]
+	}
+	return n
+}
+
+// LikelyEffects lists what a click on n, or Enter in it, is likely to do, gravest first.
+func LikelyEffects(n *ui.Node, enter bool, nodes []*ui.Node) []contract.Effect {
+	effects := EffectsOf(SetOff(n, enter, nodes))
+	if len(effects) == 0 && (n.Submits || enter) {
+		return []contract.Effect{contract.Submit}
 	}
 	return effects
 }

@@ -74,7 +74,7 @@ func (s Scope) CheckProgram(path string, launch, named bool) error {
 	if (s.Programs == nil && named) || lists(s.Programs, path, s.Dir, s.Cap.Path, true) {
 		return nil
 	}
-	return &Denial{Message: fmt.Sprintf("the program %s is out of scope; add `%s` to scope.programs", path, filepath.Base(path))}
+	return &Denial{Key: "programs", Message: fmt.Sprintf("the program %s is out of scope; add `%s` to scope.programs", path, filepath.Base(path))}
 }
 
 func (s Scope) checkLiteralProgram(name string) error {

@@ -15,6 +15,8 @@ import (
 type Denial struct {
 	// Message names the line that would allow it.
 	Message string
+	// Key is that of the scope or the config that would have to change, if one would do.
+	Key string
 	// Capped is set when it is the user's config that forbids it, which no caller can change.
 	Capped bool
 }
@@ -65,7 +67,7 @@ func (s Scope) CheckAction(op contract.Op) error {
 	if s.Actions == nil || slices.Contains(s.Actions, op) {
 		return nil
 	}
-	return &Denial{Message: fmt.Sprintf("%s is out of scope; add `%s` to scope.actions", op, op)}
+	return &Denial{Key: "actions", Message: fmt.Sprintf("%s is out of scope; add `%s` to scope.actions", op, op)}
 }
 
 // AllowsEffect reports whether an effect may be caused without asking.

@@ -123,15 +123,8 @@ func (d *draft) effect(origins []string, last bool) contract.Effect {
 		return ""
 	}
 	n, wrote := d.node, slices.ContainsFunc(d.writes, func(address string) bool { return policy.Covered(origins, address) })
-	if d.step.Op == contract.Press && d.step.Arg == "Enter" && n.Form != 0 {
-		if at := slices.IndexFunc(d.before.Nodes, func(other *ui.Node) bool { return other.Submits && other.Form == n.Form }); at >= 0 {
-			n = d.before.Nodes[at]
-		}
-	}
-	var signalled []contract.Effect
-	if n.Field == "" && n.Role != "option" {
-		signalled = policy.Signalled(n.Title())
-	}
+	n = policy.SetOff(n, d.step.Op == contract.Press && d.step.Arg == "Enter", d.before.Nodes)
+	signalled := policy.EffectsOf(n)
 	// A Delete that only asks whether you are sure has deleted nothing yet.
 	asks := slices.ContainsFunc(d.after.Nodes, func(other *ui.Node) bool { return other.Visible() && other.Layer > n.Layer && !shows(d.before, other) })
 	leads := n.Href != "" && d.step.Dialog == nil

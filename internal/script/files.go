@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -45,10 +45,10 @@ func (c *call) download(_ context.Context, ref downloadRef) (any, error) {
 		if latest == nil {
 			return nil, notYet("no download has begun")
 		}
-		return downloadRef{filepath.Base(latest.Path), engine.SafeName(latest.Name)}, nil
+		return downloadRef{filepath.Base(latest.Path), policy.SafeName(latest.Name)}, nil
 	}
 	received := filepath.Join(c.tab.Folder(), filepath.Base(ref.ID))
-	kept := filepath.Join(received+".kept", engine.SafeName(ref.Name))
+	kept := filepath.Join(received+".kept", policy.SafeName(ref.Name))
 	if _, err := os.Stat(kept); err == nil {
 		return kept, nil
 	}

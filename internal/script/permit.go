@@ -3,7 +3,6 @@ package script
 import (
 	"strings"
 
-	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -18,14 +17,10 @@ func (c *call) permit(a ui.Action, control *ui.Node) error {
 	if a.Kind != ui.Click && a.Kind != ui.DoubleClick && a.Kind != ui.Drag && !enter && !space {
 		return nil
 	}
-	var effects []contract.Effect
-	if control.Field == "" && (control.Control || control.Reacts) {
-		effects = policy.Signalled(control.Title() + ". " + strings.Join(control.Labels, ". "))
+	if !control.Control && !control.Reacts && control.Field == "" {
+		return nil
 	}
-	if len(effects) == 0 && (control.Submits || (enter && control.OneLine && control.Form != 0)) {
-		effects = []contract.Effect{contract.Submit}
-	}
-	for _, effect := range effects {
+	for _, effect := range policy.LikelyEffects(control, enter && control.OneLine && control.Form != 0, nil) {
 		if err := c.Cap.CheckEffect(effect); err != nil {
 			return err
 		}

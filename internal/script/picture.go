@@ -9,7 +9,7 @@ import (
 	"image/jpeg"
 	"image/png"
 
-	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -68,7 +68,7 @@ func (c *call) covers(ctx context.Context) (patches []patch, err error) {
 	if snap.Busy.Loading {
 		return nil, notYet("the page is still loading")
 	}
-	for _, box := range engine.SecretBoxes(snap, c.Secrets, nil) {
+	for _, box := range drive.SecretBoxes(snap, c.Secrets, nil) {
 		patches = append(patches, patch{ui.Box{box[0] - 2, box[1] - 2, box[2] + 4, box[3] + 4}, color.Gray{0x30}})
 	}
 	return patches, nil

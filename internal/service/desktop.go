@@ -9,7 +9,8 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/surface/desktop"
 	"github.com/errand-gui/errand/internal/ui"
@@ -41,17 +42,17 @@ func closeUnused(desk *desktop.Session) {
 }
 
 // deskOpener returns the job's way to the desktop.
-func (s *runner) deskOpener(j *job, env []string) engine.OpenDesk {
-	return func(ctx context.Context, place string) (_ ui.Desk, kind engine.Page, err error) {
+func (s *runner) deskOpener(j *job, env []string) drive.OpenDesk {
+	return func(ctx context.Context, place string) (_ ui.Desk, kind drive.Continuity, err error) {
 		if j.desk != nil && !j.desk.Alive() {
 			j.closeDesk()
 		}
 		if j.desk == nil {
 			if j.desk, err = s.desks.Open(ctx, env); err != nil {
-				return nil, engine.Lost, err
+				return nil, drive.Lost, err
 			}
-			if kind = engine.Revived; !j.desk.Revive(ctx, place) {
-				kind = engine.Lost
+			if kind = drive.Revived; !j.desk.Revive(ctx, place) {
+				kind = drive.Lost
 				j.desk.Vacate()
 			}
 		}
@@ -105,13 +106,13 @@ func (s visits) windows(ctx context.Context, request api.Look) ([]ui.Window, err
 
 // windowCalled returns the one window that has the text in its title.
 func (s visits) windowCalled(text string, windows []ui.Window) (ui.Window, error) {
-	switch fits := engine.WindowsCalled(windows, contract.Place{Window: text}); len(fits) {
+	switch fits := match.Windows(windows, contract.Place{Window: text}); len(fits) {
 	case 0:
-		return ui.Window{}, fmt.Errorf("no window has %q in its title; there are %s", text, s.jobs.mask(engine.WindowList(windows)))
+		return ui.Window{}, fmt.Errorf("no window has %q in its title; there are %s", text, s.jobs.mask(outline.Windows(windows)))
 	case 1:
 		return fits[0], nil
 	default:
-		return ui.Window{}, fmt.Errorf("%q fits %d windows: %s; give more of the title", text, len(fits), s.jobs.mask(engine.WindowList(fits)))
+		return ui.Window{}, fmt.Errorf("%q fits %d windows: %s; give more of the title", text, len(fits), s.jobs.mask(outline.Windows(fits)))
 	}
 }
 

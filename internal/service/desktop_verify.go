@@ -12,10 +12,11 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/journal"
 	"github.com/errand-gui/errand/internal/policy"
-	"github.com/errand-gui/errand/internal/strategy/steps"
+	"github.com/errand-gui/errand/internal/strategy"
 	"github.com/errand-gui/errand/internal/surface/desktop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -77,8 +78,7 @@ func verifyDesktop(ctx context.Context, caller api.Caller, show func(api.Event),
 	case result.Reason == api.UserTakeover:
 		return errors.New("the mouse or the keyboard was used meanwhile; close the test's window, and run it again without touching them")
 	case result.Status != api.Completed:
-		cause, _, _ := strings.Cut(result.Message, "; resume")
-		return fmt.Errorf("step %v stopped with %s: %s", result.Step, result.Reason, cause)
+		return fmt.Errorf("step %v stopped with %s: %s", result.Step, result.Reason, result.Advice.Cause)
 	}
 	// A program may write only as it ends.
 	got := ""
@@ -101,12 +101,12 @@ func RunOnDesktop(ctx context.Context, session *desktop.Session, request api.Run
 	defer book.Close()
 	task, err := engine.New(newID(), request, policy.Cap{Path: os.Getenv("PATH")}, book)
 	if err == nil {
-		err = book.Create(journal.Task{ID: task.ID, Plan: task.Stored()})
+		err = book.Create(task.Row())
 	}
 	if err != nil {
 		return api.Result{}, err
 	}
-	return task.Run(ctx, engine.Stage{Strategy: steps.Strategy{}, Show: show, Desk: func(ctx context.Context, _ string) (ui.Desk, engine.Page, error) {
-		return session, engine.Kept, session.Begin(ctx)
+	return task.Run(ctx, engine.Setup{Strategy: strategy.Steps{}, Show: show, Desk: func(ctx context.Context, _ string) (ui.Desk, drive.Continuity, error) {
+		return session, drive.Kept, session.Begin(ctx)
 	}}), nil
 }

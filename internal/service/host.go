@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/surface/host"
 	"github.com/errand-gui/errand/internal/ui"
@@ -130,7 +131,7 @@ func (s stretches) stretch(ctx context.Context, caller api.Caller, tell api.Tell
 	}
 	more := result.Reason == api.Requested && spent.Load()
 	if more {
-		result.Message = "this stretch of work is over, and the task is not; resume it in the next call"
+		result.Advice = &api.Advice{Cause: "this stretch of work is over, and the task is not", Remedies: []api.Remedy{{Purpose: "it in the next call"}}}
 	}
 	err = s.endStretch(ctx, link, &result)
 	return api.Stretch{Result: result, More: more}, err
@@ -159,20 +160,20 @@ func (s stretches) endStretch(ctx context.Context, link *hostLink, result *api.R
 }
 
 // pageFor returns a task's tab in a lent browser.
-func (h *hosts) pageFor(ctx context.Context, task *engine.Task, linkID string) (ui.Surface, engine.Page, error) {
+func (h *hosts) pageFor(ctx context.Context, task *engine.Task, linkID string) (ui.Surface, drive.Continuity, error) {
 	found, linked := h.links.Load(linkID)
 	if !linked {
-		return nil, engine.Lost, ui.ErrAway
+		return nil, drive.Lost, ui.ErrAway
 	}
 	link := found.(*hostLink)
 	if kept, ok := h.surfaces.Load(task.ID); ok && !task.PageBroken() {
 		kept.(*host.Surface).Use(link)
-		return kept.(*host.Surface), engine.Kept, nil
+		return kept.(*host.Surface), drive.Kept, nil
 	}
 	c := task.Plan().Contract
-	wish, kind := host.Wish{ID: c.Browser.Tab, Selected: c.Browser.Tab == "" && c.Start == ""}, engine.Kept
+	wish, kind := host.Wish{ID: c.Browser.Tab, Selected: c.Browser.Tab == "" && c.Start == ""}, drive.Kept
 	if task.Started() {
-		wish, kind = host.Wish{ID: task.Tab()}, engine.Revived
+		wish, kind = host.Wish{ID: task.Tab()}, drive.Revived
 	}
 	surface, err := host.Open(ctx, link, wish)
 	if errors.As(err, new(*host.Failure)) && task.Started() {
@@ -180,7 +181,7 @@ func (h *hosts) pageFor(ctx context.Context, task *engine.Task, linkID string) (
 		surface, err = host.Open(ctx, link, wish)
 	}
 	if wish == (host.Wish{}) {
-		kind = engine.Lost
+		kind = drive.Lost
 	}
 	if err != nil {
 		return nil, kind, err

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
@@ -134,9 +135,9 @@ func (l *lane) clearance(ctx context.Context, r *run) func() error {
 }
 
 // pageFor returns the lane's page, ready for the task.
-func (s *lanes) pageFor(ctx context.Context, l *lane, task *engine.Task, r recipe) (ui.Surface, engine.Page, error) {
+func (s *lanes) pageFor(ctx context.Context, l *lane, task *engine.Task, r recipe) (ui.Surface, drive.Continuity, error) {
 	if l.ctx.Err() != nil {
-		return nil, engine.Lost, api.ErrNoLane
+		return nil, drive.Lost, api.ErrNoLane
 	}
 	ctx, cancel := context.WithTimeout(ctx, launchTime)
 	defer cancel()
@@ -154,11 +155,11 @@ func (s *lanes) pageFor(ctx context.Context, l *lane, task *engine.Task, r recip
 	}
 	if err != nil {
 		l.end()
-		return nil, engine.Lost, err
+		return nil, drive.Lost, err
 	}
 	l.previous = own
 	task.Secrets().Include(l.first)
-	return l.page, engine.Lost, nil
+	return l.page, drive.Lost, nil
 }
 
 // signIn copies the sign-ins of the lane's session, which itself stays as it is.

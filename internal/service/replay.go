@@ -10,7 +10,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/strategy/replay"
@@ -45,8 +45,8 @@ func ocrFor(caller api.Caller) *pixels.OCR {
 }
 
 // pixelsFor looks for Tesseract only when a task turns to pixels.
-func pixelsFor(caller api.Caller) func(ui.Surface) (engine.Pixels, error) {
-	return func(surface ui.Surface) (engine.Pixels, error) { return pixels.New(surface, ocrFor(caller)) }
+func pixelsFor(caller api.Caller) func(ui.Surface) (drive.Pixels, error) {
+	return func(surface ui.Surface) (drive.Pixels, error) { return pixels.New(surface, ocrFor(caller)) }
 }
 
 // instruct has the text model rewrite a contract's steps.

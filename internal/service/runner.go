@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/model"
@@ -29,7 +30,7 @@ type setting struct {
 	evidence *evidence.File
 	lane     *lane
 	link     string
-	pixels   func(ui.Surface) (engine.Pixels, error)
+	pixels   func(ui.Surface) (drive.Pixels, error)
 }
 
 // settingFor checks, before anything is changed, that a run can have its browser, its models and its evidence.
@@ -71,8 +72,8 @@ func (s *runner) start(j *job, set setting, end func()) watcher {
 		defer end()
 		defer cancel(nil)
 		var shared sharedPage
-		result := j.task.Run(ctx, engine.Stage{
-			Open: func(ctx context.Context) (ui.Surface, engine.Page, error) {
+		result := j.task.Run(ctx, engine.Setup{
+			Open: func(ctx context.Context) (ui.Surface, drive.Continuity, error) {
 				j.restDesk()
 				return s.surfaceFor(ctx, j, &shared)
 			},
@@ -105,7 +106,7 @@ type sharedPage struct {
 }
 
 // surfaceFor returns the job's page, and how it relates to the one that the task last had.
-func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ ui.Surface, kind engine.Page, err error) {
+func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ ui.Surface, kind drive.Continuity, err error) {
 	plan, set := j.task.Plan(), j.setting
 	if plan.Options.CDP == api.HostBrowser {
 		return s.hosts.pageFor(ctx, j.task, set.link)
@@ -113,13 +114,13 @@ func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ 
 	if set.lane != nil {
 		if shared.lane == nil {
 			if err := set.lane.lease.take(ctx); err != nil {
-				return nil, engine.Lost, err
+				return nil, drive.Lost, err
 			}
 			shared.lane = set.lane
 		}
 		return s.lanes.pageFor(ctx, set.lane, j.task, set.recipe)
 	}
-	kind = engine.Lost
+	kind = drive.Lost
 	open := func(ctx context.Context) (page *chrome.Session, err error) {
 		page, kind, err = s.browsers.pageFor(ctx, j.task, set.recipe)
 		return page, err
@@ -127,7 +128,7 @@ func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ 
 	if plan.Contract.Session == "" {
 		// A page that stopped answering is still there, and of no use.
 		if j.page != nil && j.page.Alive() && !j.task.PageBroken() {
-			return j.page, engine.Kept, nil
+			return j.page, drive.Kept, nil
 		}
 		j.closePage()
 		if j.page, err = open(ctx); err != nil {
@@ -145,7 +146,7 @@ func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ 
 		return nil, kind, err
 	}
 	if session.owner == j.task.ID {
-		kind = engine.Kept
+		kind = drive.Kept
 	}
 	session.owner = j.task.ID
 	session.secrets.Include(j.task.Secrets())

@@ -13,6 +13,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/journal"
+	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
 )
 
@@ -41,15 +42,11 @@ func (s *tasks) run(ctx context.Context, request api.Run, tell api.Tell) (api.Re
 		return api.Result{}, err
 	}
 	defer func() { closeUnused(desk) }()
-	row := journal.Task{ID: task.ID, Key: c.Key, Plan: task.Stored()}
-	if c.Key != "" {
-		row.Digest = task.Digest()
-	}
 	_, end, err := s.life.begin(ctx)
 	if err != nil {
 		return api.Result{}, err
 	}
-	j, first, err := s.jobs.admit(row, task)
+	j, first, err := s.jobs.admit(task.Row(), task)
 	if j != nil {
 		j.desk, desk = desk, nil
 		return s.start(j, set, end).follow(ctx, tell)
@@ -251,11 +248,11 @@ func (s *tasks) timeline(ctx context.Context, task api.Task) (timeline api.Timel
 		return timeline, err
 	}
 	entries, err := s.journal.Entries(task.ID)
-	var plan engine.Plan
+	var given plan.Given
 	if err == nil {
-		err = json.Unmarshal(row.Plan, &plan)
+		err = json.Unmarshal(row.Plan, &given)
 	}
-	timeline.Contract, timeline.Created = plan.Contract, row.Created
+	timeline.Contract, timeline.Created = given.Contract, row.Created
 	for _, entry := range entries {
 		event := api.Event{}
 		err = errors.Join(err, json.Unmarshal(entry.Event, &event))

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -154,11 +153,9 @@ func (p *Pool) secrets(job Job) map[string]string {
 	return inputs
 }
 
-// wayOn is the end of a task's message, which tells how to resume it. A row has other ways on.
-var wayOn = regexp.MustCompile(`; [^;]*\bresume\b[^;]*$`)
-
+// explain leaves out how to resume the task, as a row has other ways on.
 func explain(result api.Result) string {
-	message := wayOn.ReplaceAllString(result.Message, "")
+	message := result.Why.Cause
 	if result.Step != nil {
 		message = fmt.Sprintf("step %v: %s", result.Step, message)
 	}

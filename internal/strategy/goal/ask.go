@@ -14,8 +14,9 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/plan"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 )
 
 // rules go in the state, which every question sees, so that they are paid for once.
@@ -41,8 +42,8 @@ type state struct {
 }
 
 func (p *pursuit) state() state {
-	s := state{Goal: p.words(p.step.Arg), Missing: outline.Clip(p.sight.Why, 200), Rules: rules, Today: time.Now().Format("Monday 2006-01-02"), Recent: p.recent()}
-	s.Page.URL, s.Page.Title, s.Page.Text = outline.Clip(p.scene.Mask(p.sight.URL), 120), outline.Clip(p.scene.Mask(p.sight.Title), 80), p.pageText()
+	s := state{Goal: p.words(p.step.Arg), Missing: outline.Clip(p.page.Why, 200), Rules: rules, Today: time.Now().Format("Monday 2006-01-02"), Recent: p.recent()}
+	s.Page.URL, s.Page.Title, s.Page.Text = outline.Clip(p.task.Mask(p.page.URL), 120), outline.Clip(p.task.Mask(p.page.Title), 80), p.pageText()
 	for _, input := range p.inputs {
 		s.Inputs = append(s.Inputs, choice.Option{ID: input.Name, Description: describe(input)})
 	}
@@ -69,7 +70,7 @@ func (p *pursuit) ballot(table []entry, more bool) ballot {
 			b.offers[id] = append(b.offers[id], offers...)
 		}
 	}
-	s.Unlisted = len(p.sight.Controls) - len(table)
+	s.Unlisted = len(p.page.Controls) - len(table)
 	add := func(possible bool, id, means string) {
 		if possible {
 			b.operation.Options = append(b.operation.Options, choice.Option{ID: id, Description: means})
@@ -129,7 +130,7 @@ type poll struct {
 }
 
 func (p *pursuit) poll(ctx context.Context, request choice.Request) (*poll, error) {
-	if err := p.scene.MayAsk(); err != nil {
+	if err := p.task.MayAsk(); err != nil {
 		return nil, err
 	}
 	reply, err := p.Chooser.Ask(ctx, request)
@@ -152,7 +153,7 @@ func (p *pursuit) close(o *poll, what string) error {
 	if o.err != nil {
 		what = "no decision: " + o.err.Error()
 	}
-	return cmp.Or(p.scene.Record(api.Event{Kind: api.EventDecision, Text: what, Calls: o.reply.Calls, Detail: o.detail}), o.err)
+	return cmp.Or(p.task.Record(api.Event{Kind: api.EventDecision, Text: what, Calls: o.reply.Calls, Detail: o.detail}), o.err)
 }
 
 // ask decides by the chooser. It does not give up before every control has been shown.
@@ -170,10 +171,10 @@ func (p *pursuit) ask(ctx context.Context) (decision, error) {
 			return decision{}, err
 		}
 		switch {
-		case more && (d.end == engine.Idled || d.end == engine.Halted):
-		case d.end == engine.Halted:
+		case more && (d.end == turns.Idled || d.end == turns.Halted):
+		case d.end == turns.Halted:
 			return d, p.block("the model sees no way on, " + p.shown())
-		case d.end == engine.Acted:
+		case d.end == turns.Acted:
 			return p.complete(ctx, d, picked)
 		default:
 			return d, nil
@@ -183,12 +184,12 @@ func (p *pursuit) ask(ctx context.Context) (decision, error) {
 
 // shown tells "impossible" from "not shown".
 func (p *pursuit) shown() string {
-	text := fmt.Sprintf("having been shown %d controls", len(p.sight.Controls))
-	if p.sight.Omitted > 0 {
-		text += fmt.Sprintf(", but not %d more further down", p.sight.Omitted)
+	text := fmt.Sprintf("having been shown %d controls", len(p.page.Controls))
+	if p.page.Omitted > 0 {
+		text += fmt.Sprintf(", but not %d more further down", p.page.Omitted)
 	}
-	if len(p.sight.Unread) > 0 {
-		text += ", and not the frame from " + p.sight.Unread[0] + ", which is out of scope"
+	if len(p.page.Unread) > 0 {
+		text += ", and not the frame from " + p.page.Unread[0] + ", which is out of scope"
 	}
 	return text
 }
@@ -200,34 +201,34 @@ func (p *pursuit) count(b ballot, o *poll) (decision, offer) {
 	first := o.read(b.operation)
 	at := lenient.Decide(first.Probabilities)
 	if at < 0 {
-		return decision{end: engine.Idled, what: "no operation was chosen surely enough"}, offer{}
+		return decision{end: turns.Idled, what: "no operation was chosen surely enough"}, offer{}
 	}
 	id := b.operation.Options[at].ID
 	switch id {
 	case "more":
-		return decision{end: engine.Idled, what: "list the other controls"}, offer{}
+		return decision{end: turns.Idled, what: "list the other controls"}, offer{}
 	case "wait":
-		return decision{end: engine.Waited, what: "wait"}, offer{}
+		return decision{end: turns.Waited, what: "wait"}, offer{}
 	case "done":
-		return decision{end: engine.Claimed, what: "answered done, though the goal is not reached"}, offer{}
+		return decision{end: turns.Claimed, what: "answered done, though the goal is not reached"}, offer{}
 	case "blocked":
-		return decision{end: engine.Halted, what: "blocked"}, offer{}
+		return decision{end: turns.Halted, what: "blocked"}, offer{}
 	case "scroll_down", "scroll_up":
 		way := strings.TrimPrefix(id, "scroll_")
 		return p.act(contract.Step{Op: contract.Scroll, Arg: way}, nil, way), offer{}
 	}
 	second := o.read(b.targets[id])
 	if at = lenient.Decide(second.Probabilities); at < 0 {
-		return decision{end: engine.Idled, what: "nothing to " + id + " was chosen surely enough"}, offer{}
+		return decision{end: turns.Idled, what: "nothing to " + id + " was chosen surely enough"}, offer{}
 	}
 	picked := b.offers[id][at]
 	if id == "goto" {
-		return p.act(contract.Step{Op: contract.Goto, Arg: engine.Literal(picked.label)}, nil, picked.label), picked
+		return p.act(contract.Step{Op: contract.Goto, Arg: plan.Literal(picked.label)}, nil, picked.label), picked
 	}
 	step := contract.Step{Op: operations[slices.IndexFunc(operations, func(o operation) bool { return o.id == id })].op}
 	d := p.act(step, picked.node, "")
-	if p.sight.Effect(step.Op, picked.node) != "" && (p.Rule.Decide(first.Probabilities) < 0 || p.Rule.Decide(second.Probabilities) < 0) {
-		return decision{end: engine.Idled, what: "not sure enough to " + d.what}, offer{}
+	if turns.Effect(p.page, step.Op, picked.node) != "" && (p.Rule.Decide(first.Probabilities) < 0 || p.Rule.Decide(second.Probabilities) < 0) {
+		return decision{end: turns.Idled, what: "not sure enough to " + d.what}, offer{}
 	}
 	return d, picked
 }

@@ -29,8 +29,8 @@ func sendsOff(n *ui.Node) bool {
 
 // buttons lists what can be clicked, is no field, and has not been sent already.
 func (p *pursuit) buttons() []*ui.Node {
-	return only(p.sight.Controls, func(n *ui.Node) bool {
-		return n.Field == "" && !n.Disabled && !p.scene.Spent(p.sight, contract.Click, n)
+	return only(p.page.Controls, func(n *ui.Node) bool {
+		return n.Field == "" && !n.Disabled && !p.task.Spent(p.page, contract.Click, n)
 	})
 }
 
@@ -81,7 +81,7 @@ func (p *pursuit) submit(ctx context.Context, filled []placing) (decision, error
 	}
 	if n == nil {
 		var err error
-		if n, err = p.scene.Pick(ctx, contract.Click, "submit", buttons); n == nil || err != nil {
+		if n, err = p.task.Pick(ctx, contract.Click, "submit", buttons); n == nil || err != nil {
 			return decision{}, cmp.Or(err, abstain("no one button clearly submits this form (name it in the goal)"))
 		}
 	}

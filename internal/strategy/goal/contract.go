@@ -7,7 +7,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/plan"
 )
 
 // Contract returns a completed task's contract, with the actions that reached each goal in its place.
@@ -22,10 +22,10 @@ func Contract(timeline api.Timeline) (*contract.Contract, error) {
 	for _, event := range timeline.Events {
 		switch {
 		case event.Kind != api.EventDone && event.Kind != api.EventSkipped:
-		case event.Did != nil && (next == len(listed) || event.Step != fmt.Sprint(engine.LabelOf(listed, next))):
+		case event.Did != nil && (next == len(listed) || event.Step != fmt.Sprint(contract.LabelOf(listed, next))):
 			c.Steps = append(c.Steps, *event.Did)
 			pursued++
-		case next < len(listed) && event.Step == fmt.Sprint(engine.LabelOf(listed, next)):
+		case next < len(listed) && event.Step == fmt.Sprint(contract.LabelOf(listed, next)):
 			switch step := listed[next]; {
 			case step.Op != contract.Achieve:
 				c.Steps = append(c.Steps, step)
@@ -41,8 +41,8 @@ func Contract(timeline api.Timeline) (*contract.Contract, error) {
 	if len(c.Steps) == 0 {
 		c.Steps = []contract.Step{{Op: contract.Wait, Until: c.Success}}
 	}
-	if bytes.Contains(contract.Format(&c), []byte("{{"+engine.Braces+"}}")) {
-		c.Inputs = map[string]contract.Input{engine.Braces: {Value: "{{"}}
+	if bytes.Contains(contract.Format(&c), []byte("{{"+plan.Braces+"}}")) {
+		c.Inputs = map[string]contract.Input{plan.Braces: {Value: "{{"}}
 		maps.Copy(c.Inputs, timeline.Contract.Inputs)
 	}
 	return &c, nil

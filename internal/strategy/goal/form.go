@@ -2,65 +2,66 @@ package goal
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
 // abstain stops where rules would have to guess.
 func abstain(format string, args ...any) error {
-	return engine.Stop(api.ModelUnavailable, "no model that reads goals is set up, so errand can only fill inputs into a form and submit it, but "+
-		fmt.Sprintf(format, args...)+"; set one up (`errand key set`, or ERRAND_OPENAI_BASE_URL and ERRAND_OPENAI_MODEL) and resume, or resume with --steps")
+	return stop.New(api.ModelUnavailable, "no model that reads goals is set up, so errand can only fill inputs into a form and submit it, but "+format, args...).
+		Resume(stop.Again.For("once one is (`errand key set`, or ERRAND_OPENAI_BASE_URL and ERRAND_OPENAI_MODEL)"), stop.Steps)
 }
 
 // A sheet is how far the filling of a form has got.
 type sheet struct {
 	// open are the inputs still to be entered, and free the fields that could take them.
-	open []engine.Input
+	open []strategy.Input
 	free []*ui.Node
 	// filled are the fields on this page that hold an input.
 	filled []placing
 	// clicked is the latest click, if any.
-	clicked *engine.Turn
+	clicked *turns.Turn
 }
 
 // byRules decides without a chooser: it enters each input, and then submits their form, once.
 func (p *pursuit) byRules(ctx context.Context) (decision, error) {
 	s := p.sheet()
 	if s.clicked != nil && !s.clicked.Onward {
-		return decision{end: engine.Claimed}, nil
+		return decision{end: turns.Claimed}, nil
 	}
 	d, err := p.fill(ctx, &s)
 	if err == nil && d.end == "" {
 		d, err = p.leave(ctx, s)
 	}
-	if err != nil || d.end != engine.Acted {
+	if err != nil || d.end != turns.Acted {
 		return d, err
 	}
-	return d, p.scene.Record(api.Event{Kind: api.EventDecision, Text: d.what + ", by rule"})
+	return d, p.task.Record(api.Event{Kind: api.EventDecision, Text: d.what + ", by rule"})
 }
 
 func (p *pursuit) sheet() (s sheet) {
 	var entered, left []string // left on an earlier page of the form
-	for _, turn := range p.scene.Turns() {
-		if turn.End == engine.Acted && turn.Input != "" {
+	for _, turn := range p.task.Turns() {
+		if turn.End == turns.Acted && turn.Input != "" {
 			entered = append(entered, turn.Input)
-		} else if turn.End == engine.Acted {
+		} else if turn.End == turns.Acted {
 			s.clicked, left = &turn, entered
 		}
 	}
-	s.free = only(p.sight.Controls, func(n *ui.Node) bool {
+	s.free = only(p.page.Controls, func(n *ui.Node) bool {
 		return n.Field != "" && !n.Disabled && (n.Field != ui.FileField || p.allowed(contract.Upload))
 	})
 	for _, input := range p.inputs {
-		switch control, entered := p.scene.Entered(input.Name, p.sight); {
+		switch control, entered := p.task.Entered(input.Name, p.page); {
 		case slices.Contains(left, input.Name):
 		case entered && control != nil:
 			s.filled = append(s.filled, placing{input, control})
@@ -84,7 +85,7 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 	forbids := words.Read(p.step.Arg).Negates(words.Read("submit"))
 	// An empty field may be the one that an open input was meant for.
 	gaps := only(s.free, func(n *ui.Node) bool {
-		return slices.ContainsFunc(s.open, func(in engine.Input) bool {
+		return slices.ContainsFunc(s.open, func(in strategy.Input) bool {
 			listed := slices.ContainsFunc(n.Options, func(o ui.Option) bool { return match.Same(o.Label, in.Value) })
 			return listed || answers(in, n) || (fits(in, n) && (n.Value == "" || n.Field == ui.ToggleField))
 		})
@@ -99,9 +100,9 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 		if n := p.named(only(p.buttons(), func(n *ui.Node) bool { return n.Href == "" })); n != nil {
 			return p.send(n), nil
 		}
-		return decision{end: engine.Claimed}, nil
+		return decision{end: turns.Claimed}, nil
 	case len(s.filled) == 0:
-		if n := p.named(p.buttons()); n != nil && s.clicked == nil && p.sight.Effect(contract.Click, n) == "" {
+		if n := p.named(p.buttons()); n != nil && s.clicked == nil && turns.Effect(p.page, contract.Click, n) == "" {
 			return p.goOn(n), nil
 		}
 	case len(s.open) == 0, len(gaps) == 0 && !slices.ContainsFunc(s.open, p.dueNow):
@@ -120,28 +121,28 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 }
 
 // asksFor reports whether the achieve step names an input.
-func (p *pursuit) asksFor(input engine.Input) bool {
+func (p *pursuit) asksFor(input strategy.Input) bool {
 	return p.step.Op == contract.Achieve && mentions(spaced(p.step.Arg), spaced(input.Name))
 }
 
 // dueNow reports whether no later goal could be the one that an input is for.
-func (p *pursuit) dueNow(input engine.Input) bool {
-	steps, done := p.scene.Steps()
+func (p *pursuit) dueNow(input strategy.Input) bool {
+	steps, done := p.task.Steps()
 	return p.asksFor(input) || done >= len(steps) || !slices.ContainsFunc(steps[done+1:], func(step contract.Step) bool { return step.Op == contract.Achieve })
 }
 
 // usedElsewhere reports whether an input serves the start or another step, and not this goal.
-func (p *pursuit) usedElsewhere(input engine.Input) (used bool) {
+func (p *pursuit) usedElsewhere(input strategy.Input) (used bool) {
 	if p.asksFor(input) {
 		return false
 	}
-	used = p.scene.Used(input.Name)
+	used = p.task.Used(input.Name)
 	note := func(name string) (string, bool) {
 		used = used || name == input.Name
 		return name, true
 	}
-	_, _ = contract.Expand(p.scene.Contract().Start, note) // note knows every name
-	steps, done := p.scene.Steps()
+	_, _ = contract.Expand(p.task.Contract().Start, note) // note knows every name
+	steps, done := p.task.Steps()
 	for i, step := range steps {
 		if step.Expect = nil; i != done {
 			_, _ = step.Expand(note)

@@ -9,7 +9,6 @@ package goal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,15 +16,19 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
 // A Strategy pursues goals. It serves one run of one task.
 type Strategy struct {
 	// Listed proposes the steps that are not goals.
-	Listed engine.Strategy
+	Listed strategy.Strategy
 	// Chooser decides, as surely as Rule demands. Without one, FillsForms allows deciding by rules.
 	Chooser    choice.Chooser
 	Rule       choice.Rule
@@ -43,16 +46,16 @@ type Strategy struct {
 // A pursuit is the work on one goal, up to its next move.
 type pursuit struct {
 	*Strategy
-	scene *engine.Scene
+	task *turns.Task
 	// step is the achieve step, or one that stands for the whole contract.
 	step   contract.Step
-	inputs []engine.Input
-	sight  *engine.Sight
+	inputs []strategy.Input
+	page   *strategy.Page
 }
 
 // A decision is an action on a control, or an end of the turn without one.
 type decision struct {
-	end   engine.TurnEnd
+	end   turns.End
 	step  contract.Step
 	node  *ui.Node
 	input string
@@ -62,53 +65,66 @@ type decision struct {
 	what string
 }
 
-// Next implements engine.Strategy.
-func (s *Strategy) Next(ctx context.Context, scene *engine.Scene) (*engine.Move, error) {
-	p := &pursuit{Strategy: s, scene: scene, inputs: scene.Inputs()}
-	switch steps, done := scene.Steps(); {
-	case len(steps) == 0:
-		p.step = contract.Step{Arg: scene.Contract().Goal, Expect: scene.Contract().Success}
-	case done < len(steps) && steps[done].Op == contract.Achieve && scene.Permits(contract.Achieve):
-		p.step = steps[done]
-	default:
-		return s.Listed.Next(ctx, scene)
+// Guide implements strategy.Strategy.
+func (s *Strategy) Guide(task *strategy.Task, sought strategy.Sought) *resolve.Guide {
+	return turns.Guide(task, sought)
+}
+
+// Done implements strategy.Strategy.
+func (s *Strategy) Done(task *strategy.Task, move progress.Move) { turns.Done(task, move) }
+
+// Failed implements strategy.Strategy.
+func (s *Strategy) Failed(task *strategy.Task, move progress.Move, err error) error {
+	return turns.Failed(task, move, err)
+}
+
+// Next implements strategy.Strategy.
+func (s *Strategy) Next(ctx context.Context, plain *strategy.Task) (*progress.Move, error) {
+	steps, done := plain.Steps()
+	if len(steps) > 0 && (done == len(steps) || steps[done].Op != contract.Achieve || !plain.Permits(contract.Achieve)) {
+		return s.Listed.Next(ctx, plain)
 	}
-	if !scene.Pursuing() {
+	task := turns.Of(plain)
+	p := &pursuit{Strategy: s, task: task, inputs: task.Inputs()}
+	if p.step = (contract.Step{Arg: task.Contract().Goal, Expect: task.Contract().Success}); len(steps) > 0 {
+		p.step = steps[done]
+	}
+	if !task.Pursuing() {
 		if len(p.step.If) > 0 {
-			sight, err := scene.Look(ctx, p.step.If, engine.Wish{})
+			page, err := task.Look(ctx, p.step.If, strategy.Patience{})
 			if err != nil {
 				return nil, err
 			}
-			if !sight.Met {
-				return s.Listed.Next(ctx, scene) // which the engine skips
+			if !page.Met {
+				return s.Listed.Next(ctx, plain) // which the engine skips
 			}
 		}
-		if err := scene.Pursue(p.step); err != nil {
+		if err := task.Pursue(p.step); err != nil {
 			return nil, err
 		}
 	}
 	move, err := p.next(ctx)
 	if move != nil || err != nil {
-		return move, explain(err)
+		return move, stop.OfModel(err)
 	}
 	// The engine has the last word on whether the goal is reached.
-	if move, err = s.Listed.Next(ctx, scene); move != nil {
+	if move, err = s.Listed.Next(ctx, plain); move != nil {
 		move.Step.If, move.Step.Effect = nil, ""
 	}
 	return move, err
 }
 
 // next returns nil when the conditions hold, or are all that is left to wait for.
-func (p *pursuit) next(ctx context.Context) (*engine.Move, error) {
-	for held := p.scene.Held(); ; {
+func (p *pursuit) next(ctx context.Context) (*progress.Move, error) {
+	for held := p.task.Held(); ; {
 		var err error
-		if p.sight, err = p.scene.Look(ctx, p.step.Expect, p.wish()); err != nil || p.sight.Met {
+		if p.page, err = p.task.Look(ctx, p.step.Expect, p.patience()); err != nil || p.page.Met {
 			return nil, err
 		}
 		if held != nil {
 			return held, nil
 		}
-		turn := engine.Turn{Page: p.prints(), Controls: len(p.sight.Controls)}
+		turn := turns.Turn{Page: p.prints(), Controls: len(p.page.Controls)}
 		if why := stalled(p.turns(), turn); why != "" {
 			return nil, p.block(why)
 		}
@@ -118,11 +134,11 @@ func (p *pursuit) next(ctx context.Context) (*engine.Move, error) {
 		}
 		turn.End, turn.What, turn.Input, turn.Onward = d.end, d.what, d.input, d.onward
 		switch {
-		case d.end == engine.Claimed && (p.Chooser == nil || p.last().End == engine.Claimed):
-			p.scene.Pass(engine.Turn{End: engine.Halted})
+		case d.end == turns.Claimed && (p.Chooser == nil || p.last().End == turns.Claimed):
+			p.task.Pass(turns.Turn{End: turns.Halted})
 			return nil, nil
-		case d.end != engine.Acted:
-			p.scene.Pass(turn)
+		case d.end != turns.Acted:
+			p.task.Pass(turn)
 			continue
 		case circles(p.turns(), turn):
 			return nil, p.block(fmt.Sprintf("it is going in circles, and would %s for the third time on the same page", d.what))
@@ -130,7 +146,7 @@ func (p *pursuit) next(ctx context.Context) (*engine.Move, error) {
 			d.step.Dialog = p.step.Dialog
 		}
 		d.step.Timeout = p.step.Timeout
-		if move, err := p.scene.Propose(ctx, p.sight, d.step, d.node, turn); move != nil || err != nil {
+		if move, err := p.task.Propose(ctx, p.page, d.step, d.node, turn); move != nil || err != nil {
 			return move, err
 		}
 	}
@@ -143,7 +159,7 @@ func (p *pursuit) decide(ctx context.Context) (decision, error) {
 	case p.FillsForms:
 		return p.byRules(ctx)
 	}
-	return decision{}, engine.Stop(api.ModelUnavailable, "a goal without steps needs a chooser, and this task has none; resume with --chooser auto, or with --steps")
+	return decision{}, stop.New(api.ModelUnavailable, "a goal without steps needs a chooser, and this task has none").Resume(api.Remedy{With: api.ArgChooser, Value: "auto"}, stop.Steps)
 }
 
 const (
@@ -152,65 +168,54 @@ const (
 	oneWait  = time.Second
 )
 
-// wish is what is worth waiting for before a model is shown the page.
-func (p *pursuit) wish() engine.Wish {
+// patience is what is worth waiting for before a model is shown the page.
+func (p *pursuit) patience() strategy.Patience {
 	last := p.last()
-	if last.End == engine.Waited || last.End == engine.Claimed {
-		return engine.Wish{Patience: oneWait, Granted: func(s *engine.Sight) bool { return len(s.Controls) != last.Controls }}
+	if last.End == turns.Waited || last.End == turns.Claimed {
+		return strategy.Patience{For: oneWait, Until: func(s *strategy.Page) bool { return len(s.Controls) != last.Controls }}
 	}
-	return engine.Wish{Patience: latePage, Granted: func(s *engine.Sight) bool {
-		opening := last.End == engine.Acted && len(s.Controls) == last.Controls && slices.ContainsFunc(s.Controls, func(n *ui.Node) bool {
-			return n.Expanded && !n.Editable() && p.scene.Identity(n) == last.Control
+	return strategy.Patience{For: latePage, Until: func(s *strategy.Page) bool {
+		opening := last.End == turns.Acted && len(s.Controls) == last.Controls && slices.ContainsFunc(s.Controls, func(n *ui.Node) bool {
+			return n.Expanded && !n.Editable() && p.task.Identity(n) == last.Control
 		})
 		return len(s.Controls) > 0 && !opening
 	}}
 }
 
 // turns lists those since the task last stopped for getting nowhere.
-func (p *pursuit) turns() []engine.Turn {
-	turns := p.scene.Turns()
-	for i, turn := range slices.Backward(turns) {
-		if turn.End == engine.Halted {
-			return turns[i+1:]
+func (p *pursuit) turns() []turns.Turn {
+	past := p.task.Turns()
+	for i, turn := range slices.Backward(past) {
+		if turn.End == turns.Halted {
+			return past[i+1:]
 		}
 	}
-	return turns
+	return past
 }
 
-func (p *pursuit) last() engine.Turn {
-	if turns := p.turns(); len(turns) > 0 {
-		return turns[len(turns)-1]
+func (p *pursuit) last() turns.Turn {
+	if past := p.turns(); len(past) > 0 {
+		return past[len(past)-1]
 	}
-	return engine.Turn{}
+	return turns.Turn{}
 }
 
 func (p *pursuit) block(why string) error {
-	p.scene.Pass(engine.Turn{End: engine.Halted})
-	return engine.Stop(api.NoProgress, fmt.Sprintf("the goal is not reached, as %s: %s; resume with --steps", outline.Clip(p.sight.Why, 200), why))
+	p.task.Pass(turns.Turn{End: turns.Halted})
+	return stop.New(api.NoProgress, "the goal is not reached, as %s: %s", outline.Clip(p.page.Why, 200), why).Resume(stop.Steps)
 }
 
-// explain gives a model's failure its reason.
-func explain(err error) error {
-	switch {
-	case errors.As(err, new(*choice.Unavailable)):
-		return engine.Stop(api.ModelUnavailable, err.Error())
-	case errors.Is(err, choice.ErrInvalidAnswer), errors.Is(err, choice.ErrTooLarge):
-		return engine.Stop(api.ModelUnavailable, err.Error()+", so nothing was done; resume to ask again, with another --chooser, or with --steps")
-	}
-	return err
-}
-
-func (p *pursuit) writer() outline.Writer { return outline.Writer{Mask: p.scene.Mask} }
+func (p *pursuit) writer() outline.Writer { return outline.Writer{Mask: p.task.Mask} }
 
 // words is a text of the contract as a model may see it: with the inputs that are not secret filled in.
 func (p *pursuit) words(text string) string {
 	expanded, _ := contract.Expand(text, func(name string) (string, bool) { // every name has a text
-		if at := slices.IndexFunc(p.inputs, func(in engine.Input) bool { return in.Name == name && in.Value != "" }); at >= 0 {
+		if at := slices.IndexFunc(p.inputs, func(in strategy.Input) bool { return in.Name == name && in.Value != "" }); at >= 0 {
 			return p.inputs[at].Value, true
 		}
 		return "(input " + name + ")", true
 	})
-	return p.scene.Mask(expanded)
+	return p.task.Mask(expanded)
 }
 
 // act is the decision to do a step to a control.
@@ -225,5 +230,5 @@ func (p *pursuit) act(step contract.Step, n *ui.Node, detail string) decision {
 	if detail != "" {
 		what += " " + detail
 	}
-	return decision{end: engine.Acted, step: step, node: n, what: what}
+	return decision{end: turns.Acted, step: step, node: n, what: what}
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/strategy"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
 // A placing is an input and its field.
 type placing struct {
-	input engine.Input
+	input strategy.Input
 	node  *ui.Node
 }
 
@@ -30,7 +30,7 @@ func truth(text string) (on, known bool) {
 }
 
 // fits reports whether a field could take an input at all.
-func fits(input engine.Input, n *ui.Node) bool {
+func fits(input strategy.Input, n *ui.Node) bool {
 	if n.Field == ui.ToggleField {
 		_, known := truth(input.Value)
 		// "No newsletter" is not ticked for newsletter: true.
@@ -49,7 +49,7 @@ func repeats(name string) bool {
 var longer = map[string]string{"name": "full name", "user": "username", "login": "username"}
 
 // wordings lists the ways in which an input may be called on a page.
-func wordings(input engine.Input) []words.Phrase {
+func wordings(input strategy.Input) []words.Phrase {
 	name := spaced(input.Name)
 	all := []string{name, input.Purpose, longer[name]}
 	if _, known := truth(input.Value); known {
@@ -67,7 +67,7 @@ func wordings(input engine.Input) []words.Phrase {
 }
 
 // worded reports whether one of an input's wordings stands in a relation to one of the texts.
-func worded(input engine.Input, relation func(wording, text words.Phrase) bool, texts ...string) bool {
+func worded(input strategy.Input, relation func(wording, text words.Phrase) bool, texts ...string) bool {
 	all := wordings(input)
 	return slices.ContainsFunc(texts, func(text string) bool {
 		read := words.Read(text)
@@ -75,12 +75,12 @@ func worded(input engine.Input, relation func(wording, text words.Phrase) bool, 
 	})
 }
 
-func keyed(input engine.Input, n *ui.Node) bool {
+func keyed(input strategy.Input, n *ui.Node) bool {
 	return slices.ContainsFunc(n.Keys, func(key string) bool { return spaced(key) == spaced(input.Name) })
 }
 
 // answers reports whether a radio button or a checkbox is called by an input's value.
-func answers(input engine.Input, n *ui.Node) bool {
+func answers(input strategy.Input, n *ui.Node) bool {
 	on, known := truth(input.Value)
 	said, saysSo := truth(n.Title())
 	if known {
@@ -90,34 +90,34 @@ func answers(input engine.Input, n *ui.Node) bool {
 }
 
 // rulesOfPlace are the ways to tell an input's field, the surest first.
-var rulesOfPlace = []func(engine.Input, *ui.Node) bool{
-	func(in engine.Input, n *ui.Node) bool { return fits(in, n) && callsIt(in, n) },
-	func(in engine.Input, n *ui.Node) bool {
+var rulesOfPlace = []func(strategy.Input, *ui.Node) bool{
+	func(in strategy.Input, n *ui.Node) bool { return fits(in, n) && callsIt(in, n) },
+	func(in strategy.Input, n *ui.Node) bool {
 		return fits(in, n) && worded(in, words.Phrase.Means, namesOf(n)...)
 	},
-	func(in engine.Input, n *ui.Node) bool {
+	func(in strategy.Input, n *ui.Node) bool {
 		_, known := truth(in.Value)
 		begins := !known && n.Role == "radio" && mentions(n.Title(), in.Value) && strings.HasPrefix(match.Fold(n.Title()), match.Fold(in.Value)) // "Express (next day)"
 		return (answers(in, n) || begins) && (keyed(in, n) || worded(in, words.Phrase.Within, n.Context))
 	},
-	func(in engine.Input, n *ui.Node) bool {
+	func(in strategy.Input, n *ui.Node) bool {
 		return fits(in, n) && worded(in, words.Phrase.Within, namesOf(n)...)
 	},
-	func(in engine.Input, n *ui.Node) bool { return fits(in, n) && keyed(in, n) },
-	func(in engine.Input, n *ui.Node) bool {
+	func(in strategy.Input, n *ui.Node) bool { return fits(in, n) && keyed(in, n) },
+	func(in strategy.Input, n *ui.Node) bool {
 		_, known := truth(in.Value) // "Yes" could answer any question
 		return !known && answers(in, n)
 	},
 }
 
 // place gives inputs their fields, in page order. A rule is tried for all inputs before a looser one, which so cannot take another's field.
-func place(open []engine.Input, free []*ui.Node) (placed []placing) {
+func place(open []strategy.Input, free []*ui.Node) (placed []placing) {
 	for _, rule := range rulesOfPlace {
 		for _, input := range open {
 			nodes := only(free, func(n *ui.Node) bool { return rule(input, n) })
-			if len(nodes) == 1 && len(only(open, func(other engine.Input) bool { return rule(other, nodes[0]) })) == 1 {
+			if len(nodes) == 1 && len(only(open, func(other strategy.Input) bool { return rule(other, nodes[0]) })) == 1 {
 				placed = append(placed, placing{input, nodes[0]})
-				open = only(open, func(other engine.Input) bool { return other.Name != input.Name })
+				open = only(open, func(other strategy.Input) bool { return other.Name != input.Name })
 				free = only(free, func(n *ui.Node) bool { return !nodes[0].Contains(n) && !n.Contains(nodes[0]) })
 			}
 		}
@@ -185,7 +185,7 @@ func (p *pursuit) fill(ctx context.Context, s *sheet) (decision, error) {
 }
 
 // byMeaning asks the local model for an input's field.
-func (p *pursuit) byMeaning(ctx context.Context, input engine.Input, free []*ui.Node) (*ui.Node, error) {
+func (p *pursuit) byMeaning(ctx context.Context, input strategy.Input, free []*ui.Node) (*ui.Node, error) {
 	free = only(free, func(n *ui.Node) bool { return fits(input, n) && n.Title() != "" && n.Field != ui.FileField })
 	// Where its name is on the page and the rules declined, that is a tie, which meaning may not break.
 	if slices.ContainsFunc(free, func(n *ui.Node) bool { return hintsAt(input, n) || worded(input, words.Phrase.Within, namesOf(n)...) }) ||
@@ -193,7 +193,7 @@ func (p *pursuit) byMeaning(ctx context.Context, input engine.Input, free []*ui.
 		return nil, nil
 	}
 	wanted := cmp.Or(input.Purpose, spaced(input.Name))
-	n, err := p.scene.Pick(ctx, "set", wanted, free)
+	n, err := p.task.Pick(ctx, "set", wanted, free)
 	if n == nil && err == nil && !input.Secret {
 		n, err = p.likest(ctx, wanted, free)
 	}
@@ -214,16 +214,16 @@ func (p *pursuit) likest(ctx context.Context, wanted string, fields []*ui.Node) 
 	if p.Similarity == nil || len(fields) == 0 {
 		return nil, nil
 	}
-	if err := p.scene.MayAsk(); err != nil {
+	if err := p.task.MayAsk(); err != nil {
 		return nil, err
 	}
 	names := make([]string, len(fields))
 	for i, n := range fields {
-		names[i] = p.scene.Mask(n.Title())
+		names[i] = p.task.Mask(n.Title())
 	}
 	cosines, calls, err := p.Similarity(ctx, []string{wanted}, names)
 	event := api.Event{Kind: api.EventModel, Text: fmt.Sprintf("the likeness of %q to %d fields", wanted, len(fields)), Calls: calls, Detail: map[string]any{"fields": names, "cosines": cosines}}
-	if err = cmp.Or(p.scene.Record(event), err); err != nil {
+	if err = cmp.Or(p.task.Record(event), err); err != nil {
 		return nil, err
 	}
 	best := slices.Index(cosines[0], slices.Max(cosines[0]))
@@ -236,7 +236,7 @@ func (p *pursuit) likest(ctx context.Context, wanted string, fields []*ui.Node) 
 }
 
 // set is the decision that gives an input to a field, in the way that its kind takes.
-func (p *pursuit) set(input engine.Input, n *ui.Node) decision {
+func (p *pursuit) set(input strategy.Input, n *ui.Node) decision {
 	switch {
 	case n.Field == ui.ToggleField:
 		op := contract.Uncheck
@@ -248,7 +248,7 @@ func (p *pursuit) set(input engine.Input, n *ui.Node) decision {
 		return d
 	case n.Field == ui.FileField:
 		return p.enter(contract.Upload, n, input)
-	case match.Able(n, match.Filling) && (n.Role != "combobox" || engine.Hinted(n)):
+	case match.Able(n, match.Filling) && (n.Role != "combobox" || strategy.Hinted(n)):
 		return p.enter(contract.Fill, n, input)
 	}
 	return p.enter(contract.Select, n, input)

@@ -8,9 +8,10 @@ import (
 
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -43,11 +44,11 @@ var operations = []operation{
 
 // allowed applies scope.actions, which must name the operations that reach beyond the page.
 func (p *pursuit) allowed(op contract.Op) bool {
-	scope := p.scene.Contract().Scope
+	scope := p.task.Contract().Scope
 	if op == contract.Upload || op == contract.Download || op == contract.Goto {
 		return slices.Contains(scope.Actions, op) && (op != contract.Download || len(scope.Write) > 0)
 	}
-	return p.scene.Permits(op)
+	return p.task.Permits(op)
 }
 
 // An entry is one control as a model is shown it.
@@ -73,7 +74,7 @@ func (p *pursuit) tables() (tables [][]entry) {
 		wanted += " " + input.Value
 	}
 	var entries []entry
-	for _, n := range p.sight.Controls {
+	for _, n := range p.page.Controls {
 		if n.Field != ui.GroupField {
 			entries = append(entries, p.entry(n, "e"+strconv.Itoa(len(entries)+1), wanted))
 		}
@@ -104,11 +105,11 @@ func (p *pursuit) entry(n *ui.Node, id, wanted string) entry {
 		e.line += " (covered)"
 		return e
 	}
-	name := outline.Clip(p.scene.Mask(n.Title()), 32)
+	name := outline.Clip(p.task.Mask(n.Title()), 32)
 	for _, o := range operations {
 		switch {
 		case n.Disabled || !o.takes(n) || !p.allowed(o.op):
-		case p.scene.Spent(p.sight, o.op, n):
+		case p.task.Spent(p.page, o.op, n):
 			if o.op == contract.Click {
 				e.line += " (already sent)"
 			}
@@ -124,7 +125,7 @@ func (p *pursuit) entry(n *ui.Node, id, wanted string) entry {
 // weight is how much a control deserves a place in the first request.
 func (p *pursuit) weight(n *ui.Node, wanted string) int {
 	weight := outline.Weight(n)
-	if mentions(wanted, n.Title()) || mentions(wanted, n.Context) || slices.ContainsFunc(p.inputs, func(in engine.Input) bool { return mentions(n.Title(), in.Value) }) {
+	if mentions(wanted, n.Title()) || mentions(wanted, n.Context) || slices.ContainsFunc(p.inputs, func(in strategy.Input) bool { return mentions(n.Title(), in.Value) }) {
 		weight += 10
 	}
 	// A calendar's days must crowd out neither its Done button nor the field that shows what was chosen.
@@ -132,8 +133,8 @@ func (p *pursuit) weight(n *ui.Node, wanted string) int {
 		weight--
 	}
 	if n.Field != "" {
-		turns, identity := p.turns(), p.scene.Identity(n)
-		if slices.ContainsFunc(turns[max(0, len(turns)-recentTurns):], func(turn engine.Turn) bool { return turn.Control == identity }) {
+		past, identity := p.turns(), p.task.Identity(n)
+		if slices.ContainsFunc(past[max(0, len(past)-recentTurns):], func(turn turns.Turn) bool { return turn.Control == identity }) {
 			weight += 25
 		}
 	}
@@ -145,10 +146,10 @@ func mentions(text, name string) bool { return name != "" && match.HasWords(text
 // refused reports whether the control could not be reached since the last action.
 func (p *pursuit) refused(n *ui.Node) bool {
 	for _, turn := range slices.Backward(p.turns()) {
-		if turn.End == engine.Acted || turn.End == engine.Waited {
+		if turn.End == turns.Acted || turn.End == turns.Waited {
 			break
 		}
-		if turn.End == engine.Refused && turn.Control == p.scene.Identity(n) {
+		if turn.End == turns.Refused && turn.Control == p.task.Identity(n) {
 			return true
 		}
 	}
@@ -158,16 +159,16 @@ func (p *pursuit) refused(n *ui.Node) bool {
 // row names a control's row, if its own name does not tell it from the others.
 func (p *pursuit) row(n *ui.Node) string {
 	title := n.Title()
-	if n.Context == "" || (title != "" && !slices.ContainsFunc(p.sight.Controls, func(other *ui.Node) bool { return other != n && other.Title() == title })) {
+	if n.Context == "" || (title != "" && !slices.ContainsFunc(p.page.Controls, func(other *ui.Node) bool { return other != n && other.Title() == title })) {
 		return ""
 	}
-	return " in '" + outline.Clip(p.scene.Mask(n.Context), 60) + "'"
+	return " in '" + outline.Clip(p.task.Mask(n.Context), 60) + "'"
 }
 
 // choosable lists the labels of a list's options that could be chosen now.
 func (p *pursuit) choosable(n *ui.Node) (labels []string) {
 	for _, o := range n.Options {
-		if !o.Disabled && !o.Selected && o.Label != "" && p.scene.Mask(o.Label) == o.Label {
+		if !o.Disabled && !o.Selected && o.Label != "" && p.task.Mask(o.Label) == o.Label {
 			labels = append(labels, o.Label)
 		}
 	}
@@ -197,16 +198,16 @@ var (
 // pageText is the alerts, and then as much as fits of what the controls do not already say.
 func (p *pursuit) pageText() string {
 	var lines []string
-	for _, n := range p.sight.Nodes {
+	for _, n := range p.page.Nodes {
 		if n.Visible() && n.Alert != "" {
 			lines = append(lines, n.Alert)
-		} else if n.Visible() && n.Role == "heading" && (n.Layer > 0 || n.Address != p.sight.Nodes[0].Address) {
+		} else if n.Visible() && n.Role == "heading" && (n.Layer > 0 || n.Address != p.page.Nodes[0].Address) {
 			lines = append(lines, n.Title())
 		}
 	}
-	text := markdownMark.ReplaceAllString(markdownLink.ReplaceAllString(p.sight.Text, ""), "$1")
+	text := markdownMark.ReplaceAllString(markdownLink.ReplaceAllString(p.page.Text, ""), "$1")
 	said := map[string]bool{"": true, "-": true}
-	for _, n := range p.sight.Controls {
+	for _, n := range p.page.Controls {
 		said[n.Title()] = true
 	}
 	var kept []string
@@ -215,7 +216,7 @@ func (p *pursuit) pageText() string {
 		if line = strings.Join(strings.Fields(line), " "); said[line] {
 			continue
 		}
-		said[line], line = true, outline.Clip(p.scene.Mask(line), 200)
+		said[line], line = true, outline.Clip(p.task.Mask(line), 200)
 		if room -= outline.Tokens(line); room < 0 {
 			return strings.Join(append(kept, "…"), "\n")
 		}

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,10 +11,14 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -49,29 +52,29 @@ const (
 // A turn is one question to the model.
 type turn struct {
 	*Strategy
-	scene *engine.Scene
-	move  *engine.Move
-	sight *engine.Sight
+	task *turns.Task
+	move *progress.Move
+	page *strategy.Page
 	// offers is the controls that each question lists, by its id.
 	offers    map[string][]*ui.Node
 	questions []choice.Question
 }
 
 // decide asks a model what to do about the next listed step, and to which control.
-func (s *Strategy) decide(ctx context.Context, scene *engine.Scene, move *engine.Move) (*engine.Move, error) {
-	_, index := scene.Steps()
+func (s *Strategy) decide(ctx context.Context, task *turns.Task, move *progress.Move) (*progress.Move, error) {
+	_, index := task.Steps()
 	if s.decision.index != index {
 		s.decision = decision{index: index}
 	}
 	s.decision.picks = nil
-	step, err := scene.Expand(move.Step)
+	step, err := task.Expand(move.Step)
 	if err != nil {
 		return nil, err
 	}
 	wants, query := map[string]*wanted{}, ui.Query{Pixels: s.name == Segment}
 	for key, target := range evidence.Targets(&step) {
-		if use := engine.UseOf(step.Op); *target != nil && len(step.If) == 0 && step.Op != contract.Read && ((*target).See == "" || s.name == Segment) {
-			wants[key] = s.want(scene, engine.Sought{Move: *move, Index: index, Key: key, Spec: match.Spec{Target: **target, Use: use}})
+		if use := match.UseOf(step.Op); *target != nil && len(step.If) == 0 && step.Op != contract.Read && ((*target).See == "" || s.name == Segment) {
+			wants[key] = s.want(task, strategy.Sought{Move: *move, Slot: key, Spec: match.Spec{Target: **target, Use: use}})
 			match.Ask(&query, **target)
 		}
 	}
@@ -79,10 +82,11 @@ func (s *Strategy) decide(ctx context.Context, scene *engine.Scene, move *engine
 		return move, nil
 	}
 	if s.chooser == nil {
-		return nil, engine.Stop(api.ModelUnavailable, fmt.Sprintf("the %s strategy needs a chooser that reads instructions, and none is set up; set up jev or openai and resume, or replay with another --strategy", s.name))
+		return nil, stop.New(api.ModelUnavailable, "the %s strategy needs a chooser that reads instructions, and none is set up", s.name).
+			After("replay with another strategy, or set up jev or openai and").Resume(stop.Again)
 	}
-	t := &turn{Strategy: s, scene: scene, move: move, offers: map[string][]*ui.Node{}}
-	if t.sight, err = scene.Survey(ctx, query); err != nil {
+	t := &turn{Strategy: s, task: task, move: move, offers: map[string][]*ui.Node{}}
+	if t.page, err = task.Survey(ctx, query); err != nil {
 		return nil, err
 	}
 	t.offer(wants)
@@ -96,9 +100,9 @@ func (s *Strategy) decide(ctx context.Context, scene *engine.Scene, move *engine
 // screen is what the model is shown, and chooses from.
 func (t *turn) screen() *ui.Snapshot {
 	if t.name == Segment {
-		return pixelsOf(t.sight.Snapshot)
+		return pixelsOf(t.page.Snapshot)
 	}
-	return t.sight.Snapshot
+	return t.page.Snapshot
 }
 
 func (t *turn) offer(wants map[string]*wanted) {
@@ -128,14 +132,14 @@ func (t *turn) offer(wants map[string]*wanted) {
 
 // leadsOn reports whether a step is only a way to the next one, and chooses no row or option on the way.
 func (t *turn) leadsOn(wants map[string]*wanted) bool {
-	steps, done := t.scene.Steps()
+	steps, done := t.task.Steps()
 	w := wants["target"]
 	return done+1 < len(steps) && w != nil && !w.data && w.spec.Target.Within == nil && w.control != nil && w.control.Role != "option" && w.control.Field == "" && w.control.Of < leastList
 }
 
 // harmless lists the controls that a detour may click: no field, none of a row, and none that sends anything.
 func (t *turn) harmless() (nodes []*ui.Node) {
-	steps, _ := t.scene.Steps()
+	steps, _ := t.task.Steps()
 	controls := outline.Controls(t.screen())
 	for _, n := range controls {
 		inRow := n.Closest(func(up *ui.Node) bool { return up.Role == "row" || up.Role == "listitem" || up.Role == "article" }) != nil
@@ -144,9 +148,9 @@ func (t *turn) harmless() (nodes []*ui.Node) {
 			return step.Target != nil && match.Same(wordsOf(*step.Target), n.Title())
 		})
 		if n.Seen { // pixels do not tell what submits a form
-			n = cmp.Or(match.At(t.sight.Snapshot, n.Box.Centre(), match.Clicking), n)
+			n = cmp.Or(match.At(t.page.Snapshot, n.Box.Centre(), match.Clicking), n)
 		}
-		if !n.Seen && !n.Behind && !n.Disabled && n.Field == "" && n.Title() != "" && !inRow && !twin && !listed && t.sight.Effect(contract.Click, n) == "" {
+		if !n.Seen && !n.Behind && !n.Disabled && n.Field == "" && n.Title() != "" && !inRow && !twin && !listed && turns.Effect(t.page, contract.Click, n) == "" {
 			nodes = append(nodes, n)
 		}
 	}
@@ -170,7 +174,7 @@ func (t *turn) list(id, instructions string, nodes []*ui.Node) bool {
 
 // ask returns the index of each sure answer, by its question. Only the answers that the first one calls for are read.
 func (t *turn) ask(ctx context.Context) (chosen map[string]int, err error) {
-	if err := t.scene.MayAsk(); err != nil {
+	if err := t.task.MayAsk(); err != nil {
 		return nil, err
 	}
 	reply, err := t.chooser.Ask(ctx, choice.Request{State: t.state(), Questions: t.questions})
@@ -190,45 +194,40 @@ func (t *turn) ask(ctx context.Context) (chosen map[string]int, err error) {
 		}
 	}
 	event := api.Event{Kind: api.EventDecision, Text: fmt.Sprintf("%s, for %s", what, t.move.Step), Calls: reply.Calls, Detail: map[string]any{"sent": reply.Sent, "claims": reply.Claims}}
-	if err := t.scene.Record(event); err != nil {
+	if err := t.task.Record(event); err != nil {
 		return nil, err
 	}
-	if errors.As(err, new(*choice.Unavailable)) {
-		err = engine.Stop(api.ModelUnavailable, err.Error())
-	} else if errors.Is(err, choice.ErrInvalidAnswer) || errors.Is(err, choice.ErrTooLarge) {
-		err = engine.Stop(api.ModelUnavailable, err.Error()+", so nothing was done; resume to ask again, or with another --chooser")
-	}
-	return chosen, err
+	return chosen, stop.OfModel(err)
 }
 
 // act makes a move of the answers. "None" is the step with no control, at which the loop stops and offers its candidates.
-func (t *turn) act(ctx context.Context, chosen map[string]int, wants map[string]*wanted) (*engine.Move, error) {
+func (t *turn) act(ctx context.Context, chosen map[string]int, wants map[string]*wanted) (*progress.Move, error) {
 	next := ""
 	if at, ok := chosen["next"]; ok {
 		next = t.questions[len(t.questions)-1].Options[at].ID
 	}
 	node := func(id string) *ui.Node {
 		if at, ok := chosen[id]; ok {
-			return t.sight.Node(t.offers[id][at].ID)
+			return t.page.Node(t.offers[id][at].ID)
 		}
 		return nil
 	}
-	var move *engine.Move
+	var move *progress.Move
 	var err error
 	switch n := node(detour); {
 	case next == skip:
-		err = t.scene.Skip(ctx, "the model found it needless")
+		err = t.task.Skip(ctx, "the model found it needless")
 	case next == scroll:
 		t.decision.detours++
-		move, err = t.scene.Propose(ctx, t.sight, contract.Step{Op: contract.Scroll, Arg: "down"}, nil, engine.Turn{What: "scroll down"})
+		move, err = t.task.Propose(ctx, t.page, contract.Step{Op: contract.Scroll, Arg: "down"}, nil, turns.Turn{What: "scroll down"})
 	case n != nil:
 		t.decision.detours++
-		move, err = t.scene.Propose(ctx, t.sight, contract.Step{Op: contract.Click}, n, engine.Turn{What: "click " + t.describe(n)})
+		move, err = t.task.Propose(ctx, t.page, contract.Step{Op: contract.Click}, n, turns.Turn{What: "click " + t.describe(n)})
 	default:
 		t.decision.picks = map[string]pick{}
 		for key := range wants {
 			if t.decision.picks[key] = (pick{}); node(key) != nil {
-				t.decision.picks[key] = pick{node(key).ID, t.scene.Identity(node(key))}
+				t.decision.picks[key] = pick{node(key).ID, t.task.Identity(node(key))}
 			}
 		}
 		return t.move, nil
@@ -236,19 +235,19 @@ func (t *turn) act(ctx context.Context, chosen map[string]int, wants map[string]
 	if move != nil || err != nil {
 		return move, err
 	}
-	return t.Next(ctx, t.scene)
+	return t.Next(ctx, t.task.Task)
 }
 
 // picked leads to the control that a model chose, while it is still a candidate and still says the same.
-func (w *wanted) picked(p pick, seen bool) *engine.Lead {
-	lead := &engine.Lead{Alone: true, Renamed: w.renamed}
+func (w *wanted) picked(p pick, seen bool) *resolve.Guide {
+	guide := &resolve.Guide{Alone: true, Found: w.noteRepair}
 	if seen {
-		lead.Query, lead.Renamed = w.pixelQuery(), nil
+		guide.Query, guide.Found = w.pixelQuery(), nil
 		w.spec.Pixels, w.spec.Target.Within = true, w.pixelSpec().Target.Within
 	}
-	lead.Find = func(snap *ui.Snapshot) engine.Finding {
+	guide.Find = func(snap *ui.Snapshot) resolve.Finding {
 		if p.node == 0 {
-			return engine.Finding{Why: "the model chose no control for it", Final: true}
+			return resolve.Finding{Why: "the model chose no control for it", Final: true}
 		}
 		screen := snap
 		if seen {
@@ -257,11 +256,11 @@ func (w *wanted) picked(p pick, seen bool) *engine.Lead {
 		found := w.candidates(screen)
 		for _, n := range found.Nodes {
 			// A drawn field's words are what it holds, so they change as it is filled.
-			if own := snap.Node(n.ID); n.ID == p.node && (w.scene.Identity(n) == p.identity || (seen && n.Field != "")) {
-				return engine.Finding{Nodes: []*ui.Node{own}, Anchors: map[*ui.Node]*ui.Node{own: found.Anchors[n]}, How: "a model's choice", Named: w.vouched()}
+			if own := snap.Node(n.ID); n.ID == p.node && (w.task.Identity(n) == p.identity || (seen && n.Field != "")) {
+				return resolve.Finding{Nodes: []*ui.Node{own}, Anchors: map[*ui.Node]*ui.Node{own: found.Anchors[n]}, How: "a model's choice", Named: w.vouched()}
 			}
 		}
-		return engine.Finding{Why: "the control that the model chose has changed since", Final: true}
+		return resolve.Finding{Why: "the control that the model chose has changed since", Final: true}
 	}
-	return lead
+	return guide
 }

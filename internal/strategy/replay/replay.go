@@ -1,7 +1,7 @@
 // Package replay holds the strategies that repeat a recording.
 //
 // Each proposes the contract's steps, or lets a model propose (model.go), and
-// gives the loop a lead to their controls: by structure, by coordinates or by
+// gives the loop a guide to their controls: by structure, by coordinates or by
 // pixels. Whoever finds a control, it must be one that the recording admits
 // (wanted.go). [Instruct] has a text model rewrite the steps first.
 package replay
@@ -15,8 +15,11 @@ import (
 
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/evidence"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 )
 
 // The strategies. Structure is what Browser is called on the desktop.
@@ -35,9 +38,10 @@ func Names() []string { return []string{Browser, Structure, Naive, Visual, Vanil
 
 // A Strategy replays one recording, in one run of one task.
 type Strategy struct {
-	name    string
-	file    *evidence.File
-	listed  engine.Strategy
+	name string
+	file *evidence.File
+	// Strategy proposes the contract's steps.
+	strategy.Strategy
 	chooser choice.Chooser
 	rule    choice.Rule
 
@@ -50,8 +54,8 @@ type Strategy struct {
 }
 
 // New returns the strategy of that name. The evidence and the chooser may be nil; listed proposes the contract's steps.
-func New(name string, file *evidence.File, listed engine.Strategy, chooser choice.Chooser, rule choice.Rule) *Strategy {
-	return &Strategy{name: name, file: file, listed: listed, chooser: chooser, rule: rule}
+func New(name string, file *evidence.File, listed strategy.Strategy, chooser choice.Chooser, rule choice.Rule) *Strategy {
+	return &Strategy{name: name, file: file, Strategy: listed, chooser: chooser, rule: rule}
 }
 
 func ledByModel(name string) bool { return name == Vanilla || name == Stateful || name == Segment }
@@ -68,18 +72,19 @@ func pauseBefore(step *evidence.Step) time.Duration {
 	return time.Duration(max(0, min(step.PauseMS, longestPause.Milliseconds()))) * time.Millisecond
 }
 
-// Next implements engine.Strategy.
-func (s *Strategy) Next(ctx context.Context, scene *engine.Scene) (*engine.Move, error) {
-	move, err := s.listed.Next(ctx, scene)
+// Next implements strategy.Strategy.
+func (s *Strategy) Next(ctx context.Context, plain *strategy.Task) (*progress.Move, error) {
+	task := turns.Of(plain)
+	move, err := s.Strategy.Next(ctx, plain)
 	if move == nil || err != nil || !move.Listed {
 		return move, err
 	}
 	if ledByModel(s.name) {
-		return s.decide(ctx, scene, move)
+		return s.decide(ctx, task, move)
 	}
-	if _, done := scene.Steps(); s.name == Naive {
+	if _, done := task.Steps(); s.name == Naive {
 		select {
-		case <-time.After(time.Until(s.began.Add(pauseBefore(s.evidenceOf(scene, done))))):
+		case <-time.After(time.Until(s.began.Add(pauseBefore(s.evidenceOf(task, done))))):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -88,8 +93,8 @@ func (s *Strategy) Next(ctx context.Context, scene *engine.Scene) (*engine.Move,
 	return move, nil
 }
 
-func (s *Strategy) evidenceOf(scene *engine.Scene, index int) *evidence.Step {
-	if steps, _ := scene.Steps(); s.aligned == nil {
+func (s *Strategy) evidenceOf(task *turns.Task, index int) *evidence.Step {
+	if steps, _ := task.Steps(); s.aligned == nil {
 		s.aligned = s.file.Align(steps)
 	}
 	if index >= len(s.aligned) {
@@ -98,13 +103,13 @@ func (s *Strategy) evidenceOf(scene *engine.Scene, index int) *evidence.Step {
 	return s.aligned[index]
 }
 
-// Lead implements engine.Guide.
-func (s *Strategy) Lead(scene *engine.Scene, sought engine.Sought) *engine.Lead {
-	w := s.want(scene, sought)
+// Guide implements strategy.Strategy.
+func (s *Strategy) Guide(plain *strategy.Task, sought strategy.Sought) *resolve.Guide {
+	w := s.want(turns.Of(plain), sought)
 	if w == nil {
-		return nil
+		return s.Strategy.Guide(plain, sought)
 	}
-	if pick, ok := s.decision.picks[sought.Key]; ok && s.decision.index == sought.Index {
+	if pick, ok := s.decision.picks[sought.Slot]; ok && s.decision.index == sought.Move.Cursor.Index() {
 		return w.picked(pick, s.name == Segment)
 	}
 	switch {

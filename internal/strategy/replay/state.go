@@ -44,22 +44,22 @@ const (
 )
 
 func (t *turn) state() (s state) {
-	steps, done := t.scene.Steps()
-	s.Rules, s.Recording.Goal, s.Recording.Next = rules, t.scene.Mask(t.scene.Contract().Goal), t.tell(steps[done])
+	steps, done := t.task.Steps()
+	s.Rules, s.Recording.Goal, s.Recording.Next = rules, t.task.Mask(t.task.Contract().Goal), t.tell(steps[done])
 	for _, step := range steps[max(0, done-horizon):done] {
 		s.Recording.Done = append(s.Recording.Done, t.tell(step))
 	}
 	for _, step := range steps[done+1 : min(len(steps), done+1+horizon)] {
 		s.Recording.Later = append(s.Recording.Later, t.tell(step))
 	}
-	s.Screen.Title = outline.Clip(t.scene.Mask(t.sight.Title), 80)
+	s.Screen.Title = outline.Clip(t.task.Mask(t.page.Title), 80)
 	for _, n := range outline.Controls(t.screen()) {
 		if !n.Behind && len(s.Screen.Controls) < mostListed {
 			s.Screen.Controls = append(s.Screen.Controls, t.describe(n))
 		}
 	}
-	if then := t.evidenceOf(t.scene, done); t.name == Stateful && then != nil {
-		s.Differences = compare(then.Screen, evidence.ScreenOf(t.sight.Snapshot, t.scene.Mask))
+	if then := t.evidenceOf(t.task, done); t.name == Stateful && then != nil {
+		s.Differences = compare(then.Screen, evidence.ScreenOf(t.page.Snapshot, t.task.Mask))
 	}
 	return s
 }
@@ -67,7 +67,7 @@ func (t *turn) state() (s state) {
 // tell is a step with the inputs that are not secret filled in.
 func (t *turn) tell(step contract.Step) string {
 	told, err := step.Expand(func(name string) (string, bool) {
-		for _, input := range t.scene.Inputs() {
+		for _, input := range t.task.Inputs() {
 			if input.Name == name && input.Value != "" {
 				return input.Value, true
 			}
@@ -77,16 +77,16 @@ func (t *turn) tell(step contract.Step) string {
 	if err != nil {
 		told = step
 	}
-	return t.scene.Mask(told.String())
+	return t.task.Mask(told.String())
 }
 
 func (t *turn) describe(n *ui.Node) string {
 	if n.Seen && n.Field != "" && len(n.Captions) == 0 {
 		return outline.Role(n) // its only words are what it holds
 	}
-	text := outline.Writer{Mask: t.scene.Mask}.Name(n)
+	text := outline.Writer{Mask: t.task.Mask}.Name(n)
 	if n.Context != "" && !n.Typed {
-		text += fmt.Sprintf(" in %q", outline.Clip(t.scene.Mask(n.Context), 60))
+		text += fmt.Sprintf(" in %q", outline.Clip(t.task.Mask(n.Context), 60))
 	}
 	return text
 }

@@ -3,10 +3,12 @@ package replay
 import (
 	"slices"
 
-	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/plan"
+	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -18,18 +20,38 @@ const (
 )
 
 // byStructure is the ladder, and then the evidence.
-func (w *wanted) byStructure() *engine.Lead {
-	lead := &engine.Lead{Only: w.admits, Whole: w.spec.Whole}
+func (w *wanted) byStructure() *resolve.Guide {
+	guide := &resolve.Guide{Only: w.admits, Whole: w.spec.Whole}
 	if !w.data && w.spec.Target.See == "" {
-		lead.Query, lead.Find, lead.Renamed = w.query, w.likest, w.renamed
+		guide.Query, guide.Find, guide.Found = w.query, w.likest, w.noteRepair
 	}
-	return lead
+	return guide
 }
 
-func (w *wanted) renamed(n *ui.Node) bool { return !w.data && !w.named(n) }
+// noteRepair remembers a better target for a control that goes by another name now.
+func (w *wanted) noteRepair(snap *ui.Snapshot, n *ui.Node, rung int) {
+	if rung == 1 || rung == 2 || w.data || w.named(n) {
+		return
+	}
+	written, use := **evidence.Targets(&w.sought.Move.Step)[w.sought.Slot], w.spec.Use
+	for _, t := range match.Proposals(n) {
+		if t.Within != nil {
+			continue
+		}
+		if within := w.spec.Target.Within; within != nil {
+			t.Name, t.Text, t.Within = t.Name+t.Text, "", within
+		}
+		nodes := match.BreakTies(match.Find(snap, match.Spec{Target: t, Use: use}).Nodes, use, nil)
+		if words := t.Text + t.Name + t.ID; len(nodes) == 1 && nodes[0] == n && !w.task.Secret(t.String()) && plan.Literal(words) == words {
+			t.Within = written.Within
+			w.task.Mend(api.Mend{Step: w.sought.Move.Cursor.Index() + 1, Key: w.sought.Slot, From: written, To: t})
+			return
+		}
+	}
+}
 
 // likest returns the one control that the evidence leaves no doubt about.
-func (w *wanted) likest(snap *ui.Snapshot) engine.Finding {
+func (w *wanted) likest(snap *ui.Snapshot) resolve.Finding {
 	found := w.candidates(snap)
 	var best *ui.Node
 	var most, next int
@@ -41,9 +63,9 @@ func (w *wanted) likest(snap *ui.Snapshot) engine.Finding {
 		}
 	}
 	if most < sure || (w.grave && most < sureGrave) || most-next < margin {
-		return engine.Finding{}
+		return resolve.Finding{}
 	}
-	return engine.Finding{Nodes: []*ui.Node{best}, Anchors: found.Anchors, How: "the recorded evidence", Named: w.vouched()}
+	return resolve.Finding{Nodes: []*ui.Node{best}, Anchors: found.Anchors, How: "the recorded evidence", Named: w.vouched()}
 }
 
 // score adds up what a control shares with the recorded one. Its place alone is never enough.
@@ -52,7 +74,7 @@ func (w *wanted) score(snap *ui.Snapshot, n *ui.Node) (score int) {
 	if n.Field != then.Field || (outline.Role(n) != then.Role && !w.sameKey(n)) {
 		return 0
 	}
-	now := evidence.Describe(snap, n, w.scene.Mask)
+	now := evidence.Describe(snap, n, w.task.Mask)
 	same := func(a, b string) bool { return a != "" && match.Same(a, b) }
 	for _, sign := range []struct {
 		holds  bool

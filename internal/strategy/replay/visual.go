@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
 // byPixels finds the segment with the control's words, or else with its crop.
-func (w *wanted) byPixels() *engine.Lead {
-	return &engine.Lead{Alone: true, Query: w.pixelQuery(), Find: w.inPixels}
+func (w *wanted) byPixels() *resolve.Guide {
+	return &resolve.Guide{Alone: true, Query: w.pixelQuery(), Find: w.inPixels}
 }
 
 // descriptions lists the words by which the control may be seen, the contract's own first.
@@ -53,14 +53,14 @@ func (w *wanted) pixelSpec() match.Spec {
 	return spec
 }
 
-func (w *wanted) inPixels(snap *ui.Snapshot) engine.Finding {
-	pixels, err := w.scene.Pixels()
+func (w *wanted) inPixels(snap *ui.Snapshot) resolve.Finding {
+	pixels, err := w.task.Pixels()
 	if err != nil {
-		return engine.Finding{Why: err.Error(), Final: true}
+		return resolve.Finding{Why: err.Error(), Final: true}
 	}
 	seen := pixelsOf(snap)
-	finding := func(found match.Match, how string) engine.Finding {
-		f := engine.Finding{Anchors: map[*ui.Node]*ui.Node{}, How: how, Named: w.vouched()}
+	finding := func(found match.Match, how string) resolve.Finding {
+		f := resolve.Finding{Anchors: map[*ui.Node]*ui.Node{}, How: how, Named: w.vouched()}
 		for _, n := range found.Nodes {
 			f.Nodes, f.Anchors[snap.Node(n.ID)] = append(f.Nodes, snap.Node(n.ID)), found.Anchors[n]
 		}
@@ -93,9 +93,9 @@ func (w *wanted) inPixels(snap *ui.Snapshot) engine.Finding {
 		}
 	}
 	if err := pixels.Reads(); err != nil {
-		return engine.Finding{Why: "no segment looks like its crop, and " + err.Error()}
+		return resolve.Finding{Why: "no segment looks like its crop, and " + err.Error()}
 	}
-	return engine.Finding{Why: "no segment of the window has its words or looks like its crop"}
+	return resolve.Finding{Why: "no segment of the window has its words or looks like its crop"}
 }
 
 // seenToo makes conditions about words hold, or fail, by the pixels as well as by the tree.

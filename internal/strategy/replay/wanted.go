@@ -8,19 +8,21 @@ import (
 
 	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/strategy"
+	"github.com/errand-gui/errand/internal/strategy/goal/turns"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
 // wanted is one control of one step, and all that is known of it.
 type wanted struct {
 	*Strategy
-	scene *engine.Scene
-	spec  match.Spec
+	task   *turns.Task
+	sought strategy.Sought
+	spec   match.Spec
 	// control is nil for a step without evidence.
 	control *evidence.Control
 	// data is set if its name comes from an input, and grave if its step has an effect.
@@ -30,14 +32,14 @@ type wanted struct {
 }
 
 // want returns nil for anything but a listed step's own control.
-func (s *Strategy) want(scene *engine.Scene, sought engine.Sought) *wanted {
-	written := evidence.Targets(&sought.Move.Step)[sought.Key]
+func (s *Strategy) want(task *turns.Task, sought strategy.Sought) *wanted {
+	written := evidence.Targets(&sought.Move.Step)[sought.Slot]
 	if !sought.Move.Listed || written == nil || *written == nil {
 		return nil
 	}
-	w := &wanted{Strategy: s, scene: scene, spec: sought.Spec, data: strings.Contains(wordsOf(**written), "{{"), grave: sought.Move.Step.Effect.BeyondLocal()}
-	if step := s.evidenceOf(scene, sought.Index); step != nil {
-		if w.control = step.Controls[sought.Key]; !step.Screen.OnDesktop() {
+	w := &wanted{Strategy: s, task: task, sought: sought, spec: sought.Spec, data: strings.Contains(wordsOf(**written), "{{"), grave: sought.Move.Step.Effect.BeyondLocal()}
+	if step := s.evidenceOf(task, sought.Move.Cursor.Index()); step != nil {
+		if w.control = step.Controls[sought.Slot]; !step.Screen.OnDesktop() {
 			w.query = evidence.Query()
 		}
 	}

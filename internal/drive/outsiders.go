@@ -1,0 +1,59 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/progress"
+)
+
+// Answer gives the caller's answer to the open dialog, once.
+func (d *Driver) Answer(ctx context.Context, answer contract.Dialog) error {
+	if d.dialogs == nil {
+		return nil
+	}
+	if answer.Text != nil {
+		text, err := d.plan.Text(*answer.Text)
+		if err == nil {
+			err = d.plan.AllowSecrets(text, d.Page.URL)
+		}
+		if err != nil {
+			return err
+		}
+		answer.Text = &text
+	}
+	return d.forCaller(ctx, progress.Commit, fmt.Sprintf("answer the dialog: accept=%t", answer.Accept), func(ctx context.Context) error { return d.dialogs.Answer(ctx, answer) })
+}
+
+// forCaller sends what a caller has asked for on resuming. It belongs to the step that stopped, if that has acted.
+func (d *Driver) forCaller(ctx context.Context, class progress.Class, what string, send func(context.Context) error) error {
+	if class == progress.Commit {
+		if err := d.clear(d.Means.Clear); err != nil {
+			return err
+		}
+	}
+	now := d.log.Progress()
+	record := progress.Record{Cursor: now.Cursor, By: progress.ByCaller, Class: class, What: what}
+	if open := d.log.Open(); open != nil && now.Started() {
+		record.Attempt = open.ID
+	} else if class == progress.Commit {
+		d.log.Update(func(p *progress.Progress) { p.Route.Stuck = true })
+	}
+	out := outgoing{class: class, send: func(ctx context.Context) (bool, error) { return true, send(ctx) }}
+	_, err := d.transmit(ctx, d.log.Add(record), api.Event{Text: what}, out, max(contract.DefaultTimeout, answerTime))
+	return err
+}
+
+// BeforeScript has the record of a script's action on disk before the script sends it.
+// With restart, the writes from here on are the script's.
+func (d *Driver) BeforeScript(record progress.Record, intent api.Event, restart bool) error {
+	if restart && d.traffic != nil {
+		d.traffic.BeginStep(nil, nil)
+	}
+	record.By, record.Control, intent.Kind = progress.ByScript, intent.Found, api.EventIntent
+	d.log.Add(record)
+	d.log.Update(func(p *progress.Progress) { p.Route.Stuck = true })
+	return d.log.Sync(intent)
+}

@@ -1,0 +1,105 @@
+package drive
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Permits applies the scope, the user's cap and the caller's confirmations to one step.
+type Permits struct {
+	step *Step
+	// allowed is set when the step's `allow` covers its control.
+	allowed bool
+}
+
+// allowAction applies the policy to an action whose control is known.
+func (p *Permits) allowAction(f Found, action ui.Action) error {
+	s := p.step
+	what := s.Spec.String()
+	if f.Node != nil {
+		what = string(s.Spec.Op) + " on " + s.Writer().Name(f.Node)
+	}
+	if err := p.AllowStep(f.Node, what); err != nil {
+		return err
+	}
+	activates := action.Kind == ui.Click || action.Kind == ui.DoubleClick || action.Kind == ui.Attach || (action.Kind == ui.Press && s.Spec.Op == contract.Press)
+	if activates && f.Node != nil && (f.Loose || s.Move.Loose) {
+		for _, effect := range policy.EffectsOf(f.Node) {
+			if slices.Contains(policy.Signalled(f.Named), effect) {
+				continue
+			}
+			if err := p.AllowEffect(effect, what+", which was not named exactly,"); err != nil {
+				return err
+			}
+			if !s.Effect.BeyondLocal() {
+				s.Effect = effect
+			}
+		}
+	}
+	address := s.driver.Page.URL
+	if f.Node != nil && f.Node.Address != "" {
+		address = f.Node.Address
+	}
+	if dialog := s.Spec.Dialog; dialog != nil && dialog.Text != nil {
+		action.Text += "\n" + *dialog.Text
+	}
+	return s.driver.plan.AllowSecrets(action.Text, address)
+}
+
+// AllowStep applies the step's own effect, its `allow`, and scope.confirm_risky. The control may be nil.
+func (p *Permits) AllowStep(control *ui.Node, what string) error {
+	s, scope := p.step, p.step.driver.plan.Scope
+	var name string
+	if control != nil {
+		name = match.NameOf(control)
+	}
+	// A step that has begun goes on to its other controls, such as a list's options.
+	p.allowed = (p.allowed && s.sent) || slices.ContainsFunc(s.Spec.Allow, func(permit contract.Permit) bool {
+		return permit.URL == s.driver.Page.URL && (control == nil || match.Identical(permit.Name, name))
+	})
+	if p.allowed || (s.Move.Loose && scope.OnlySearches(s.Spec, control)) {
+		return scope.Cap.CheckEffect(cmp.Or(s.Spec.Effect, contract.Local))
+	}
+	if err := p.AllowEffect(s.Spec.Effect, what); err != nil {
+		if asking := stop.In(err); asking != nil && s.Spec.Allow != nil {
+			asking.Cause = "the step is not authorized for this control at this address: " + asking.Cause
+		}
+		return err
+	}
+	// An effect that is out of scope has just been confirmed, and restoring only redoes what was allowed.
+	if !scope.ConfirmRisky || !scope.AllowsEffect(s.Spec.Effect) || s.For == progress.Restoring || s.Move.IsStart() {
+		return nil
+	}
+	if risk := policy.Risk(s.Spec, control); risk != "" {
+		return p.confirmed(fmt.Sprintf("%s is risky, as %s", what, risk), "and is not authorized at this address")
+	}
+	return nil
+}
+
+// AllowEffect stops the task unless the scope lists an effect, or the caller has confirmed it.
+func (p *Permits) AllowEffect(effect contract.Effect, what string) error {
+	effect, scope := cmp.Or(effect, contract.Local), p.step.driver.plan.Scope
+	if err := scope.Cap.CheckEffect(effect); err != nil || scope.AllowsEffect(effect) || p.step.Move.IsStart() {
+		return err
+	}
+	return p.confirmed(fmt.Sprintf("%s has the effect %s", what, effect), "which scope.effects does not list")
+}
+
+func (p *Permits) confirmed(asked, why string) error {
+	d := p.step.driver
+	if asked = d.plan.Secrets.Mask(asked); slices.Contains(d.log.Progress().Confirmed, asked) {
+		return nil
+	}
+	s := stop.New(api.EffectNotAllowed, "%s, %s", asked, why).After("if the user wants that,").Resume(stop.Confirm)
+	s.Asked = asked
+	return s
+}

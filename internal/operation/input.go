@@ -1,0 +1,53 @@
+package operation
+
+import (
+	"context"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// point is click, double_click, right_click and hover.
+func point(ctx context.Context, s Step) error {
+	search := s.target()
+	if s.Spec.Op == contract.Hover {
+		search.Use = match.Clicking
+		search.Instead = func(v drive.View) *ui.Node { return v.Again(0, match.Spec{Target: search.Target, Strict: true}) }
+	}
+	return s.actOn(ctx, search, ui.Action{Kind: ui.Kind(s.Spec.Op)})
+}
+
+func press(ctx context.Context, s Step) error {
+	key, err := contract.ParseKey(s.Spec.Arg)
+	if err != nil {
+		return badArgument(err)
+	}
+	return s.actOn(ctx, s.in(), ui.Action{Kind: ui.Press, Key: key})
+}
+
+func scroll(ctx context.Context, s Step) error {
+	if s.Spec.Target == nil {
+		return s.actOn(ctx, s.in(), ui.Action{Kind: ui.Scroll, Text: s.Spec.Arg, By: s.Spec.By})
+	}
+	search := s.target()
+	if s.Spec.In != nil && search.Target.Within == nil {
+		search.Target.Within = s.Spec.In
+	}
+	return s.actOn(ctx, search, ui.Action{Kind: ui.Reveal})
+}
+
+func drag(ctx context.Context, s Step) error {
+	from, to := s.target(), s.Resolver.Search(resolve.SlotTo, *s.Spec.To, match.Anything)
+	_, _, err := s.Act(ctx, func() (drive.Found, ui.Action, error) {
+		destination, err := s.Resolver.Find(ctx, to)
+		if err != nil {
+			return drive.Found{}, ui.Action{}, err
+		}
+		f, err := s.Resolver.Find(ctx, from)
+		return f, ui.Action{Kind: ui.Drag, To: destination.Node}, err
+	})
+	return err
+}

@@ -1,0 +1,167 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/stop"
+)
+
+// Braces is the input that stands for "{{", since a contract has no other escape.
+const Braces = "errand.braces"
+
+// Literal returns the form of a text that expands to just that text.
+func Literal(text string) string { return strings.ReplaceAll(text, "{{", "{{"+Braces+"}}") }
+
+// Lookup gives the text of {{name}}: an earlier read, or an input.
+func (p *Plan) Lookup(name string) (string, bool) {
+	if name == Braces {
+		return "{{", true
+	}
+	if value, ok := p.Outputs[name]; ok {
+		text := outputText(value)
+		// What came back from the journal masked is not what was read.
+		if p.read[name] || !strings.Contains(text, policy.Masked) {
+			return text, true
+		}
+	}
+	if value, ok := p.hidden[name]; ok {
+		return value, true
+	}
+	input, ok := p.Contract.Inputs[name]
+	return input.Value, ok && !input.Pending && !input.Secret
+}
+
+// input is Lookup, without what was read: nothing on a screen may widen the scope.
+func (p *Plan) input(name string) (string, bool) {
+	if _, read := p.Outputs[name]; read {
+		return "", false
+	}
+	return p.Lookup(name)
+}
+
+// Output keeps what a step has read.
+func (p *Plan) Output(name string, value any) { p.Outputs[name], p.read[name] = value, true }
+
+func outputText(value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case []any:
+		texts := make([]string, len(v))
+		for i, each := range v {
+			texts[i] = outputText(each)
+		}
+		return strings.Join(texts, ", ")
+	}
+	return string(Encode(value))
+}
+
+// Step fills a step's inputs in. If one is missing, it returns the step as it was, and the stop that asks for it.
+func (p *Plan) Step(step contract.Step) (contract.Step, error) {
+	expanded, err := step.Expand(p.Lookup)
+	if err != nil {
+		return step, p.needed(err)
+	}
+	return expanded, nil
+}
+
+// Conditions fills their inputs in.
+func (p *Plan) Conditions(conditions []contract.Condition) ([]contract.Condition, error) {
+	expanded, err := contract.ExpandAll(conditions, p.Lookup)
+	return expanded, p.needed(err)
+}
+
+// Text fills its inputs in.
+func (p *Plan) Text(text string) (string, error) {
+	expanded, err := contract.Expand(text, p.Lookup)
+	return expanded, p.needed(err)
+}
+
+// Start is the address of the contract's start.
+func (p *Plan) Start() (string, error) { return p.Text(p.Contract.Start) }
+
+// needed turns a failed substitution into a request for the input.
+func (p *Plan) needed(err error) error {
+	missing, ok := errors.AsType[*contract.MissingInput](err)
+	if !ok {
+		return err
+	}
+	what, input := missing.Name, p.Contract.Inputs[missing.Name]
+	if input.Purpose != "" {
+		what += " (" + input.Purpose + ")"
+	}
+	s := stop.New(api.InputNeeded, "the input %s is needed", what).Resume(stop.Input(missing.Name))
+	if missing.Empty {
+		s = stop.New(api.InputNeeded, "%s is empty, where some text is needed", what).Resume(stop.Input(missing.Name), stop.Steps)
+	}
+	if input.Secret {
+		s.Kind = stop.SecretNeeded
+	}
+	return s
+}
+
+// TakeInputs applies a caller's inputs and variables. With strict, a missing variable is refused.
+func (p *Plan) TakeInputs(given map[string]string, caller api.Caller, strict bool) error {
+	inputs := maps.Clone(p.Contract.Inputs)
+	if inputs == nil {
+		inputs = map[string]contract.Input{}
+	}
+	hidden := maps.Clone(p.hidden)
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		input := inputs[name]
+		_, overridden := given[name]
+		_, known := hidden[name]
+		switch {
+		case overridden || known || !input.Secret:
+		case input.Env != "":
+			if err := p.Scope.Cap.CheckEnv(input.Env); err != nil {
+				return fmt.Errorf("input %s: %w", name, err)
+			}
+			if value := caller.Getenv(input.Env); value != "" {
+				hidden[name] = value
+			} else if strict && !input.Pending {
+				return fmt.Errorf("input %s comes from the variable %s, which is not set; set it, or give the input with %s", name, input.Env, caller.Wording()(api.ArgInput, name, "…"))
+			}
+		case !input.Pending:
+			hidden[name] = input.Value
+		}
+	}
+	for name, value := range given {
+		input := inputs[name]
+		if input.Secret {
+			hidden[name] = value
+		} else {
+			input.Value, input.Pending = value, false
+		}
+		inputs[name] = input
+	}
+	p.Contract.Inputs, p.hidden = inputs, hidden
+	for _, value := range hidden {
+		p.Secrets.Add(value)
+	}
+	return nil
+}
+
+// AllowSecrets applies the user's cap to each secret in a text that is about to go to an address.
+func (p *Plan) AllowSecrets(text, address string) error {
+	for name, value := range p.hidden {
+		if value == "" || !strings.Contains(text, value) {
+			continue
+		}
+		// A contract chooses its inputs' names, so a variable is bound by its own.
+		if variable := p.Contract.Inputs[name].Env; variable != "" {
+			name = variable
+		}
+		if err := p.Scope.Cap.CheckSecret(name, policy.Origin(address)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

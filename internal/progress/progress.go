@@ -1,0 +1,111 @@
+// Package progress is what is known of a task after a crash: its [Cursor], and a [Record] of every action.
+//
+// "Was this sent?" and "what may be done again?" are questions put to [Records].
+// A [Log] keeps both in the journal, so the JSON tags here never change without a migration.
+package progress
+
+import (
+	"encoding/json"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+)
+
+// Progress is how far a task has come. Its maps and slices are replaced, never changed in place.
+type Progress struct {
+	// Cursor is the next step to do.
+	Cursor Cursor `json:"cursor,omitempty"`
+	// Taken counts the steps that were done, listed or not.
+	Taken int       `json:"taken"`
+	Route Route     `json:"route,omitzero"`
+	Usage api.Usage `json:"usage"`
+	// Tab is the current tab, in a browser that outlives the service.
+	Tab  string `json:"tab,omitempty"`
+	Desk Desk   `json:"desk,omitzero"`
+	// Astray means that the page is a new one, not yet brought to the task's place.
+	Astray bool `json:"astray,omitempty"`
+	// Cleared means that the caller has given leave for the first irreversible action.
+	Cleared bool `json:"cleared,omitempty"`
+	// Revision counts the times that the caller has replaced steps.
+	Revision int `json:"revision,omitempty"`
+	// Memory is the strategy's own.
+	Memory json.RawMessage `json:"memory,omitempty"`
+	// Repairs is what a replay has found under other names.
+	Repairs []api.Mend `json:"repairs,omitempty"`
+
+	// The rest is about the step under way, or the stop that it came to.
+	Reason    api.Reason                 `json:"reason,omitempty"`
+	Asked     string                     `json:"asked,omitempty"` // the effect that needs confirming
+	Confirmed []string                   `json:"confirmed,omitempty"`
+	Offers    map[string]Offer           `json:"offers,omitempty"` // by ref
+	Picked    map[string]contract.Target `json:"picked,omitempty"` // by label and slot
+	Origin    string                     `json:"origin,omitempty"` // that was out of scope
+}
+
+// Started reports whether the task has been on a page.
+func (p Progress) Started() bool { return len(p.Cursor) > 0 }
+
+// Done counts the listed steps that are finished.
+func (p Progress) Done() int { return p.Cursor.Index() }
+
+// A Route is how to get back to where the task is, should its page be lost,
+// without repeating anything: open URL, and do the Redo steps again.
+type Route struct {
+	// URL is empty for the contract's start. At is where it then led.
+	URL string `json:"url,omitempty"`
+	At  string `json:"at,omitempty"`
+	// Redo lists steps that only set a state, and Spent those with an effect, by index.
+	Redo  []int `json:"redo,omitempty"`
+	Spent []int `json:"spent,omitempty"`
+	// Stuck means that the page has a state that only a repeat could bring back.
+	Stuck bool `json:"stuck,omitempty"`
+	// Wrote means that a step in Redo caused a writing request.
+	Wrote bool `json:"wrote,omitempty"`
+}
+
+// Safe reports whether following the route repeats nothing.
+func (r Route) Safe() bool { return !r.Stuck && !r.Wrote }
+
+// Desk is where a task is on the desktop.
+type Desk struct {
+	// On is set while the task is there, and not in the browser.
+	On    bool   `json:"on,omitempty"`
+	Place string `json:"place,omitempty"`
+	// Programs lists those that it has been allowed into, the latest last.
+	Programs []string `json:"programs,omitempty"`
+}
+
+// An Offer is a candidate that the caller may pick.
+type Offer struct {
+	// Slot is the step's label, and the part of it that a pick would fill: target, in, to, or an option.
+	Slot   string          `json:"slot"`
+	Name   string          `json:"name,omitempty"`
+	Target contract.Target `json:"target"`
+}
+
+// StartLabel names the navigation to the contract's start.
+const StartLabel = "start"
+
+// A Move is one step that a strategy proposes, before inputs are substituted.
+type Move struct {
+	Step   contract.Step `json:"step"`
+	Cursor Cursor        `json:"cursor,omitempty"`
+	// Label names it in results: an id, or a number.
+	Label any `json:"label"`
+	// Listed means that it is the contract's next step.
+	Listed bool `json:"listed,omitempty"`
+	// Loose means that the caller did not name its control.
+	Loose bool `json:"loose,omitempty"`
+	// Decision is what the strategy that chose the control wants back with the move.
+	Decision json.RawMessage `json:"decision,omitempty"`
+	// Signalled is the effect that the chosen control is likely to have.
+	Signalled contract.Effect `json:"signalled,omitempty"`
+}
+
+// ListedMove is the move for one of a contract's steps.
+func ListedMove(steps []contract.Step, index int) Move {
+	return Move{Step: steps[index], Cursor: Listed(index), Label: contract.LabelOf(steps, index), Listed: true}
+}
+
+// IsStart tells the way to the contract's start from a listed step that has the same word as its id.
+func (m Move) IsStart() bool { return m.Label == StartLabel && !m.Listed }

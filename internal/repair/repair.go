@@ -1,0 +1,190 @@
+// Package repair applies what a caller gives on resuming to a task that has stopped.
+package repair
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/plan"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/progress"
+)
+
+// stopped is a task as its stop left it, and the repair for it.
+type stopped struct {
+	api.Repair
+	plan     *plan.Plan
+	progress progress.Progress
+	open     *progress.Attempt
+	words    api.Wording
+}
+
+// Apply reports whether the task should then run. With an error, the call is refused and the task is as it was.
+func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Cap) (run bool, err error) {
+	s := stopped{request.Repair, p, log.Progress(), log.Open(), request.Caller.Wording()}
+	// Whichever caller is the more bound, the first or this one, binds the task.
+	if p.Agent {
+		limits.Agent, limits.Folder = true, p.Folder
+	}
+	if err := s.check(limits); err != nil {
+		return false, err
+	}
+	p.Scope.Cap = limits
+	if err := p.TakeInputs(request.Inputs, request.Caller, false); err != nil {
+		return false, err
+	}
+	if blocked, err := s.stillBlocked(); blocked {
+		return false, err
+	}
+	if len(s.AllowOrigins) > 0 {
+		p.Scope.Origins = append(slices.Clone(p.Scope.Origins), s.AllowOrigins...)
+		p.Contract.Scope.Origins = p.Scope.Origins
+	}
+	p.Options.Screenshots = p.Options.Screenshots || request.Options.Screenshots
+	if request.Options.Chooser != "" {
+		p.Options.Chooser = request.Options.Chooser
+	}
+	s.raiseBudget()
+	log.Update(s.pickAndConfirm)
+	// Another value is another action.
+	if s.Outcome == api.OutcomeNotDone || (s.valueRejected() && len(request.Inputs) > 0) {
+		log.CloseOpen(progress.Withdrawn)
+	}
+	if s.Steps != nil {
+		s.replaceSteps(log)
+	}
+	return true, nil
+}
+
+// stillBlocked reports whether the repair leaves a blocked task as it is.
+func (s stopped) stillBlocked() (bool, error) {
+	p := s.progress
+	// An origin that is itself a secret was not kept; the fence judges it again.
+	opened := p.Reason == api.OutOfScope && (policy.Covered(s.AllowOrigins, p.Origin) || (len(s.AllowOrigins) > 0 && strings.Contains(p.Origin, policy.Masked)))
+	if p.Reason.Status() != api.Blocked || opened || s.Steps != nil || (s.Budget != contract.Budget{} && p.Reason != api.OutOfScope) {
+		return false, nil
+	}
+	if len(s.AllowOrigins) > 0 && p.Origin != "" {
+		return true, fmt.Errorf("the task is blocked on %s, which %s does not name", p.Origin, s.words.Of(api.ArgOrigin))
+	}
+	return true, nil
+}
+
+// valueRejected reports whether the open step stopped over a value that it was to enter, and not, say, a download that could not be saved.
+func (s stopped) valueRejected() bool {
+	return s.progress.Reason == api.ValueRejected && s.open != nil && len(s.open.Move.Step.Values) > 0
+}
+
+func (s stopped) pickAndConfirm(p *progress.Progress) {
+	if offer, ok := p.Offers[s.Pick]; ok {
+		picked := map[string]contract.Target{}
+		maps.Copy(picked, p.Picked)
+		// A place in a list may since have gone to another; a ref cannot.
+		if picked[offer.Slot] = offer.Target; offer.Target.Nth > 0 {
+			picked[offer.Slot] = contract.Target{Ref: s.Pick, Name: offer.Name}
+		}
+		p.Picked = picked
+	}
+	if s.Confirm {
+		p.Confirmed = append(slices.Clip(p.Confirmed), p.Asked)
+	}
+}
+
+func (s stopped) check(limits policy.Cap) error {
+	p := s.progress
+	_, offered := p.Offers[s.Pick]
+	switch {
+	case s.Pick != "" && len(p.Offers) == 0:
+		return fmt.Errorf("the task stopped with %s, and offers nothing to pick", p.Reason)
+	case s.Pick != "" && !offered:
+		return fmt.Errorf("%q is not one of the candidates; pick one of %s", s.Pick, strings.Join(slices.Sorted(maps.Keys(p.Offers)), ", "))
+	case s.Confirm && p.Reason != api.EffectNotAllowed:
+		return fmt.Errorf("the task stopped with %s, and asks for no confirmation", p.Reason)
+	case s.Outcome != "" && s.Outcome != api.OutcomeDone && s.Outcome != api.OutcomeNotDone:
+		return fmt.Errorf("the outcome is done or not-done, not %q", s.Outcome)
+	case s.Outcome != "" && s.open == nil:
+		return fmt.Errorf("the task stopped with %s, and has sent nothing whose outcome is open", p.Reason)
+	case s.Dialog != nil && p.Reason != api.DialogOpen:
+		return fmt.Errorf("the task stopped with %s, and has no dialog to answer", p.Reason)
+	case s.Rest && s.Steps == nil:
+		return fmt.Errorf("%s says what %s replaces, so it needs %[2]s", s.words.Of(api.ArgRest), s.words.Of(api.ArgSteps))
+	case s.plan.Scope.Labels != nil && len(s.Steps) > 0 && contract.NeedsGoalMode(s.Steps):
+		return errors.New("goal mode shows a model the whole page, which scope.labels forbids; list the steps, without `achieve`")
+	case len(s.plan.Contract.Steps)+len(s.Steps) > 2*contract.MaxSteps:
+		return errors.New("the task would have too many steps; start a new one")
+	case s.open.Unresolved() && s.Outcome == "" && !s.valueRejected() && slices.ContainsFunc(s.Steps, s.repeats):
+		return fmt.Errorf("%s was already sent, and the new steps would send it again; add %s if that is wanted", s.open.Move.Step, s.words(api.ArgOutcome, "", api.OutcomeNotDone))
+	}
+	for _, origin := range s.AllowOrigins {
+		if err := policy.CheckOrigin(origin); err != nil {
+			return err
+		}
+		if err := limits.CheckOrigin(policy.Origin(origin)); err != nil && strings.Contains(origin, "://") && !strings.Contains(origin, "*") {
+			return err
+		}
+	}
+	return nil
+}
+
+// repeats reports whether a step is the open one's action over again.
+func (s stopped) repeats(step contract.Step) bool {
+	sent := s.open.Move.Step
+	return step.String() == sent.String() && slices.Equal(step.Values, sent.Values)
+}
+
+func (s stopped) replaceSteps(log *progress.Log) {
+	steps, vouched := s.plan.Contract.Steps, s.Outcome == api.OutcomeDone
+	from := s.progress.Done()
+	to := min(from+1, len(steps))
+	switch {
+	case !s.progress.Started():
+		to = from // it was the start that failed; the listed steps are still to come
+	case vouched && s.open.Move.Listed:
+		from = to // the step that stopped stands, and the new ones follow it
+	}
+	if s.Rest {
+		to = len(steps)
+	}
+	s.plan.Contract.Steps = slices.Concat(steps[:from], s.Steps, steps[to:])
+	stuck := !vouched && log.Open().Unresolved()
+	if !vouched {
+		log.CloseOpen(progress.Abandoned)
+	}
+	log.Update(func(p *progress.Progress) {
+		if !p.Started() {
+			p.Cursor = p.Cursor.Next()
+		}
+		if !vouched {
+			p.Revision++
+		}
+		p.Route.Stuck, p.Picked, p.Confirmed = p.Route.Stuck || stuck, nil, nil
+	})
+}
+
+// raiseBudget sets new limits. One that is spent already is taken as that much more.
+func (s stopped) raiseBudget() {
+	budget, spent := &s.plan.Contract.Budget, s.progress
+	for _, each := range []struct {
+		limit **int
+		given *int
+		spent int
+	}{
+		{&budget.Seconds, s.Budget.Seconds, int(spent.Usage.MS / 1000)},
+		{&budget.Steps, s.Budget.Steps, spent.Taken},
+		{&budget.ModelCalls, s.Budget.ModelCalls, spent.Usage.ModelCalls},
+	} {
+		if each.given == nil {
+			continue
+		}
+		limit := *each.given
+		if limit <= each.spent {
+			limit += each.spent
+		}
+		*each.limit = &limit
+	}
+}

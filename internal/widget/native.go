@@ -1,0 +1,128 @@
+package widget
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/choice"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+func optionSlot(i int) string { return fmt.Sprint("value ", i+1) }
+
+// exactOptions reports whether the step's values name options to the letter, as its target names the list.
+func (f *field) exactOptions() bool { return f.step.Target.Exact }
+
+// setNativeList is for a list whose options the surface knows and sets.
+func setNativeList(ctx context.Context, f *field) error {
+	f.search.Use = match.Selecting
+	var chosen []int
+	found, _, err := f.Act(ctx, func() (found drive.Found, _ ui.Action, err error) {
+		asked := map[string]int{}
+		var lacking *stop.Stop
+		err = f.Poll(ctx, "the option", func() (drive.Next, error) {
+			if found, err = f.find(ctx, f.search); err != nil {
+				return drive.End, err
+			}
+			if !found.Node.Multiple && len(f.step.Values) != 1 {
+				return drive.End, f.refuse(found.Node, "%s takes exactly one option")
+			}
+			if chosen, lacking, err = f.nativeOptions(ctx, found, asked); err != nil || lacking == nil {
+				return drive.End, err
+			}
+			if lacking.Reason == api.AmbiguousTarget && found.View.Settled {
+				return drive.End, lacking
+			}
+			return drive.Wait, nil
+		})
+		if drive.TimedOut(err) {
+			err = lacking
+		} else if err == nil {
+			err = alreadyIf(slices.Equal(chosen, selected(found.Node)))
+		}
+		return found, ui.Action{Kind: ui.Choose, Options: chosen, Text: strings.Join(f.step.Values, "\n")}, err
+	})
+	n := found.Node
+	if err == nil {
+		n, err = f.reread(ctx, f.search, found)
+	}
+	switch {
+	case failed(err):
+		return err
+	case n == nil || n.Hidden:
+		f.Passed("the option was chosen, and the list then went away")
+	case slices.EqualFunc(selected(n), chosen, func(now, then int) bool { return n.Options[now].Value == found.Node.Options[then].Value }):
+		f.Passed("the list shows %q", n.Value)
+		f.Remember(f.search.Spec, n)
+	default:
+		return f.rejected(n, n.Value)
+	}
+	return nil
+}
+
+func selected(n *ui.Node) (indexes []int) {
+	for i, option := range n.Options {
+		if option.Selected {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// nativeOptions climbs the ladder for each value. What keeps one from resolving is returned as lacking.
+func (f *field) nativeOptions(ctx context.Context, found drive.Found, asked map[string]int) (chosen []int, lacking *stop.Stop, err error) {
+	list, mask := found.Node, f.Writer().Mask
+	options := list.Options
+	labels, controls := make([]string, len(options)), make([]choice.Control, len(options))
+	for i, option := range options {
+		labels[i], controls[i] = option.Label, choice.Control{Role: "option", Name: mask(option.Label), Context: mask(list.Title())}
+	}
+	for i, value := range f.step.Values {
+		if picked, ok := f.resolver.Pick(optionSlot(i)); ok {
+			value = picked.Text
+		}
+		fits, fit := match.Among(labels, value)
+		// An option's code is as exact as its label, and tells two of one label apart.
+		if code := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == value }); code >= 0 && (fit == 0 || fit > match.Folded) {
+			fits, fit = []int{code}, match.Exact
+		}
+		if f.exactOptions() {
+			fits = slices.DeleteFunc(fits, func(at int) bool { return !match.Identical(labels[at], value) })
+		}
+		if len(fits) > 1 && !slices.ContainsFunc(fits, func(at int) bool { return options[at].Value != options[fits[0]].Value }) {
+			fits = fits[:1]
+		}
+		if question := value + "\n" + strings.Join(labels, "\n"); fits == nil && !f.exactOptions() && found.View.Settled && f.resolver.Meaning.Available() && len(options) > 0 {
+			if _, done := asked[question]; !done {
+				answer, err := f.resolver.Choose(ctx, value, controls)
+				if asked[question] = answer.Index; err != nil {
+					return nil, nil, err
+				}
+			}
+			if asked[question] >= 0 {
+				fits = []int{asked[question]}
+			}
+		}
+		switch name := f.Writer().Name(list); {
+		case len(fits) > 1:
+			lacking = stop.New(api.AmbiguousTarget, "%q matches %d options of %s", value, len(fits), name).Resume(stop.Pick)
+		case len(fits) == 0 || (fit > match.Folded && !found.View.Settled):
+			lacking = stop.New(api.TargetNotFound, "none of the %d options of %s matches %q", len(options), name, value).Resume(stop.Pick, stop.Steps)
+		case options[fits[0]].Disabled && !options[fits[0]].Selected:
+			lacking = stop.New(api.NotActionable, "the option %q of %s is disabled", labels[fits[0]], name).Resume(stop.Steps)
+		default:
+			chosen = append(chosen, fits[0])
+			continue
+		}
+		lacking.Options = &stop.Options{Slot: optionSlot(i), List: list, Wanted: value, Tied: fits}
+		return nil, lacking.At(list), nil
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen), nil, nil
+}

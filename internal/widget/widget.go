@@ -1,0 +1,207 @@
+// Package widget sets any kind of field to a value, and sees that it took it.
+//
+// [Set] finds the step's control and hands it to the first widget that fits.
+// A widget goes by what a control is and does, never by who made it.
+package widget
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/truth"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Screen is what a widget needs of a [drive.Step].
+type Screen interface {
+	Glance(ctx context.Context, q ui.Query) (drive.View, error)
+	Rest(ctx context.Context, q ui.Query) (drive.View, error)
+	Await(ctx context.Context, q ui.Query, why string, until func(drive.View) bool) (drive.View, error)
+	Poll(ctx context.Context, why string, try func() (drive.Next, error)) error
+	Read(ctx context.Context, n *ui.Node) (any, error)
+	Act(ctx context.Context, locate drive.Locator) (drive.Found, ui.Receipt, error)
+	LookOnly() bool
+	Writes() []ui.Write
+
+	Restart()
+	EndIn(left time.Duration)
+	Left() time.Duration
+	Limit() time.Duration
+
+	Form() *drive.Form
+	Remember(spec match.Spec, n *ui.Node)
+	Passed(format string, args ...any)
+	Note(text string)
+	Writer() outline.Writer
+	Secret(text string) bool
+	Hide(text string)
+}
+
+// A widget is one kind of field.
+type widget struct {
+	Fits func(op contract.Op, n *ui.Node) bool
+	Set  func(ctx context.Context, f *field) error
+}
+
+func is(kind ui.FieldKind) func(contract.Op, *ui.Node) bool {
+	return func(_ contract.Op, n *ui.Node) bool { return n.Field == kind }
+}
+
+func wanted(use match.Use, fits func(*ui.Node) bool) func(contract.Op, *ui.Node) bool {
+	return func(op contract.Op, n *ui.Node) bool { return match.UseOf(op) == use && (fits == nil || fits(n)) }
+}
+
+// widgets is in the order in which they are asked.
+var widgets = []widget{
+	{wanted(match.Checking, nil), setToggle},
+	{wanted(match.Selecting, func(n *ui.Node) bool { return n.Seen }), setDrawnList},
+	{is(ui.SelectField), setNativeList},
+	{is(ui.SegmentedField), setSegments},
+	{wanted(match.Filling, func(n *ui.Node) bool { return n.Field == ui.StepField }), setSlider},
+	{wanted(match.Filling, nil), setText},
+	{func(_ contract.Op, n *ui.Node) bool { return n.Field == ui.ToggleField && n.Role == "radio" }, setRadio},
+	{is(ui.GroupField), setGroup},
+	{wanted(match.Selecting, nil), setList},
+}
+
+// A field is the control of one step, on its way to a value.
+type field struct {
+	Screen
+	step     contract.Step
+	resolver *resolve.Resolver
+	search   *resolve.Search
+	// first is the control as it was first found; unused is set until an action has been made of it.
+	first  drive.Found
+	unused bool
+}
+
+// Set does a fill, type, select, check or uncheck step.
+func Set(ctx context.Context, screen Screen, resolver *resolve.Resolver, step contract.Step) (err error) {
+	f := &field{Screen: screen, step: step, resolver: resolver, search: resolver.Search(resolve.SlotTarget, *step.Target, match.UseOf(step.Op))}
+	f.search.Instead = f.standIn(ctx)
+	if f.first, err = resolver.Find(ctx, f.search); err != nil {
+		return err
+	}
+	if f.unused = true; step.Op == contract.Select {
+		f.search.Instead = nil
+	}
+	for _, w := range widgets {
+		if w.Fits(step.Op, f.first.Node) {
+			return w.Set(ctx, f)
+		}
+	}
+	return drive.Unable(step.Op)
+}
+
+// find resolves a search. The field's own is not looked for a second time before anything has been done.
+func (f *field) find(ctx context.Context, s *resolve.Search) (drive.Found, error) {
+	if f.unused && s == f.search {
+		f.unused = false
+		return f.first, nil
+	}
+	return f.resolver.Find(ctx, s)
+}
+
+// click clicks what a search finds, unless done says that there is no need.
+func (f *field) click(ctx context.Context, s *resolve.Search, done func(*ui.Node) error) (drive.Found, error) {
+	found, _, err := f.Act(ctx, func() (drive.Found, ui.Action, error) {
+		found, err := f.find(ctx, s)
+		if err == nil && done != nil {
+			err = done(found.Node)
+		}
+		return found, ui.Action{Kind: ui.Click}, err
+	})
+	return found, err
+}
+
+func alreadyIf(so bool) error {
+	if so {
+		return drive.ErrAlready
+	}
+	return nil
+}
+
+func already(err error) bool { return errors.Is(err, drive.ErrAlready) }
+
+// failed reports whether an error is more than that there was nothing to do.
+func failed(err error) bool { return err != nil && !already(err) }
+
+// reread waits for the action to come to rest, and returns the control as it then is, or nil.
+func (f *field) reread(ctx context.Context, s *resolve.Search, found drive.Found) (*ui.Node, error) {
+	f.Restart()
+	v, err := f.Rest(ctx, ui.Query{IDs: []ui.ID{found.Node.ID}})
+	if err != nil || v.Document != found.View.Document {
+		return nil, err
+	}
+	if n := v.Node(found.Node.ID); n != nil && n.Described {
+		return n, nil
+	}
+	query := ui.Query{IDs: s.Also}
+	match.Ask(&query, s.Target)
+	if v, err = f.Glance(ctx, query); err != nil {
+		return nil, err
+	}
+	return v.Again(0, s.Spec), nil
+}
+
+// slowAnswer is how long a control has to change, when its page hears from the server by a stream, which no wait follows.
+const slowAnswer = 1500 * time.Millisecond
+
+// rereadChanged is reread for a click that should change the control's state.
+func (f *field) rereadChanged(ctx context.Context, s *resolve.Search, found drive.Found) (n *ui.Node, err error) {
+	end := time.Now().Add(min(slowAnswer, f.Limit()/2))
+	err = f.Poll(ctx, "the control to change", func() (drive.Next, error) {
+		if n, err = f.reread(ctx, s, found); err != nil || n == nil || n.Hidden || n.Checked != found.Node.Checked || n.Selected != found.Node.Selected {
+			return drive.End, err
+		}
+		f.EndIn(time.Until(end))
+		return drive.Wait, nil
+	})
+	return n, drive.InTime(err)
+}
+
+// Content is all that a field holds.
+func Content(ctx context.Context, screen Screen, n *ui.Node) (string, error) {
+	if n.Field != ui.EditorField {
+		return n.Value, nil
+	}
+	value, err := screen.Read(ctx, n)
+	text, _ := value.(string)
+	return text, err
+}
+
+// refuse is the stop for a control that cannot be set so. The format's first verb is its name.
+func (f *field) refuse(n *ui.Node, format string, args ...any) *stop.Stop {
+	return stop.New(api.ValueRejected, format, append([]any{f.Writer().Name(n)}, args...)...).At(n).Resume(stop.Steps)
+}
+
+var anotherValue = []api.Remedy{stop.AnyInput.For("that gives another value"), stop.Steps}
+
+// rejected is the stop for a field that holds something else than it was given.
+func (f *field) rejected(n *ui.Node, held string) error {
+	holds := fmt.Sprintf("it holds %q", outline.Clip(f.Writer().Mask(held), 80))
+	// What a field made of a secret is as good as the secret.
+	if n.Password || f.Secret(strings.Join(f.step.Values, " ")) {
+		f.Hide(held)
+		holds = fmt.Sprintf("it holds %d characters", len([]rune(held)))
+	}
+	hint := map[ui.FieldKind]string{
+		ui.SetField:       ", and takes ISO dates and times, or a number on its steps",
+		ui.SegmentedField: ", and takes the ISO form of just what it has boxes for, such as 2027-01-31 or 14:30",
+	}[n.Field]
+	return f.refuse(n, "%s does not take the value: %s%s%s", holds, hint, truth.AndFailure(f.Writes())).Resume(anotherValue...)
+}
+
+// shownOr is what a list shows as chosen, or else its text.
+func shownOr(n *ui.Node) string { return cmp.Or(n.Shown, n.Value) }
