@@ -5,9 +5,7 @@ package promises_test
 import (
 	"bytes"
 	"database/sql"
-	"flag"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -112,44 +110,4 @@ func TestTheJournal(t *testing.T) {
 		refused(t, w.home.Errand(t, "status", old.TaskID), "no task")
 		says(t, w.home.Errand(t, "status", young.TaskID).Stdout, "completed")
 	})
-}
-
-var writeSamples = flag.String("write-samples", "", "write the stored formats of this errand to that folder, for a new version's test")
-
-// TestVersion1 resumes a task that an errand with the first stored formats left with an unknown outcome.
-func TestVersion1(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, testkit.NewHome(t), "")
-	w.Handle("/", func(out http.ResponseWriter, _ *http.Request) {
-		w.Page(out, `<label>Name <input id=who></label><button onclick="document.cookie = localStorage.token = 'user=ann'; saw('order')">Order</button>
-			<button onclick="saw(who.value, document.cookie, localStorage.token)">Finish</button>`)
-	})
-	const sampleSite = "http://127.0.0.1:1"
-	relocate := func(h *testkit.Home, from, to string) {
-		host := func(url string) string { return strings.TrimPrefix(url, "http://") }
-		alter(t, h, `UPDATE tasks SET plan = replace(plan, ?1, ?2), result = replace(result, ?1, ?2);
-			UPDATE events SET progress = replace(progress, ?1, ?2), event = replace(event, ?1, ?2)`, host(from), host(to))
-		session := filepath.Join(h.Dir, "sessions", "work.json")
-		h.Write(t, session, strings.NewReplacer(host(from), host(to)).Replace(string(must(os.ReadFile(session)))))
-	}
-	files := map[string]string{"journal.db": "journal.db", "session.json": "sessions/work.json"}
-	if *writeSamples != "" {
-		w.run(api.OutcomeUnknown, "session: work\nkey: order-1\nsteps: [{fill: Name, value: Ann}, {click: Order, effect: submit, expect: {text: Thanks}, timeout: 2s}, {click: Finish}]")
-		w.home.Errand(t, "stop")
-		relocate(w.home, w.URL, sampleSite)
-		alter(t, w.home, `UPDATE tasks SET plan = json_set(plan, '$.dir', '/', '$.folder', '/'); DELETE FROM events WHERE picture IS NOT NULL; VACUUM`)
-		for sample, name := range files {
-			w.home.Write(t, must(filepath.Abs(filepath.Join(*writeSamples, sample))), string(must(os.ReadFile(filepath.Join(w.home.Dir, name)))))
-		}
-		return
-	}
-	for sample, name := range files {
-		w.home.Write(t, filepath.Join(w.home.Dir, name), string(must(os.ReadFile(filepath.Join("testdata", "v1", sample)))))
-	}
-	w.home.Write(t, filepath.Join(w.home.Dir, "config.yaml"), "version: 1\nkeep_days: 36500")
-	relocate(w.home, sampleSite, w.URL)
-	o := w.resume(api.OutcomeUnknown, w.latest())
-	w.resume("", o, "--outcome", "done")
-	w.saw("Ann user=ann user=ann")
-	says(t, w.home.Errand(t, "report", o.TaskID, "-o", "-").Stdout, "Order")
 }

@@ -19,7 +19,9 @@ func (op Op) SetsField() bool { return slices.Contains([]Op{Fill, Type, Select, 
 func (op Op) Navigates() bool { return slices.Contains([]Op{Goto, NewTab, Back, Forward, Reload}, op) }
 
 // Yields reports whether the operation's purpose is an output or a file.
-func (op Op) Yields() bool { return slices.Contains([]Op{Read, Download, Screenshot, Export, Logs}, op) }
+func (op Op) Yields() bool {
+	return slices.Contains([]Op{Read, Download, Screenshot, Export, Logs}, op)
+}
 
 // LabelOf is a listed step's id, or its number.
 func LabelOf(steps []Step, index int) any {

@@ -24,6 +24,12 @@ func (d *Driver) Answer(ctx context.Context, answer contract.Dialog) error {
 		}
 		answer.Text = &text
 	}
+	// The dialog may be that of an action which was taken as not done, and accepting it would do it after all.
+	var withdrawn *progress.Attempt
+	d.log.Ask(func(records progress.Records) { withdrawn = records.Latest(progress.Withdrawn) })
+	if withdrawn != nil && answer.Accept && withdrawn.Committed && withdrawn.Move.Cursor.Index() == d.log.Progress().Done() {
+		d.log.Close(withdrawn.ID, "", nil)
+	}
 	return d.forCaller(ctx, progress.Commit, fmt.Sprintf("answer the dialog: accept=%t", answer.Accept), func(ctx context.Context) error { return d.dialogs.Answer(ctx, answer) })
 }
 

@@ -171,12 +171,15 @@ func (rs Records) Attempts() (all []Attempt) {
 }
 
 // Open returns the step whose action may have been sent and whose outcome has not been seen, or nil.
-func (rs Records) Open() *Attempt {
+func (rs Records) Open() *Attempt { return rs.Latest("") }
+
+// Latest returns the last attempt of the task's course, if it has that outcome.
+func (rs Records) Latest(outcome Outcome) *Attempt {
 	for _, r := range slices.Backward(rs) {
 		if r.For != Course || !r.counts() {
 			continue
 		}
-		if r.Outcome != "" {
+		if r.Outcome != outcome {
 			break
 		}
 		return rs.Attempt(r.Attempt)

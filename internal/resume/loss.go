@@ -22,7 +22,9 @@ type Loss struct {
 func (l Loss) rest() []contract.Step { return l.Steps[l.Progress.Done():] }
 
 // OnlySuccessLeft reports whether every step is done.
-func (l Loss) OnlySuccessLeft() bool { return !l.NewSteps && l.Progress.Done() > 0 && len(l.rest()) == 0 }
+func (l Loss) OnlySuccessLeft() bool {
+	return !l.NewSteps && l.Progress.Done() > 0 && len(l.rest()) == 0
+}
 
 // Hopeless returns the stop for a task that no new page can help.
 func (l Loss) Hopeless() *stop.Stop {
