@@ -110,7 +110,7 @@ func placeOf(snap *ui.Snapshot, anchor *ui.Node, among []candidate, isBox bool) 
 	for from, box := anchor, anchor; box != nil; from, box = box, box.Parent {
 		var inside []candidate
 		for _, c := range among {
-			if box.Contains(c.node) && (c.node != anchor || c.node.Control) {
+			if (box.Contains(c.node) && (c.node != anchor || c.node.Control)) || inRestOfRow(box, c.node) {
 				inside = append(inside, c)
 			}
 		}
@@ -129,6 +129,13 @@ func placeOf(snap *ui.Snapshot, anchor *ui.Node, among []candidate, isBox bool) 
 		return place{box, anchor, inside}, len(inside) > 0
 	}
 	return place{}, false
+}
+
+// inRestOfRow reports whether a node is in another piece of a row that pinned columns have split.
+func inRestOfRow(row, n *ui.Node) bool {
+	isGrid := func(up *ui.Node) bool { return up.Role == "grid" || up.Role == "treegrid" || up.Role == "table" }
+	piece := n.Closest(func(up *ui.Node) bool { return up.Role == "row" })
+	return row.Role == "row" && row.Row != 0 && piece != nil && piece.Row == row.Row && piece.Parent != row.Parent && piece.Closest(isGrid) == row.Closest(isGrid)
 }
 
 // section returns the part of the document that a heading owns, as a range of Order.

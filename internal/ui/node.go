@@ -50,6 +50,7 @@ type Node struct {
 	End      int    `json:"-"` // the index after its last descendant
 	Role     string `json:"role"`
 	Level    int    `json:"level"`   // of a heading
+	Row      int    `json:"row"`     // its number in a grid, which the pieces of a row with pinned columns share
 	Shape    string `json:"shape"`   // equal for siblings that are built alike
 	Repeats  bool   `json:"repeats"` // a sibling has its shape
 	Size     int    `json:"size"`    // how many characters it holds

@@ -12,12 +12,15 @@ const ALIGNMENTS = [["center", 0], ["end", 0], ["start", 0], ["center", 0.14], [
  * @returns {boolean} whether a click on `hit` is a click on `el`
  */
 function reaches(el, hit, exact = true) {
-  if (!hit) return false;
+  if (!hit || el instanceof HTMLAreaElement) return hit === el;
+  if (labelsShape(el, hit)) return true;
   const owner = closest(hit, (each) => each === el || (each instanceof HTMLLabelElement && each.control === el) || each === faceOf(el) || (exact && isControl(each)));
   if (owner === el || (owner && (owner === faceOf(el) || (owner instanceof HTMLLabelElement && owner.control === el)))) return true;
   // A wrapper that is nothing but one control is clicked through that control.
   if (owner && holds(el, owner) && ((!isControl(el) && entryOf(owner).text === entryOf(el).text) || widgetOf(owner) === el || owner.matches("[aria-readonly=true]") || nameOf(owner) === nameOf(el))) return true;
-  // A transparent file input is laid over a drawn button to take its clicks.
+  // A transparent file input needs no clicks, so its own button may lie over it.
+  if (!exact && el.matches("input[type=file]") && holds(parentOf(el) ?? el, hit) && !isBehind(el)) return true;
+  // One is also laid over a drawn button to take its clicks.
   if (hit.matches("input[type=file]") && isErased(hit) && !el.matches(FIELD) && rectOf(hit).height < rectOf(el).height + 200) return true;
   // What lets the pointer through hands its clicks to the control around it.
   if (styleOf(el).pointerEvents === "none" && !isControl(el) && holds(hit, el) && (isControl(hit) || reacts(hit))) return true;
@@ -71,7 +74,7 @@ async function aim(el, { exact = true, centred = false, align = 0 }) {
       index();
       if (!(face = el.isConnected ? faceOf(el) : null)) return { why: "no longer visible" };
     }
-    for (const point of pointsOn(el, face, centred)) {
+    for (const point of [...pointsOn(el, face, centred), ...pointsOnShape(el, face)]) {
       const hit = elementAt(point.x, point.y);
       if (reaches(el, hit, exact)) return point;
       if (hit && !holds(hit, el) && (turn <= 1 || !cover)) cover = hit;

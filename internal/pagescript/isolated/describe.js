@@ -6,6 +6,7 @@ function outline({ el, text }) {
   return {
     role: roleOf(el) || undefined,
     level: levelOf(el) || undefined,
+    row: Number(el.ariaRowIndex) || undefined,
     size: text.length,
     shape: small ? shapeOf(el) : undefined,
     repeats: (small && repeats(el)) || undefined,
@@ -75,7 +76,6 @@ function describe(el, rivals, passage) {
   };
   if (!face) return { ...common, hidden: true, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
 
-  const href = role === "link" || role === "tab" ? (el.getAttribute("href") ?? "").trim() : "";
   const form = formOf(el);
   const labelled = labelledBy(el);
   const context = contextOf(el);
@@ -89,7 +89,7 @@ function describe(el, rivals, passage) {
     typed: (context && [...(rowAround(el)?.querySelectorAll("input") ?? [])].some((field) => field.value === context)) || undefined,
     rowPrint: rowPrintOf(el),
     box: boxOf(face, passage),
-    href: /^(#?|javascript:.*)$/is.test(href) ? undefined : /** @type {HTMLAnchorElement} */ (el).href,
+    href: role === "link" || role === "tab" ? addressOf(el) : undefined,
     labelFor: labelled ? idOf(labelled) : undefined,
     form: form === el ? undefined : idOf(form),
     submits: ((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && /^(submit|image)$/.test(el.type)) || undefined,

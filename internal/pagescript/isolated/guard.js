@@ -111,6 +111,7 @@ function noteEdit(event) {
 function listenForInput() {
   for (const type of INPUT_EVENTS) addEventListener(type, checkInput, true);
   addEventListener("input", noteEdit, true);
+  for (const type of ["dragover", "drop"]) addEventListener(type, noteDrag, true);
   for (const type of ["input", "change", "load", "DOMContentLoaded", "popstate", "hashchange", "toggle", `${channel}tick`]) addEventListener(type, announceChange, true);
 }
 

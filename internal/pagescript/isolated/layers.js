@@ -81,6 +81,7 @@ function layerOf(el) {
 function faceOf(el) {
   const editor = editorAround(el);
   if (editor) return editor;
+  if (el instanceof HTMLAreaElement) return pictureOf(el);
   if (isVisible(el)) return el;
   if (!(el instanceof HTMLInputElement || el instanceof HTMLSelectElement)) return null;
   const parent = parentOf(el);

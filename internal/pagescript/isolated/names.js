@@ -61,7 +61,7 @@ function contentName(el, named, evenHidden) {
 
 /** @param {Element} el */
 function titleChild(el) {
-  const tag = TITLE_CHILD[el.localName];
+  const tag = el instanceof SVGElement ? "title" : TITLE_CHILD[el.localName];
   const child = tag && [...el.children].find((each) => each.localName === tag);
   return child ? contentName(child, el, tag === "title") : "";
 }

@@ -99,7 +99,7 @@ function findSectionEnds(anchors, wanted) {
 /** @param {Entry} entry @param {Wanted} wanted */
 function findControls(entry, wanted) {
   const { el } = entry;
-  if (isUnrendered(el) && !el.matches("input, select")) return;
+  if (isUnrendered(el) && !el.matches("input, select, area")) return;
   const role = roleOf(el);
   const control = isControl(el) || entry.fields[0] === el;
   const live = (/^(alert|status)$/.test(role) || el.hasAttribute("aria-live") || ALERTING.test(`${el.getAttribute("class")} ${el.getAttribute("id")}`))
@@ -108,7 +108,7 @@ function findControls(entry, wanted) {
   else if (control || /^(heading|dialog|alertdialog|table|grid)$/.test(role) || isPlainControl(entry)) {
     if (faceOf(el) && !wanted.has(el)) wanted.set(el, {});
   }
-  if (el.localName === "select" || el.localName === "svg" || isRichText(el)) return;
+  if (el.localName === "select" || (el.localName === "svg" && !entry.text && !entry.attrs) || isRichText(el)) return;
   for (const kid of entry.kids) findControls(kid, wanted);
 }
 

@@ -35,7 +35,7 @@ function computeRole(el) {
   if (blank && !el.matches("a[href], button, input, select, textarea")) return "";
   if (el instanceof HTMLInputElement) return el.list ? "combobox" : (INPUT_ROLES[el.type] ?? "textbox");
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? "listbox" : "combobox";
-  if (el.localName === "a" || el.localName === "area") return el.hasAttribute("href") ? "link" : "";
+  if (el.localName === "a" || el.localName === "area") return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
   if (el instanceof HTMLTableElement && el.tHead && otherHalf(el)) return "rowgroup";
   if (el.localName === "th") return el.getAttribute("scope") === "row" || el.parentElement?.querySelector("td:not(:empty)") ? "rowheader" : "columnheader";
   return isRichText(el) ? "textbox" : (TAG_ROLES[el.localName] ?? "");

@@ -55,7 +55,7 @@ function onElement(call) {
 /** @returns {Record<string, (args: any) => unknown>} */
 function calls() {
   return {
-    observe, prepare, sweep, nextFrame, lowerGuard,
+    observe, prepare, comeToRest, claimedDrag, sweep, nextFrame, lowerGuard,
     afterKey, saveStorage, restoreStorage, watchPerson, lines, prepareAt,
     beginAction: () => tellMain("action"),
     carryOut: (/** @type {{frame: string, x: number, y: number, device?: string}} */ args) => {

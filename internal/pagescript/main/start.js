@@ -24,6 +24,8 @@ function start(channel) {
   });
   followRequests();
 
+  replacePickers(`${channel}action`);
+
   /** @type {WeakSet<object>} */
   const clickable = new WeakSet();
   wrap(EventTarget.prototype, "addEventListener", (native, self, args) => {

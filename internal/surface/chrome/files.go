@@ -1,7 +1,9 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -51,6 +53,9 @@ func (p *prepared) attach(ctx context.Context) error {
 	} else {
 		c, err := p.openChooser(ctx)
 		if c == nil {
+			if errors.Is(err, errNoChooser) {
+				err = p.dropFiles(ctx, params["files"])
+			}
 			return err
 		}
 		if c.Mode == "selectSingle" && len(a.Files) > 1 {
@@ -74,14 +79,42 @@ func (p *prepared) openChooser(ctx context.Context) (c *chooser, err error) {
 	if err = p.click(ctx); err != nil {
 		return nil, err
 	}
-	s.settleFor(ctx, chooserGrace, func() bool {
+	grace := chooserGrace
+	if p.action.Node.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts }) == nil {
+		grace /= 6 // nothing there listens for clicks
+	}
+	s.settleFor(ctx, grace, func() bool {
 		c = s.input.chooser
 		return c != nil || (s.input.reached != nil && !*s.input.reached)
 	})
 	if c == nil {
-		return nil, &ui.Rejected{Why: "it was clicked, and opened no file chooser"}
+		return nil, errNoChooser
 	}
 	return c, nil
+}
+
+var errNoChooser = &ui.Rejected{Why: "it was clicked, and opened no file chooser; nor does it take a drop"}
+
+// dropFiles gives files to a zone that takes them by drop alone. Anywhere else, a drop would open them as a page.
+func (p *prepared) dropFiles(ctx context.Context, paths any) error {
+	data, err := json.Marshal(cdp.Params{"items": []any{}, "files": paths, "dragOperationsMask": 1})
+	if err != nil {
+		return err
+	}
+	claimed := func(event string, commands ...command) (ok bool) {
+		if err = p.dispatch(ctx, commands...); err == nil {
+			err = p.doc.call(ctx, "claimedDrag", cdp.Params{"type": event}, &ok)
+		}
+		return ok
+	}
+	over := dragEvent("dragOver", p.at, data)
+	if !claimed("dragover", dragEvent("dragEnter", p.at, data), over, over) {
+		return cmp.Or(err, p.dispatch(ctx, dragEvent("dragCancel", p.at, data)), error(errNoChooser))
+	}
+	if !claimed("drop", dragEvent("drop", p.at, data)) {
+		return cmp.Or(err, error(errNoChooser))
+	}
+	return nil
 }
 
 type downloadState struct {

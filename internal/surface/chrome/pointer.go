@@ -91,7 +91,7 @@ func (p *prepared) drag(ctx context.Context) error {
 	defer s.conn.Send(p.doc.tab.wire, "Input.setInterceptDrags", intercept(false).params)
 	err := p.dispatch(ctx, intercept(true), p.mouse("mouseMoved", p.at, "none", 0), p.mouse("mousePressed", p.at, "left", 1))
 	if err == nil {
-		err = p.doc.call(ctx, "nextFrame", nil, nil)
+		err = p.doc.call(ctx, "comeToRest", nil, nil)
 	}
 	missed := false
 	s.locked(func() { missed = s.input.reached != nil && !*s.input.reached })
@@ -137,9 +137,18 @@ func (p *prepared) drag(ctx context.Context) error {
 		}
 		return errors.Join(err, p.dispatch(ctx, p.mouse("mouseMoved", p.at, "left", 0), cancel))
 	}
-	for i := 1; i <= dragSteps+1 && err == nil; i++ {
-		share := min(1, float64(i)/dragSteps)
+	for i := 1; i <= dragSteps && err == nil; i++ {
+		share := float64(i) / dragSteps
 		err = move(spot{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share})
+	}
+	// A list ignores the pointer while its rows make room, so the last move is made again once they stand still.
+	for _, nudge := range []float64{1, 0} {
+		if err == nil {
+			err = p.doc.call(ctx, "comeToRest", nil, nil)
+		}
+		if err == nil {
+			err = move(spot{X: to.X + nudge, Y: to.Y})
+		}
 	}
 	switch {
 	case err != nil:

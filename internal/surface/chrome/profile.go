@@ -12,11 +12,13 @@ const nowhere = "https://localhost:1"
 var deadEnds = []string{"--gaia-url=" + nowhere, "--component-updater=url-source=" + nowhere}
 
 // preferences stop suggestions, guessed connections and dictionary downloads, and the bubbles that offer to keep what was typed.
+// They make a PDF a download, as the viewer's page can be neither read nor saved.
 const preferences = `{
 	"search": {"suggest_enabled": false},
 	"net": {"network_prediction_options": 2},
 	"browser": {"enable_spellchecking": false},
 	"signin": {"allowed": false, "allowed_on_next_startup": false},
+	"plugins": {"always_open_pdf_externally": true},
 	"credentials_enable_service": false,
 	"profile": {"password_manager_leak_detection": false},
 	"autofill": {"profile_enabled": false, "credit_card_enabled": false}

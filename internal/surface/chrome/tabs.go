@@ -60,7 +60,7 @@ func (ts *tabSet) addTab(event attachment, opener *tab) {
 }
 
 func (ts *tabSet) metrics() cdp.Params {
-	return cdp.Params{"width": ts.width, "height": ts.height, "deviceScaleFactor": 1, "mobile": false}
+	return cdp.Params{"width": ts.width, "height": ts.height, "screenWidth": ts.width, "screenHeight": ts.height, "deviceScaleFactor": 1, "mobile": false}
 }
 
 // dropTab forgets a tab that has closed. Its opener, or else the latest tab, takes its place.

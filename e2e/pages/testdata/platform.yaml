@@ -1,0 +1,49 @@
+- name: links and titles and thin shapes and labels of an SVG
+  page: |
+    <svg width=400 height=220><a href="#one" onclick="saw('link')"><text x=5 y=15>Harbour</text></a>
+    <rect x=80 width=30 height=30 style="cursor:pointer" onclick="saw('titled')"><title>Spring</title></rect>
+    <path role=button aria-label=Rim d="M10 50 H200 V200" fill=none stroke=red stroke-width=4 onclick="saw('thin')" />
+    <g><rect x=250 width=100 height=30 fill=tan onmousedown="saw('node')" /><g><text x=260 y=20 style="pointer-events:none">Timer</text></g></g></svg>
+  steps: "[{click: Harbour}, {click: Spring}, {click: Rim}, {click: Timer}]"
+  saw: [link, titled, thin, node]
+- name: an area of an image map
+  page: |
+    <img src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>" width=200 height=200 usemap=#plan>
+    <map name=plan><area shape=circle coords=170,170,12 href=#well alt=Well onclick="saw('well')"><area shape=default href=#yard alt=Yard onclick="saw('yard')"></map>
+  steps: "[{click: Well}]"
+  saw: [well]
+- name: a control in a row that pinned columns split
+  page: |
+    <div role=grid style="display:flex"><div><p role=row aria-rowindex=1><b role=gridcell>Oak</b><p role=row aria-rowindex=2><b role=gridcell>Elm</b></div>
+    <div><p role=row aria-rowindex=1><button onclick="saw('oak')">Fell</button><p role=row aria-rowindex=2><button onclick="saw('elm')">Fell</button></div></div>
+  steps: "[{click: {name: Fell, within: Elm}}]"
+  saw: [elm]
+- name: the screen holds the window
+  page: <script>saw(screen.width >= innerWidth && screen.height >= innerHeight)</script>
+  steps: "[{wait: {url: /}}]"
+  saw: ["true"]
+- name: the file pickers of scripts
+  more: "scope: {read: [.], write: [.]}"
+  files: {in.txt: abc}
+  page: |
+    <button onclick="showOpenFilePicker().then(([h]) => h.getFile()).then((f) => f.text()).then((t) => show(window.kept = t))">Load</button>
+    <button onclick="showSaveFilePicker().then((h) => h.createWritable()).then(async (w) => { await w.write(kept + 'def'); await w.write({type: 'write', position: 1, data: 'X'}); await w.close() })">Store</button>
+  steps: "[{upload: Load, value: in.txt, expect: {text: abc}}, {download: Store, to: out.txt}]"
+  wrote: {out.txt: aXcdef}
+- name: a zone that takes only drops and words that take none
+  more: "scope: {read: [.]}"
+  files: {in.txt: abc}
+  page: <p ondragover="return false" ondrop="saw(event.dataTransfer.files[0].name); return false">Bring files</p><p>Just words
+  steps: "[{upload: Bring files, value: in.txt}, {upload: Just words, value: in.txt}]"
+  reason: value_rejected
+  saw: [in.txt]
+- name: a drag that starts only after a hold
+  page: |
+    <p onpointerdown="window.t = setTimeout(() => window.held = true, 300)">Card</p><p style="margin-top:80px" onpointerup="saw(window.held)">Bin</p>
+    <script>onpointermove = () => clearTimeout(window.t)</script>
+  steps: "[{drag: Card, to: Bin}]"
+  saw: ["true"]
+- name: what a button copies can be pasted
+  page: <button onclick="navigator.clipboard.writeText('k7').then(() => show('Taken'))">Take</button><label>Here <input oninput="saw(value)"></label>
+  steps: "[{click: Take, expect: {text: Taken}}, {press: ControlOrMeta+V, in: Here}]"
+  saw: [k7]
