@@ -26,26 +26,39 @@ func prompt(t *testing.T, o testkit.Outcome) testkit.Outcome {
 	return o
 }
 
+// healthy shows that a fault has not spread.
+func healthy(w *world) { w.run("", "start: $URL/fine\nsteps: [{click: B, expect: {text: Did b}}]") }
+
+// TestPagesThatHang waits out the time after which a page counts as lost, for all its pages at once.
+func TestPagesThatHang(t *testing.T) {
+	t.Parallel()
+	// A request that blocks the page costs no processor time, as a loop would.
+	const block = `<script>function block() { const r = new XMLHttpRequest(); r.open("GET", "/do/c?hold", false); r.send(); }</script>`
+	const hang = block + `<button onclick="block(); show('Back')">Hang</button>`
+	home := testkit.NewHome(t)
+	hung, submitted, busy := newWorld(t, home, hang, "/fine", buttons), newWorld(t, home, hang), newWorld(t, home, hang)
+	loading := newWorld(t, home, block+`<script>block()</script>`)
+	callers := []*testkit.Process{
+		hung.start(`steps: [{click: Hang, timeout: 5s}]`), submitted.start(`steps: [{click: Hang, effect: submit, timeout: 5s}]`),
+		loading.start("steps: [{click: A, timeout: 40s}]"), busy.start(`steps: [{click: Hang, expect: {text: Back}, timeout: 4s}]`),
+	}
+	busy.await("GET c")
+	time.Sleep(9 * time.Second) // beyond the step's time
+	busy.gate <- struct{}{}
+	callers[3].Outcome().Want(t, "")
+
+	says(t, callers[0].Outcome().Want(t, api.DriverLost).Message, "stopped answering")
+	submitted.resume(api.OutcomeUnknown, callers[1].Outcome().Want(t, api.OutcomeUnknown))
+	submitted.saw("GET c")
+	if o := callers[2].Outcome(); o.Reason != api.DriverLost && o.Reason != api.NavigationFailed {
+		t.Errorf("a page that hangs as it loads gave %s", o.Stdout)
+	}
+	healthy(hung)
+	hung.saw("GET c", "POST b")
+}
+
 func TestPagesThatFail(t *testing.T) {
 	story := stories(t)
-	// healthy shows that the fault has not spread.
-	healthy := func(w *world) { w.run("", "start: $URL/fine\nsteps: [{click: B, expect: {text: Did b}}]") }
-	const hang = `<button onclick="saw('hang'); for (;;);">Hang</button>`
-	story("a hung renderer", hang, func(t *testing.T, w *world) {
-		o := prompt(t, w.run(api.DriverLost, `steps: [{click: Hang, timeout: 2s}]`))
-		says(t, o.Message, "stopped answering")
-		healthy(w)
-		w.saw("hang", "POST b")
-	}, "/fine", buttons)
-	story("a renderer that hangs on a submit", hang, func(t *testing.T, w *world) {
-		o := prompt(t, w.run(api.OutcomeUnknown, `steps: [{click: Hang, effect: submit, timeout: 2s}]`))
-		w.resume(api.OutcomeUnknown, o)
-		w.saw("hang")
-	})
-	story("a page that hangs as it loads", `<script>for (;;);</script>`, func(t *testing.T, w *world) {
-		prompt(t, w.run(api.DriverLost, "start: $URL/fine\nsteps: [{goto: /, timeout: 2s}, {click: A, timeout: 2s}]"))
-		healthy(w)
-	}, "/fine", buttons)
 	story("a crashed renderer", buttons, func(t *testing.T, w *world) {
 		caller := w.start(heldThenB)
 		w.await("POST c")

@@ -187,7 +187,7 @@ func (d *Driver) Size(ctx context.Context, viewport string) error {
 	if err != nil || d.navigator == nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, answerTime)
+	ctx, cancel := context.WithTimeout(ctx, AnswerTime)
 	defer cancel()
 	return d.navigator.Resize(ctx, width, height)
 }

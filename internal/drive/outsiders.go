@@ -48,7 +48,7 @@ func (d *Driver) forCaller(ctx context.Context, class progress.Class, what strin
 		d.log.Update(func(p *progress.Progress) { p.Route.Stuck = true })
 	}
 	out := outgoing{class: class, send: func(ctx context.Context) (bool, error) { return true, send(ctx) }}
-	_, err := d.transmit(ctx, d.log.Add(record), api.Event{Text: what}, out, max(contract.DefaultTimeout, answerTime))
+	_, err := d.transmit(ctx, d.log.Add(record), api.Event{Text: what}, out, max(contract.DefaultTimeout, AnswerTime))
 	return err
 }
 

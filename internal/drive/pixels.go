@@ -23,12 +23,8 @@ type Pixels interface {
 	Crop(n *ui.Node) []byte
 }
 
-const (
-	// readingTime bounds one reading of the pixels, which a step's own time does not cover.
-	readingTime = time.Minute
-	// slowReading is the least that is given back to the step, like time spent in a model.
-	slowReading = 500 * time.Millisecond
-)
+// readingTime bounds one reading of the pixels, which a step's own time does not cover.
+const readingTime = time.Minute
 
 // Pixels returns those of the surface.
 func (d *Driver) Pixels() (Pixels, error) {
@@ -63,12 +59,7 @@ func (s *Screen) observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) 
 	}
 	reading, cancel := context.WithTimeout(context.WithoutCancel(ctx), readingTime)
 	defer cancel()
-	began := time.Now()
-	err = pixels.See(reading, q, snap)
-	if took := time.Since(began); took > slowReading {
-		s.Extend(took)
-	}
-	if err == nil {
+	if err = pixels.See(reading, q, snap); err == nil {
 		err = hideMoved(reading, s.driver.surface, snap)
 	}
 	if errors.As(err, new(*ui.NotReady)) {

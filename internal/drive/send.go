@@ -61,7 +61,7 @@ func (s *Step) send(ctx context.Context, out outgoing) error {
 	if first {
 		s.attempt.Store(int64(n))
 	}
-	limit := max(s.limit, answerTime) + time.Duration(len(strings.Join(s.Spec.Values, "")))*keyTime
+	limit := max(s.limit, AnswerTime) + time.Duration(len(strings.Join(s.Spec.Values, "")))*keyTime
 	sent, err := d.transmit(ctx, n, api.Event{Step: s.Label(), Text: out.what, Found: cmp.Or(s.Found, record.Control)}, out, limit)
 	if s.sent = s.sent || (sent && own); first && !sent {
 		s.attempt.Store(0)

@@ -8,8 +8,10 @@ import (
 
 const (
 	longestSettle = 3 * time.Second
-	// answerTime is how long a page has to answer a call that is made just before a deadline.
-	answerTime = 1500 * time.Millisecond
+	// AnswerTime is how long a page may answer nothing before it counts as lost. A step's deadline is not a hang.
+	AnswerTime = 30 * time.Second
+	// slowAnswer is the least wait for an answer that is given back to the step: the page was busy, and did not use it.
+	slowAnswer = time.Second
 )
 
 // ErrTimeout ends a wait. The error that wraps it says what was waited for.
@@ -30,6 +32,7 @@ func InTime(err error) error {
 type Timer struct {
 	limit           time.Duration
 	began, deadline time.Time
+	forgiven        time.Duration
 	waits           int
 	allotted        bool
 }
@@ -59,7 +62,15 @@ func (t *Timer) Left() time.Duration { return time.Until(t.deadline) }
 // Limit is the time for each phase.
 func (t *Timer) Limit() time.Duration { return t.limit }
 
-// bounded gives a call to the surface until the deadline, after which the page counts as hung.
-func (t *Timer) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, max(t.Left(), answerTime))
+// bounded is for one call to the surface. The function ends it.
+func (t *Timer) bounded(ctx context.Context) (context.Context, func()) {
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, max(t.Left(), AnswerTime))
+	return ctx, func() {
+		// A page that is always slow must not keep its step alive for ever.
+		if took := time.Since(began); took > slowAnswer && t.forgiven < AnswerTime {
+			t.deadline, t.forgiven = t.deadline.Add(took), t.forgiven+took
+		}
+		cancel()
+	}
 }

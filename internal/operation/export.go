@@ -26,7 +26,7 @@ func export(ctx context.Context, s Step) error {
 	if _, err := s.Settle(ctx, ui.Query{}); err != nil {
 		return err
 	}
-	calling, cancel := context.WithTimeout(ctx, s.Limit())
+	calling, cancel := context.WithTimeout(ctx, max(s.Limit(), drive.AnswerTime))
 	defer cancel()
 	data, err := exported(calling, s)
 	if err != nil {
