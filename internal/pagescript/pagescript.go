@@ -14,13 +14,18 @@ import (
 //go:embed isolated/*.js main/*.js
 var files embed.FS
 
+// WorkerFence is a function for a service worker: (channel, whether it is out of scope).
+//
+//go:embed worker/fence.js
+var WorkerFence string
+
 const (
-	// Call is the function that reaches the isolated script: (document serial, method, JSON) → JSON.
-	Call = `function(serial, method, args) { return errandCall(serial, method, args); }`
+	// Call is the function that reaches the isolated script: (document serial, method, JSON, step) → JSON.
+	Call = `function(serial, method, args, step) { return errandCall(serial, method, args, step); }`
 	// Binding is the function through which the isolated script reports.
 	Binding = "errandReport"
-	// PollingMark is on the stack of a request that no action set going.
-	PollingMark = "errandPolling"
+	// CauseMark is on the stack of a request whose cause is known, followed by its step; or by nothing, for the background.
+	CauseMark = "errandCause"
 	// IDSpan is how many node ids each document serial covers.
 	IDSpan = 100_000_000
 )

@@ -26,6 +26,8 @@ type Query struct {
 	Details bool `json:"details,omitempty"`
 	// Tabs asks for Snapshot.Tabs, which the loop fills in.
 	Tabs bool `json:"-"`
+	// Gist asks for Signs.Gist.
+	Gist bool `json:"gist,omitempty"`
 	// Focus asks for the element that has the keyboard.
 	Focus bool `json:"focus,omitempty"`
 }
@@ -65,6 +67,7 @@ type Snapshot struct {
 	// Opaque is set when the window in front tells nothing of its content.
 	Opaque bool
 	Busy   Activity
+	Signs  Signs
 
 	byID map[ID]*Node
 }

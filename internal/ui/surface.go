@@ -69,25 +69,6 @@ type Tab struct {
 	Current        bool
 }
 
-// A Write is a request that may change something on a server in scope.
-type Write struct {
-	Method, URL string
-	Pending     bool
-	Status      int
-	Failure     string
-}
-
-// Traffic shows the requests that a step causes.
-type Traffic interface {
-	// BeginStep starts a new list of writes, and sets the answer to the next
-	// dialog. Until the next step, a write waits for beforeWrite, if there is
-	// one, and is not sent if that fails.
-	BeginStep(answer *contract.Dialog, beforeWrite func() error)
-	Writes() []Write
-	// Notes returns, once, what the caller should hear of: closed alerts, stray downloads.
-	Notes() []string
-}
-
 // A Fence keeps a surface inside a scope.
 type Fence interface {
 	// Guard starts a stretch of work, and ends a takeover. With release, it
@@ -105,6 +86,8 @@ type Download struct {
 	// Name is the server's suggestion, and is not to be trusted.
 	Name, Path   string
 	Done, Failed bool
+	// Status is that of the request whose answer the page made the file from, if it did.
+	Status int
 }
 
 // Downloads receives files into a private folder.

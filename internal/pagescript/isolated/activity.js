@@ -7,9 +7,13 @@ const LOAD_GRACE_MS = 500;
 const REFRESH = "meta[http-equiv=refresh i]";
 
 let channel = "";
+/** The step under way, as the surface counts them. */
+let currentStep = 0;
 let changeWanted = false;
 /** @type {string} the main script's latest answer */
 let timerOwner = "";
+/** @type {object[]} */
+let deferredTimers = [];
 
 /** @type {{at: number, nodes: Node[]}[]} where text was written lately */
 const written = [];
@@ -45,7 +49,12 @@ function announceChange() {
 
 /** @param {string} topic */
 function tellMain(topic) {
-  dispatchEvent(new Event(channel + topic));
+  dispatchEvent(new CustomEvent(channel + topic, { detail: currentStep }));
+}
+
+function beginAction() {
+  forgetSigns();
+  tellMain("action");
 }
 
 /** @returns {Element[]} what finite animations are moving, showing or hiding */
@@ -75,6 +84,7 @@ function isLoading() {
 /** @param {Set<Element>} observed @returns {{loading: boolean, timers: boolean, other: boolean}} */
 function activity(observed) {
   timerOwner = "";
+  deferredTimers = [];
   tellMain("ask");
   const moving = animated();
   const refresh = (document.head?.querySelector(REFRESH) ?? index().special.find((el) => el.matches(REFRESH)))?.getAttribute("content");

@@ -43,7 +43,7 @@ function isUnchanged(el, choice) {
 function raiseGuard(el, choice, device) {
   guard = { el, choice, device, until: performance.now() + GUARD_MS, edited: [] };
   gathering = null;
-  tellMain("action");
+  beginAction();
 }
 
 /** @param {Guard} raised @param {Event} event @returns {boolean} */
@@ -112,6 +112,7 @@ function listenForInput() {
   for (const type of INPUT_EVENTS) addEventListener(type, checkInput, true);
   addEventListener("input", noteEdit, true);
   for (const type of ["dragover", "drop"]) addEventListener(type, noteDrag, true);
+  addEventListener("invalid", noteInvalid, true);
   for (const type of ["input", "change", "load", "DOMContentLoaded", "popstate", "hashchange", "toggle", `${channel}tick`]) addEventListener(type, announceChange, true);
 }
 

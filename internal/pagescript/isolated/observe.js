@@ -15,6 +15,7 @@
  * @property {boolean} [controls]
  * @property {boolean} [details]
  * @property {boolean} [focus]
+ * @property {boolean} [gist]
  */
 /** @typedef {Map<Element, {alert?: string, passage?: string, stamps?: Record<string, string>, selectors?: string[]}>} Wanted */
 
@@ -216,5 +217,5 @@ function observe(query) {
     if (el) values[id] = stateOf(el);
   }
   wantChange();
-  return { url: location.href, title: document.title, language: document.documentElement?.lang, nodes, values, partial, omitted, ...activity(shown) };
+  return { url: location.href, title: document.title, language: document.documentElement?.lang, nodes, values, partial, omitted, ...activity(shown), signs: signs(query.gist) };
 }

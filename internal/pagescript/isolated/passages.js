@@ -81,14 +81,15 @@ function passageOf({ el, text }, words, whole) {
   return [...new Set(parts)].filter((part) => fold(part).includes(whole)).join(" … ");
 }
 
-/** @param {Element} el @param {string[]} words @returns {string} the identity of the text nodes that carry the words */
+/** @param {Element} el @param {string[]} words @returns {string} the identity of the text nodes that carry the words, unless the background wrote them */
 function stampOf(el, words) {
-  /** @type {(node: Node) => number[]} */
+  /** @type {(node: Node) => Node[]} */
   const carriers = (node) => {
     if (node instanceof Element) return words.some((word) => entryOf(node).text.includes(word)) ? [...childrenOf(node)].flatMap(carriers) : [];
-    return node instanceof Text && words.some((word) => fold(node.data).includes(word)) ? [idOf(node)] : [];
+    return node instanceof Text && words.some((word) => fold(node.data).includes(word)) ? [node] : [];
   };
-  return carriers(el).slice(0, 8).join();
+  const nodes = carriers(el).slice(0, 8);
+  return nodes.length && nodes.every(isAmbient) ? "ambient" : nodes.map(idOf).join();
 }
 
 /** What a read, a comparison or an exact condition needs. @param {Element} el */

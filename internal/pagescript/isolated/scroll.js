@@ -64,7 +64,7 @@ async function sweep({ restart }) {
       el.scrollTo({ top: lane.home, behavior: "instant" });
       continue;
     }
-    tellMain("action");
+    beginAction();
     await nextFrame();
     await nextTask();
     // Intersection observers report a frame later.

@@ -56,8 +56,8 @@ function onElement(call) {
 function calls() {
   return {
     observe, prepare, comeToRest, claimedDrag, sweep, nextFrame, lowerGuard,
-    afterKey, saveStorage, restoreStorage, watchPerson, lines, prepareAt,
-    beginAction: () => tellMain("action"),
+    afterKey, saveStorage, restoreStorage, watchPerson, lines, prepareAt, veilFrames, unveilFrames,
+    beginAction,
     carryOut: (/** @type {{frame: string, x: number, y: number, device?: string}} */ args) => {
       const point = carryOut(args);
       if (args.device && !("why" in point)) raiseGuard(null, {}, args.device);
@@ -102,6 +102,8 @@ function start(name) {
       if (shadow instanceof ShadowRoot) adoptRoot(shadow);
     }],
     ["timers", (/** @type {CustomEvent} */ event) => { timerOwner = event.detail; }],
+    ["deferred", (/** @type {CustomEvent} */ event) => { deferredTimers = event.detail ?? []; }],
+    ["report", (/** @type {CustomEvent} */ event) => report({ socket: event.detail?.socket, handed: event.detail?.handed })],
   ];
   const subscribe = () => {
     listenForInput();
@@ -112,8 +114,9 @@ function start(name) {
   let root = null;
 
   Object.assign(globalThis, {
-    /** @type {(serial: number, method: string, args: string) => string | Promise<string>} */
-    errandCall(serial, method, args) {
+    /** @type {(serial: number, method: string, args: string, step: number) => string | Promise<string>} */
+    errandCall(serial, method, args, step) {
+      currentStep = step;
       idBase = serial * 100_000_000;
       if (root !== document.documentElement) subscribe();
       root = document.documentElement;

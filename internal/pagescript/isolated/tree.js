@@ -141,6 +141,7 @@ function absorb(records) {
   if (!records.length) return;
   mutations++;
   noteWritten(records);
+  noteChanges(records);
   if (records.length > 5000) entries = new WeakMap();
   else {
     for (const record of records) {
@@ -154,6 +155,7 @@ function absorb(records) {
 
 /** @param {Node} root */
 function watch(root) {
+  unsearched.add(root);
   observer ??= new MutationObserver(absorb);
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
 }

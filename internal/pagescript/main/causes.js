@@ -1,9 +1,11 @@
-// Follows timers and requests back to what caused them, to tell the work of the
+// Follows timers back to what caused them, to tell the work of the
 // last action from polling. Built-ins are taken now, as the page may replace them.
 
 /**
  * @typedef {object} Cause
  * @property {number} action the action at the root of the chain; 0 for none
+ * @property {number} step that action's step, as the surface counts them
+ * @property {boolean} answered whether a request's answer is on the chain
  * @property {string[]} chain the timers and requests that led here
  * @property {boolean} recurring
  */
@@ -24,11 +26,14 @@ const pending = new Map();
 /** @type {Cause | null} */
 let running = null;
 let lastAction = 0;
+let lastStep = 0;
 let lastSignOfLife = 0;
 /** Whether a script has waited for a frame, perhaps to move something, since that was last asked. */
 const frame = { wanted: false };
 
-function beginAction() {
+/** @param {Event} event */
+function beginAction(event) {
+  lastStep = Number(/** @type {CustomEvent} */ (event).detail);
   lastAction++;
   running = null;
   lastSignOfLife = clock();
@@ -62,9 +67,12 @@ function enter(cause) {
  * @returns {Cause}
  */
 function causeOf(link, repeats) {
-  if (!running) return { action: clock() - lastSignOfLife < AFTERMATH_MS ? lastAction : 0, chain: [link], recurring: false };
+  if (!running) {
+    const recent = clock() - lastSignOfLife < AFTERMATH_MS;
+    return { action: recent ? lastAction : 0, step: recent ? lastStep : 0, answered: false, chain: [link], recurring: false };
+  }
   const before = running.chain.filter((each) => each === link).length;
-  return { action: running.action, chain: running.chain.slice(-15).concat(link), recurring: running.recurring || before >= repeats };
+  return { ...running, chain: running.chain.slice(-15).concat(link), recurring: running.recurring || before >= repeats };
 }
 
 /**
@@ -93,95 +101,30 @@ function followTimers(onTimerEnd) {
       if (name === "setInterval" && lastAction === 0) cause.recurring = true;
       args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
         enter(cause);
-        if (name === "setInterval") cause = { action: cause.action, chain: cause.chain, recurring: true };
+        if (name === "setInterval") putOff(id, (cause = { ...cause, recurring: true }), delay);
+        else if (sign > 0) deferred.delete(id);
         if (pending.delete(sign * id)) onTimerEnd();
         return apply(callback, this, given);
       };
       const id = apply(native, self, args);
       if (sign < 0) frame.wanted = true;
+      else putOff(id, cause, delay);
       if (name !== "setInterval" && delay <= LONGEST_TIMER_MS && !cause.recurring) pending.set(sign * id, cause);
       return id;
     });
   }
   for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame"]) {
     wrap(window, name, (native, self, args) => {
+      if (name !== "cancelAnimationFrame") deferred.delete(Number(args[0]));
       if (pending.delete((name === "cancelAnimationFrame" ? -1 : 1) * Number(args[0]))) onTimerEnd();
       return apply(native, self, args);
     });
   }
 }
 
-/**
- * Its name shows in the stack that the browser reports for a request.
- * @param {Function} native
- * @param {unknown} self
- * @param {unknown[]} args
- */
-function errandPolling(native, self, args) {
-  return apply(native, self, args);
-}
-
-/**
- * @param {unknown} url
- * @param {unknown} body
- * @param {Function} native
- * @param {unknown} self
- * @param {unknown[]} args
- * @returns {[Cause, any]}
- */
-function sendRequest(url, body, native, self, args) {
-  // Without a known address and body, two requests cannot be called the same.
-  const known = typeof url === "string" && (body == null || typeof body === "string");
-  const cause = causeOf(known ? `${url} ${body}` : "", known ? 2 : Infinity);
-  // When in doubt a request is the action's own: it is then awaited and checked.
-  const background = running !== null && (cause.recurring || (cause.action !== lastAction && !running.chain.includes("?")));
-  if (!running && cause.action !== lastAction) cause.chain.push("?");
-  return [cause, background ? errandPolling(native, self, args) : apply(native, self, args)];
-}
-
-function followRequests() {
-  /** @type {WeakMap<object, any>} a response's cause, or an XMLHttpRequest's address */
-  const noted = new WeakMap();
-  /** @type {(promise: Promise<any>, cause: Cause) => Promise<any>} */
-  const resume = (promise, cause) => apply(then, promise, [
-    (/** @type {any} */ value) => {
-      if (value && typeof value === "object") noted.set(value, cause);
-      enter(cause);
-      return value;
-    },
-    (/** @type {unknown} */ error) => {
-      enter(cause);
-      throw error;
-    },
-  ]);
-  wrap(window, "fetch", (native, self, args) => {
-    const [cause, promise] = sendRequest(args[0], args[1]?.body, native, self, args);
-    return resume(promise, cause);
-  });
-  for (const name of ["json", "text"]) {
-    wrap(Response.prototype, name, (native, self, args) =>
-      noted.has(self) ? resume(apply(native, self, args), noted.get(self)) : apply(native, self, args));
-  }
-  wrap(XMLHttpRequest.prototype, "open", (native, self, args) => {
-    const result = apply(native, self, args);
-    noted.set(self, args[2] === false ? null : String(args[1]));
-    return result;
-  });
-  wrap(XMLHttpRequest.prototype, "send", (native, self, args) => {
-    const url = noted.get(self);
-    const [cause] = sendRequest(url, args[0], native, self, args);
-    if (url === null) return;
-    const arrive = () => {
-      if (self.readyState !== 4) return;
-      running = cause;
-      if (isOwn(cause)) lastSignOfLife = clock();
-    };
-    apply(listen, self, ["readystatechange", arrive, true]);
-    apply(listen, self, ["loadend", () => {
-      self.removeEventListener("readystatechange", arrive, true);
-      enter(cause);
-    }, { once: true }]);
-  });
+/** Whether the code that is running now is known to be no part of the last action's work. */
+function isBackground() {
+  return running !== null && !isOwn(running) && !running.chain.includes("?");
 }
 
 /** @returns {"own" | "other" | ""} whose timers are outstanding */

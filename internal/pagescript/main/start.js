@@ -6,7 +6,7 @@ const CLICK_EVENTS = ["click", "mousedown", "mouseup", "pointerdown", "pointerup
 function start(channel) {
   const { CustomEvent, FocusEvent } = window;
   const send = EventTarget.prototype.dispatchEvent;
-  /** @type {(topic: string, detail?: string) => void} */
+  /** @type {(topic: string, detail?: unknown) => void} */
   const tell = (topic, detail) => void apply(send, window, [new CustomEvent(channel + topic, { detail })]);
 
   // A second attachment to the same page must not wrap everything again.
@@ -23,6 +23,7 @@ function start(channel) {
     tell("tick");
   });
   followRequests();
+  followMessages((message) => tell("report", message));
 
   replacePickers(`${channel}action`);
 
@@ -39,10 +40,15 @@ function start(channel) {
   const answerTimers = () => {
     asked = true;
     tell("timers", outstandingTimers());
+    const timers = deferredWork();
+    if (timers.length) tell("deferred", timers);
   };
   const answerDrawing = (/** @type {Event} */ event) => {
     if (frame.wanted) event.preventDefault();
     frame.wanted = false;
+  };
+  const answerBackground = (/** @type {Event} */ event) => {
+    if (isBackground()) event.preventDefault();
   };
   const noteInput = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return;
@@ -53,6 +59,7 @@ function start(channel) {
     apply(listen, window, [`${channel}probe`, answerProbe, true]);
     apply(listen, window, [`${channel}ask`, answerTimers]);
     apply(listen, window, [`${channel}drawing`, answerDrawing]);
+    apply(listen, window, [`${channel}background`, answerBackground]);
     apply(listen, window, [`${channel}action`, beginAction]);
     for (const type of ["pointerdown", "click", "keydown", "input"]) apply(listen, window, [type, noteInput, true]);
   };

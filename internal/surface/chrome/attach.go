@@ -47,7 +47,7 @@ func Attach(ctx context.Context, address string, getenv func(string) string, scr
 		return nil, err
 	}
 	b := newBrowser(cdp.New(transport), folder)
-	b.visible, b.borrowed = true, true
+	b.visible, b.borrowed, b.remote = true, true, address != "auto"
 	go func() {
 		<-b.conn.Closed()
 		b.finish()

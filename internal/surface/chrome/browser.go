@@ -31,7 +31,10 @@ type Browser struct {
 	pid      int
 	visible  bool // a person can see and use its windows
 	borrowed bool // it is a person's own
+	remote   bool // it may be on another machine, with another clock
 	gone     chan struct{}
+	// root is where the files that it sees are, if they are not errand's.
+	root func() string
 
 	// mu guards the state of the browser and of all its sessions.
 	mu       sync.Mutex
@@ -52,6 +55,7 @@ type attachment struct {
 
 func newBrowser(conn *cdp.Conn, folder string) *Browser {
 	b := &Browser{conn: conn, folder: folder, gone: make(chan struct{}), sessions: map[*Session]bool{}, tabs: map[string]*tab{}}
+	b.root = sync.OnceValue(b.ownRoot)
 	conn.Handle("", b.handle)
 	return b
 }
@@ -82,6 +86,9 @@ func (b *Browser) Alive() bool {
 
 // Close ends a launched browser, or lets go of an attached one.
 func (b *Browser) Close() {
+	if b.Alive() {
+		b.removeFolder(b.folder) // its own view of the files ends with it
+	}
 	b.conn.Close()
 	<-b.gone
 }
@@ -121,8 +128,12 @@ func (b *Browser) handle(method string, params json.RawMessage) {
 	case "Target.attachedToTarget":
 		b.attached(decode[attachment](params))
 	case "Target.detachedFromTarget":
-		if t := b.tabs[decode[attachment](params).SessionID]; t != nil {
+		wire := decode[attachment](params).SessionID
+		if t := b.tabs[wire]; t != nil {
 			t.session.dropTab(t)
+		}
+		for s := range b.sessions {
+			s.forgetWorker(wire)
 		}
 	case "Browser.downloadWillBegin", "Browser.downloadProgress":
 		for s := range b.sessions {
@@ -131,10 +142,14 @@ func (b *Browser) handle(method string, params json.RawMessage) {
 	}
 }
 
-// attached gives a new tab to the session that it belongs to, or lets go of it untouched.
+// attached gives a new tab or worker to the session that it belongs to, or lets go of it untouched.
 func (b *Browser) attached(event attachment) {
 	info := event.TargetInfo
 	for s := range b.sessions {
+		if info.Type != "page" && !b.borrowed && s.context == info.BrowserContextID {
+			s.share(event)
+			return
+		}
 		opener := s.tabByID(info.OpenerID)
 		_, claimed := s.claimed[info.TargetID]
 		if s.tabByID(info.TargetID) == nil && (claimed || opener != nil || (!b.borrowed && s.context == info.BrowserContextID)) {

@@ -17,7 +17,7 @@ func (d *document) send(method string, args any) *cdp.Call {
 	return d.tab.session.conn.Send(d.wire, "Runtime.callFunctionOn", cdp.Params{
 		"functionDeclaration": pagescript.Call,
 		"executionContextId":  d.context,
-		"arguments":           []cdp.Params{{"value": d.serial}, {"value": method}, {"value": string(encoded)}},
+		"arguments":           []cdp.Params{{"value": d.serial}, {"value": method}, {"value": string(encoded)}, {"value": d.tab.session.Step()}},
 		"awaitPromise":        true,
 	})
 }

@@ -60,9 +60,7 @@ func (rd *reader) Export(ctx context.Context, format string) ([]byte, error) {
 	var err error
 	switch format {
 	case "pdf":
-		var printed struct{ Data []byte }
-		err = s.do(ctx, "Page.printToPDF", cdp.Params{"printBackground": true}, &printed)
-		return printed.Data, err
+		return rd.print(ctx)
 	case "md":
 		err = s.callTop(ctx, "markdown", nil, &text)
 	case "html":
@@ -75,4 +73,43 @@ func (rd *reader) Export(ctx context.Context, format string) ([]byte, error) {
 		})
 	}
 	return []byte(text), notSent(err)
+}
+
+// print makes a PDF. A frame out of scope may be shown only in print, so each is blanked meanwhile.
+func (rd *reader) print(ctx context.Context) ([]byte, error) {
+	s := rd.session
+	snap, err := s.Observe(ctx, ui.Query{})
+	if err != nil {
+		return nil, err
+	}
+	if len(snap.Unread) > 0 {
+		return nil, &ui.Rejected{Why: "the page shows a frame of " + snap.Unread[0] + ", which is out of scope, and a PDF would hold its text"}
+	}
+	var docs []*document
+	var readable []string
+	s.locked(func() {
+		if err = s.lost(); err != nil {
+			return
+		}
+		for _, f := range s.current.framesInScope() {
+			if readable = append(readable, f.id); f.doc != nil {
+				docs = append(docs, f.doc)
+			}
+		}
+	})
+	for _, doc := range docs {
+		defer doc.send("unveilFrames", nil)
+		if err == nil {
+			err = s.nameFrames(ctx, doc)
+		}
+		if err == nil {
+			err = doc.call(ctx, "veilFrames", readable, nil)
+		}
+	}
+	if err != nil {
+		return nil, notSent(err)
+	}
+	var printed struct{ Data []byte }
+	err = s.do(ctx, "Page.printToPDF", cdp.Params{"printBackground": true}, &printed)
+	return printed.Data, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/cdp"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // dialogs answers what a page asks, or keeps the question for the caller.
@@ -14,6 +15,8 @@ type dialogs struct {
 	session *Session
 	answer  *contract.Dialog
 	dialog  *dialog
+	// alerts are those that were closed during this step.
+	alerts []ui.Notice
 }
 
 type dialog struct {
@@ -35,6 +38,7 @@ func (ds *dialogs) dialogOpened(t *tab, wire string, d dialog) {
 		ds.dialog = &d
 	case d.Type == "alert":
 		s.note(fmt.Sprintf("closed an alert: %q", d.Message))
+		ds.alerts = append(ds.alerts[max(0, len(ds.alerts)-8):], ui.Notice{Text: d.Message, Alert: true})
 		ds.sendAnswer(&d, contract.Dialog{Accept: true})
 	case d.Type == "beforeunload" && s.leaving > 0 && s.step <= s.leaving:
 		ds.sendAnswer(&d, contract.Dialog{Accept: true})

@@ -19,7 +19,7 @@ func (t *tab) handle(wire, method string, params json.RawMessage) {
 	domain, name, _ := strings.Cut(method, ".")
 	switch domain {
 	case "Network":
-		t.networkEvent(name, params)
+		s.networkEvent(t, wire, name, params)
 	case "Page":
 		t.pageEvent(wire, name, params)
 	case "Runtime":
@@ -50,10 +50,19 @@ func (t *tab) targetEvent(name string, event attachment) {
 				f.parent, f.url = info.ParentFrameID, info.URL
 			}
 		}
-		t.setUp(event.SessionID, event.TargetInfo.Type)
+		switch event.TargetInfo.Type {
+		case serviceWorker:
+			t.session.share(event)
+			t.session.bypassWorkers(t, !t.session.hasOwnWorker(t))
+		case "worker":
+			t.session.running[event.SessionID] = event.TargetInfo
+			fallthrough
+		default:
+			t.setUp(event.SessionID, event.TargetInfo.Type)
+		}
 	case "detachedFromTarget":
 		t.helpers = slices.DeleteFunc(t.helpers, func(wire string) bool { return wire == event.SessionID })
-		t.session.conn.Forget(event.SessionID)
+		t.session.forgetWorker(event.SessionID)
 		t.dropDocuments(func(d *document) bool { return d.wire == event.SessionID })
 	}
 }
@@ -90,7 +99,7 @@ func (t *tab) runtimeEvent(wire, name string, params json.RawMessage) {
 	case "executionContextsCleared":
 		t.dropDocuments(func(d *document) bool { return d.wire == wire })
 	case "bindingCalled":
-		s.reported(decode[report](json.RawMessage(decode[struct{ Payload string }](params).Payload)))
+		s.reported(wire, decode[report](json.RawMessage(decode[struct{ Payload string }](params).Payload)))
 	case "consoleAPICalled", "exceptionThrown":
 		t.log(wire, decode[consoleEvent](params))
 	}
@@ -154,6 +163,9 @@ func (t *tab) frameEvent(wire, name string, event pageEvent) {
 			return
 		}
 		f.askedByUser = event.Reason == "anchorClick" || strings.HasPrefix(event.Reason, "formSubmission")
+		if s.allows != nil && f.id == t.id && strings.HasPrefix(event.URL, "http") {
+			s.bypassWorkers(t, !s.allows(event.URL) || (originOf(event.URL) == originOf(f.url) && !s.hasOwnWorker(t)))
+		}
 		if (f.id != t.id && !f.askedByUser) || !s.refuseScheme(t, event.URL) {
 			f.asked = time.Now()
 		}
@@ -223,6 +235,7 @@ func (t *tab) committed(wire string, info frameInfo) {
 	}
 	t.edited, t.blank = false, t.blank && f.url == "about:blank"
 	s.fresh = info.LoaderID
+	s.bypassWorkers(t, !s.hasOwnWorker(t))
 	s.visited[originOf(f.url)] = true
 }
 

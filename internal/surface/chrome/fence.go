@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"net/url"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // A gate keeps a session inside its fence.
@@ -34,10 +36,7 @@ type fence struct {
 }
 
 type stoppedRequest struct {
-	URL, Method     string
-	Headers         map[string]string
-	HasPostData     bool
-	PostDataEntries []struct{ Bytes []byte }
+	sentRequest
 
 	tab   *tab
 	frame string
@@ -57,6 +56,7 @@ func (g *gate) Guard(_ context.Context, allows func(url string) bool, release bo
 			t.edited = t.edited || g.person
 		}
 		g.allows, g.stopped, g.person, g.scripted = allows, nil, false, false
+		s.fenceWorkers()
 		if r == nil || !release || !slices.Contains(s.tabs, r.tab) {
 			return
 		}
@@ -80,10 +80,10 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 		s.note("the page is the answer to a form, and reloading would have sent that form again; use goto instead")
 		reply["errorReason"] = "Aborted"
 		s.conn.Send(wire, "Fetch.failRequest", reply)
+	case event.ResourceType != "Document":
+		s.dataPaused(wire, event)
 	case s.beforeWrite != nil && writing(r.Method) && s.allows(r.URL):
 		s.continueRecorded(wire, reply)
-	case event.ResourceType != "Document":
-		s.conn.Send(wire, "Fetch.continueRequest", reply)
 	case s.standIn && t == s.current:
 		reply["responseCode"], reply["body"] = 200, ""
 		reply["responseHeaders"] = []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
@@ -91,7 +91,8 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 	case s.released != nil && s.released.URL == r.URL:
 		// The browser reports the request as the GET that it began as.
 		if again := s.requests[event.NetworkID]; again != nil && writing(s.released.Method) {
-			again.Method, s.writes = s.released.Method, append(s.writes, again)
+			again.method = s.released.Method
+			again.write = s.writeBegan(again, networkEvent{Request: s.released.sentRequest}, ui.FromAction)
 		}
 		switch {
 		case !s.released.restore(reply):
@@ -114,6 +115,21 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 		reply["errorReason"] = "Aborted" // leaves the page as it is
 		s.conn.Send(wire, "Fetch.failRequest", reply)
 		s.wake()
+	}
+}
+
+// dataPaused lets a request for data go to any host. A write may first have to be journalled.
+func (g *gate) dataPaused(wire string, event pausedRequest) {
+	s, reply := g.session, cdp.Params{"requestId": event.RequestID}
+	var known *write
+	if r := s.requests[event.NetworkID]; r != nil && r.write != nil {
+		known = r.write
+		known.Body = cmp.Or(known.Body, event.Request.body()) // only here is a Blob's text to be had
+	}
+	if s.beforeWrite != nil && writing(event.Request.Method) && (known == nil || known.Source == ui.FromAction || !known.Foreign) {
+		g.continueRecorded(wire, reply)
+	} else {
+		s.conn.Send(wire, "Fetch.continueRequest", reply)
 	}
 }
 
@@ -174,7 +190,7 @@ func (g *gate) refuseScheme(t *tab, address string) bool {
 		return false
 	}
 	if g.stopped == nil {
-		g.stopped = &stoppedRequest{URL: address, tab: t, frame: t.id}
+		g.stopped = &stoppedRequest{sentRequest: sentRequest{URL: address}, tab: t, frame: t.id}
 	}
 	return true
 }

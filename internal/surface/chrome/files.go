@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
@@ -42,7 +43,11 @@ func (fs *files) chooserOpened(wire string, c chooser) {
 func (p *prepared) attach(ctx context.Context) error {
 	s, a := p.s, p.action
 	s.locked(func() { s.uploading = s.step })
-	wire, params := p.doc.wire, cdp.Params{"files": a.Files}
+	paths, err := s.browser.handOver(s.folder, a.Files)
+	if err != nil {
+		return &ui.Rejected{Why: err.Error()}
+	}
+	wire, params := p.doc.wire, cdp.Params{"files": paths}
 	if a.Node.Field == ui.FileField {
 		var handle struct{ Result remoteObject }
 		call := s.conn.Send(wire, "Runtime.evaluate", cdp.Params{"expression": fmt.Sprintf("errandElement(%d)", a.Node.ID), "contextId": p.doc.context})
@@ -123,7 +128,7 @@ type downloadState struct {
 	file    *ui.Download
 }
 
-type downloadEvent struct{ FrameID, GUID, SuggestedFilename, State string }
+type downloadEvent struct{ FrameID, GUID, URL, SuggestedFilename, State string }
 
 // downloadBehavior has files saved under names that the browser makes up, so that no server chooses a path.
 func (fs *files) downloadBehavior(on bool) cdp.Params {
@@ -152,6 +157,9 @@ func (fs *files) downloadEvent(method string, event downloadEvent) {
 	}
 	if d.awaited && d.file == nil {
 		d.guid, d.file = event.GUID, &ui.Download{Name: event.SuggestedFilename, Path: filepath.Join(fs.folder, event.GUID)}
+		if !strings.HasPrefix(event.URL, "http") {
+			d.file.Status = s.lastRead
+		}
 	} else {
 		s.note(fmt.Sprintf("the page offered the file %q, which was not kept; use a download step to save it", event.SuggestedFilename))
 	}
@@ -182,5 +190,8 @@ func (fs *files) Download() (file *ui.Download) {
 			file = &copied
 		}
 	})
+	if file != nil && file.Done {
+		_ = fs.session.browser.takeOver(file.Path) // whoever opens it finds that it is not there
+	}
 	return file
 }

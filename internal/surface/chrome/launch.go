@@ -85,7 +85,7 @@ func Launch(ctx context.Context, opt Options) (*Browser, error) {
 		<-exited
 		b.finish()
 	}()
-	if err := b.conn.Do(ctx, "", "Target.setAutoAttach", autoAttach(true, "page"), nil); err != nil {
+	if err := b.conn.Do(ctx, "", "Target.setAutoAttach", autoAttach(true, "page", serviceWorker, "shared_worker"), nil); err != nil {
 		b.Close()
 		return nil, fmt.Errorf("%s did not start (%w): %s", opt.Path, err, said)
 	}

@@ -60,6 +60,7 @@ func (nav *navigator) navigateFrame(t *tab, frame, method string, params cdp.Par
 	// It counts as under way until the browser says otherwise, however long a leave-page dialog takes.
 	f.asked = time.Now().Add(time.Hour)
 	serial := t.load.Serial
+	nav.session.bypassWorkers(t, false)
 	call := s.conn.Send(t.wire, method, params)
 	go func() {
 		<-call.Done

@@ -33,6 +33,7 @@ type view struct {
 	Partial                bool
 	Loading, Timers, Other bool
 	BadSelector            string
+	Signs                  ui.Signs
 }
 
 // A new document has this long to be parsed, and then to load, before it is looked at anyway.
@@ -95,6 +96,7 @@ func (o *observer) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error
 			return
 		}
 		if err = s.trouble(); err == nil {
+			snap.Signs.Notices = append(snap.Signs.Notices, s.alerts...)
 			own, other := s.outstanding()
 			snap.Busy.Requests, snap.Busy.Other = snap.Busy.Requests || own, snap.Busy.Other || other
 			if s.loading() || (doc != nil && doc.tab != s.current) {
@@ -127,13 +129,14 @@ func (o *observer) observeDocument(ctx context.Context, doc *document, owner *ui
 		return &ui.BadQuery{Why: fmt.Sprintf("%q is not a CSS selector", v.BadSelector)}
 	}
 	if owner == nil {
-		snap.Title = v.Title
+		snap.Title, snap.Signs = v.Title, v.Signs
 		if v.URL != "chrome-error://chromewebdata/" {
 			snap.URL = v.URL
 		}
 		snap.Busy.Requests = snap.Busy.Requests || v.Loading
 	} else if len(v.Nodes) > 0 {
 		v.Nodes[0].ParentID = owner.ID
+		snap.Signs.Add(v.Signs)
 	}
 	snap.Omitted += v.Omitted
 	snap.Partial = snap.Partial || v.Partial

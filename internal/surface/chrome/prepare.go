@@ -38,16 +38,23 @@ type report struct {
 	Reached         *bool
 	Held            []string
 	Fields          []ui.ID
+	Socket          *socketMessage
+	// Handed is the step whose action has sent a worker a message.
+	Handed int
 	early
 }
 
-func (h *hands) reported(r report) {
+func (h *hands) reported(wire string, r report) {
 	s := h.session
 	switch {
 	case r.Person && s.browser.visible && !h.input.acting:
 		s.person = true
 	case r.Reached != nil && h.input.reached == nil:
 		h.input.reached = r.Reached
+	case r.Socket != nil:
+		s.announce(wire, *r.Socket)
+	case r.Handed > 0:
+		s.handed = r.Handed
 	case r.Lowered != nil:
 		h.input.Lowered = r.Lowered
 	case r.Followed != nil:

@@ -19,7 +19,7 @@ func (s *Session) Recycle(ctx context.Context, blank bool) error {
 		}
 		stuck, resized = s.lost() != nil || s.dialog != nil || s.loading(), s.width > 0 && (s.width != 1280 || s.height != 720)
 		s.fence, s.download, s.popup = fence{allows: s.allows}, downloadState{}, popup{}
-		s.answer, s.notes = nil, nil
+		s.answer, s.notes, s.writes = nil, nil, nil
 	})
 	if stuck {
 		if err := s.newTab(ctx); err != nil {

@@ -65,6 +65,7 @@ func (s *Session) Lend(allows func(url string) bool, pinned bool) *Loan {
 			s.stopped = nil // the task's own stop, which it gets back unless the script acts
 		}
 		s.allows, s.person, s.scripted = allows, false, true
+		s.fenceWorkers()
 	})
 	return l
 }
@@ -74,6 +75,7 @@ func (l *Loan) Return() {
 	l.locked(func() {
 		if l.pinned && !l.hasActed && !l.before.scripted {
 			l.fence = l.before
+			l.fenceWorkers()
 		}
 		opened := l.current != l.tab && l.tab == l.home
 		if !opened && (l.pinned || !l.selecting) && slices.Contains(l.tabs, l.home) {
@@ -248,7 +250,7 @@ func (l *Loan) Readiness(ctx context.Context) (r Readiness, err error) {
 		r.Load, r.Idle = load, r.Loaded && time.Since(l.tab.script.lastRequest) > 500*time.Millisecond
 		r.URL = l.tab.main().url
 		for _, request := range l.requests {
-			r.Idle = r.Idle && request.tab != l.tab
+			r.Idle = r.Idle && (request.tab != l.tab || request.began.IsZero())
 		}
 	})
 	return r, nil

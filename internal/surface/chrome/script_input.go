@@ -140,5 +140,9 @@ func (l *Loan) GiveFiles(ctx context.Context, files []string) error {
 	case c.Mode == "selectSingle" && len(files) > 1:
 		return errors.New("this file chooser takes only one file")
 	}
+	files, err := l.browser.handOver(l.folder, files)
+	if err != nil {
+		return err
+	}
 	return l.await(ctx, l.conn.Send(c.wire, "DOM.setFileInputFiles", cdp.Params{"files": files, "backendNodeId": c.BackendNodeID}), nil, l.trouble)
 }

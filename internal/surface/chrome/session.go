@@ -30,6 +30,9 @@ type Session struct {
 	hands
 	gate
 	traffic
+	ledger
+	sockets
+	workers
 	dialogs
 	files
 	storage
@@ -45,6 +48,9 @@ func newSession(b *Browser, folder string) *Session {
 	s.hands = hands{session: s}
 	s.gate = gate{session: s}
 	s.traffic = traffic{session: s, requests: map[string]*request{}}
+	s.ledger = ledger{session: s, sources: map[string]bool{}}
+	s.sockets = sockets{session: s, open: map[string]*socket{}, announced: map[string]int{}}
+	s.workers = workers{session: s, running: map[string]targetInfo{}}
 	s.dialogs = dialogs{session: s}
 	s.files = files{session: s, folder: folder}
 	s.storage = storage{session: s, visited: map[string]bool{}}
@@ -108,6 +114,9 @@ func (s *Session) Close(keep bool) {
 			}
 			s.dropTab(t)
 		}
+		for wire := range s.running {
+			s.forgetWorker(wire)
+		}
 		if s.context != "" {
 			calls = append(calls, s.conn.Send("", "Target.disposeBrowserContext", cdp.Params{"browserContextId": s.context}))
 		} else if b.borrowed && len(b.sessions) == 0 {
@@ -117,7 +126,7 @@ func (s *Session) Close(keep bool) {
 	for _, call := range calls {
 		_ = call.Wait(ctx, nil) // it may be gone already
 	}
-	_ = os.RemoveAll(s.folder)
+	b.removeFolder(s.folder)
 }
 
 // Alive reports whether the session still has a tab that can be used.

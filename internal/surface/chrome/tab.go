@@ -79,16 +79,20 @@ func (t *tab) setUp(wire, kind string) {
 	s.conn.Handle(wire, func(method string, params json.RawMessage) {
 		s.locked(func() { t.handle(wire, method, params) })
 	})
-	send("Network.enable", cdp.Params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1})
+	send("Network.enable", networkOptions)
 	if kind != "worker" {
 		isolated, main := scripts()
-		send("Fetch.enable", cdp.Params{"patterns": []cdp.Params{{"resourceType": "Document"}, {"resourceType": "XHR"}, {"resourceType": "Fetch"}}})
+		send("Fetch.enable", pausedKinds)
 		send("Page.enable", nil)
 		send("Runtime.enable", nil)
 		send("Runtime.addBinding", cdp.Params{"name": pagescript.Binding, "executionContextName": world})
 		send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": isolated, "worldName": world, "runImmediately": true})
 		send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": main, "runImmediately": true})
-		send("Target.setAutoAttach", autoAttach(true, "iframe", "worker"))
+		helpers := []string{"iframe", "worker"}
+		if s.browser.borrowed && kind == "page" { // a browser of errand's own attaches them all
+			helpers = append(helpers, serviceWorker)
+		}
+		send("Target.setAutoAttach", autoAttach(true, helpers...))
 		if !s.browser.visible {
 			send("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
 		}

@@ -69,7 +69,7 @@ func (ts *tabSet) dropTab(t *tab) {
 	ts.tabs = slices.DeleteFunc(ts.tabs, func(other *tab) bool { return other == t })
 	delete(s.browser.tabs, t.wire)
 	for _, wire := range append(t.helpers, t.wire) {
-		s.conn.Forget(wire)
+		s.forgetWorker(wire)
 	}
 	s.abandon(func(r *request) bool { return r.tab == t })
 	if s.dialog != nil && s.dialog.tab == t {

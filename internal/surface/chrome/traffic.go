@@ -3,7 +3,9 @@ package chrome
 import (
 	"encoding/json"
 	"net/http"
-	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -18,12 +20,13 @@ const (
 	quietStream = 700 * time.Millisecond
 )
 
-// traffic is what a session knows of its requests.
+// traffic knows which requests are under way, and which step each belongs to.
 type traffic struct {
-	session     *Session
-	requests    map[string]*request
-	step        int
-	writes      []*request
+	session  *Session
+	requests map[string]*request
+	step     int
+	// told is step, for calls to the page, which are made without the lock.
+	told        atomic.Int64
 	beforeWrite func() error
 	// leaving is the last step that may leave the page of an earlier task unasked.
 	leaving int
@@ -34,10 +37,16 @@ type traffic struct {
 	fresh string
 	// arrivals are the latest requests for top documents.
 	arrivals []*request
+	// lastRead is the status of the latest answer to this step's own requests for data.
+	lastRead int
 }
 
 type request struct {
-	ui.Write
+	method, url, failure string
+	status               int
+	answered             bool
+	// write is the one that it is, or that was redirected to it.
+	write               *write
 	tab                 *tab
 	kind, frame, loader string
 	step                int
@@ -48,104 +57,130 @@ type request struct {
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type, ErrorText string
 	Canceled                                      bool
-	Request                                       struct{ URL, Method string }
-	Response, RedirectResponse                    *struct {
-		Status   int
-		MimeType string
-	}
-	Initiator struct {
+	Timestamp, WallTime                           float64
+	Request                                       sentRequest
+	Response, RedirectResponse                    *response
+	Initiator                                     struct {
 		Stack struct {
 			CallFrames []struct{ FunctionName string }
 		}
 	}
 }
 
-func (t *tab) networkEvent(name string, params json.RawMessage) {
-	s := t.session
+type sentRequest struct {
+	URL, Method     string
+	Headers         map[string]string
+	HasPostData     bool
+	PostDataEntries []struct{ Bytes []byte }
+}
+
+type response struct {
+	Status   int
+	MimeType string
+	Timing   struct{ RequestTime, SendStart float64 }
+}
+
+// cause reads the mark that the page script left on the request's stack. Without one, the step is zero.
+func (e networkEvent) cause() (step int, background bool) {
+	for _, call := range e.Initiator.Stack.CallFrames {
+		if number, ok := strings.CutPrefix(call.FunctionName, pagescript.CauseMark); ok {
+			step, _ = strconv.Atoi(number) // the background has none
+			return step, step == 0
+		}
+	}
+	return 0, false
+}
+
+// networkEvent applies one from a tab, its frame or worker; or, without a tab, from a worker that tabs share.
+func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessage) {
+	s := tr.session
 	switch name {
-	case "requestWillBeSent", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed":
-	case "webSocketFrameSent", "webSocketFrameReceived":
-		t.socketEvent(name == "webSocketFrameSent", params)
-		return
+	case "requestWillBeSent", "requestWillBeSentExtraInfo", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed":
 	default:
+		if strings.HasPrefix(name, "webSocket") {
+			s.socketEvent(t, wire, name, decode[socketEvent](params))
+		}
 		return
 	}
 	event := decode[networkEvent](params)
-	r := s.requests[event.RequestID]
+	r := tr.requests[event.RequestID]
 	switch {
 	case name == "requestWillBeSent":
-		t.requestBegan(event, r)
+		tr.requestBegan(t, wire, event, r)
 	case r == nil:
+	case name == "requestWillBeSentExtraInfo":
+		r.write.leftAt(time.Now())
 	case name == "dataReceived":
 		r.heard = time.Now()
 	case name == "responseReceived" && event.Response != nil:
-		r.Status, r.Pending, r.heard = event.Response.Status, false, time.Now()
+		r.status, r.answered, r.heard = event.Response.Status, true, time.Now()
 		if event.Response.MimeType == "text/event-stream" {
-			delete(s.requests, event.RequestID)
+			delete(tr.requests, event.RequestID)
 		}
-		if slices.Contains(s.writes, r) {
-			s.wake()
+		if r.write != nil {
+			s.writeAnswered(r, *event.Response)
+		} else if r.kind == "XHR" || r.kind == "Fetch" {
+			s.gaveData(r.url, r.status)
+		}
+		if r.step == tr.step && (r.kind == "XHR" || r.kind == "Fetch") {
+			tr.lastRead = r.status
 		}
 	default:
-		delete(s.requests, event.RequestID)
-		if r.Status == 0 {
-			r.Failure = event.ErrorText
+		delete(tr.requests, event.RequestID)
+		if !r.answered {
+			r.failure = event.ErrorText
 		}
-		r.Pending = false
+		s.writeEnded(r.write, wire, event)
 		// Any other failure is followed by the browser's error page.
-		if f := t.frames[r.frame]; f != nil && f.loader == event.RequestID && event.ErrorText == "net::ERR_ABORTED" {
-			t.gaveUp(f, event.ErrorText)
+		if t != nil && event.ErrorText == "net::ERR_ABORTED" {
+			if f := t.frames[r.frame]; f != nil && f.loader == event.RequestID {
+				t.gaveUp(f, event.ErrorText)
+			}
 		}
 		s.wake()
 	}
 }
 
-// socketEvent takes the first message that an upload sends over a socket for a
-// request, as the page may be asking where the file is to go.
-func (t *tab) socketEvent(sent bool, params json.RawMessage) {
-	s := t.session
-	if s.uploading != s.step || s.step == 0 {
+func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before *request) {
+	s := tr.session
+	r := &request{
+		method: event.Request.Method, url: event.Request.URL,
+		tab: t, kind: event.Type, frame: event.FrameID, loader: event.LoaderID, step: tr.step, began: time.Now(),
+	}
+	step, background := event.cause()
+	source := ui.FromAction
+	switch {
+	case r.kind == "Preflight" || r.kind == "CSPViolationReport" || !strings.HasPrefix(r.url, "http") && writing(r.method):
 		return
+	case before != nil && event.RedirectResponse != nil:
+		before.status, before.answered = event.RedirectResponse.Status, true
+		r.step, r.redirected = before.step, true
+		r.write = s.writeRedirected(before.write, r, *event.RedirectResponse)
+	case background || (step == 0 && s.worksAlone(wire, r)):
+		r.step, source = -1, ui.FromBackground
+	case step > 0:
+		r.step = step
+	case r.loader == tr.fresh && r.kind != "Script" && r.kind != "Stylesheet":
+		r.step, source = -1, ui.FromLoad
 	}
-	id := decode[networkEvent](params).RequestID
-	if r := s.requests[id]; sent && (r == nil || r.step != s.step) {
-		s.requests[id] = &request{Write: ui.Write{Pending: true}, tab: t, step: s.step, began: time.Now()}
-	} else if !sent && r != nil && r.Pending {
-		r.Pending, r.heard = false, time.Now()
+	if writing(r.method) && r.write == nil {
+		r.write = s.writeBegan(r, event, source)
 	}
-}
-
-func (t *tab) requestBegan(event networkEvent, before *request) {
-	s := t.session
-	switch event.Type {
-	case "Ping", "EventSource", "WebSocket", "Media", "Prefetch", "Preflight", "CSPViolationReport", "Manifest", "Other":
-		return
+	switch r.kind {
+	case "Ping", "EventSource", "WebSocket", "Media", "Prefetch", "Manifest", "Other":
+		background = true
+	case "Script":
+		background = background || r.loader == "" // a worker's own script, whose end is reported elsewhere
 	}
-	for _, call := range event.Initiator.Stack.CallFrames {
-		if call.FunctionName == pagescript.PollingMark {
+	if background {
+		if r.write == nil {
 			return
 		}
+		r.began = time.Time{} // the page does not wait for it
 	}
-	r := &request{
-		Write: ui.Write{Method: event.Request.Method, URL: event.Request.URL, Pending: true},
-		tab:   t, kind: event.Type, frame: event.FrameID, loader: event.LoaderID, step: s.step, began: time.Now(),
-	}
-	if before != nil && event.RedirectResponse != nil {
-		before.Status, before.Pending = event.RedirectResponse.Status, false
-		r.step, r.redirected = before.step, true
-	}
-	if event.LoaderID == "" && event.Type == "Script" {
-		return // a worker's own script, whose end is reported elsewhere
-	}
-	s.requests[event.RequestID] = r
-	if r.kind == "Document" && r.frame == t.id {
-		s.arrivals = append(s.arrivals[max(0, len(s.arrivals)-8):], r)
-	}
-	if r.loader == s.fresh && r.kind != "Script" && r.kind != "Stylesheet" {
-		r.step = -1
-	}
-	if r.step == s.step && writing(r.Method) && s.allows != nil && s.allows(r.URL) && len(s.writes) < 1000 {
-		s.writes = append(s.writes, r)
+	tr.requests[event.RequestID] = r
+	if t != nil && r.kind == "Document" && r.frame == t.id {
+		tr.arrivals = append(tr.arrivals[max(0, len(tr.arrivals)-8):], r)
 	}
 }
 
@@ -158,7 +193,7 @@ func (tr *traffic) loadOf(loader, url string) ui.Load {
 	load := ui.Load{Serial: tr.session.loads, URL: url}
 	for _, r := range tr.arrivals {
 		if r.loader == loader {
-			load.Status, load.Failure, load.Posted, load.Redirected = r.Status, r.Failure, writing(r.Method), r.redirected
+			load.Status, load.Failure, load.Posted, load.Redirected = r.status, r.failure, writing(r.method), r.redirected
 		}
 	}
 	return load
@@ -168,9 +203,10 @@ func (tr *traffic) loadOf(loader, url string) ui.Load {
 func (tr *traffic) abandon(gone func(*request) bool) {
 	for id, r := range tr.requests {
 		if gone(r) {
-			if r.Pending {
-				r.Pending, r.Failure = false, "the page was left first"
+			if !r.answered {
+				r.failure = "the page was left first"
 			}
+			r.write.end(r.failure, true)
 			delete(tr.requests, id)
 		}
 	}
@@ -179,7 +215,7 @@ func (tr *traffic) abandon(gone func(*request) bool) {
 // outstanding reports whether the current tab awaits requests of the last step, or any others.
 func (tr *traffic) outstanding() (own, other bool) {
 	for _, r := range tr.requests {
-		if r.tab != tr.session.current || time.Since(r.began) > longPoll || (!r.Pending && time.Since(r.heard) > quietStream) {
+		if r.tab != tr.session.current || time.Since(r.began) > longPoll || (r.answered && time.Since(r.heard) > quietStream) {
 			continue
 		}
 		other = true
@@ -193,17 +229,11 @@ func (tr *traffic) BeginStep(answer *contract.Dialog, beforeWrite func() error) 
 	s := tr.session
 	s.locked(func() {
 		tr.step++
-		tr.beforeWrite = beforeWrite
-		tr.writes, tr.fresh, s.answer, s.moving = nil, "-", answer, false
+		tr.told.Store(int64(tr.step))
+		tr.beforeWrite, tr.fresh, tr.lastRead = beforeWrite, "-", 0
+		s.answer, s.alerts, s.moving = answer, nil, false
 	})
 }
 
-// Writes implements ui.Traffic.
-func (tr *traffic) Writes() (writes []ui.Write) {
-	tr.session.locked(func() {
-		for _, r := range tr.writes {
-			writes = append(writes, r.Write)
-		}
-	})
-	return writes
-}
+// Step implements ui.Traffic.
+func (tr *traffic) Step() int { return int(tr.told.Load()) }

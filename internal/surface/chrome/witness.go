@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/pagescript"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -165,7 +164,7 @@ func (t *tab) witnessEvent(wire, method string, params json.RawMessage) {
 		}
 	case "Network.requestWillBeSent":
 		event := decode[networkEvent](params)
-		polling := slices.ContainsFunc(event.Initiator.Stack.CallFrames, func(call struct{ FunctionName string }) bool { return call.FunctionName == pagescript.PollingMark })
+		_, polling := event.cause()
 		if writing(event.Request.Method) && !polling && slices.Contains([]string{"Document", "XHR", "Fetch"}, event.Type) {
 			w.note(t, ui.Gesture{Kind: ui.Wrote, URL: event.Request.URL})
 		}

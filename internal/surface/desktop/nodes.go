@@ -168,7 +168,7 @@ func (v *view) boxOf(r image.Rectangle) ui.Box {
 // snapshot answers a query. A program's tree is small, so all of it is given.
 func (s *Session) snapshot(v *view, q ui.Query) *ui.Snapshot {
 	address := contract.ProgramURL(s.Program())
-	snap := &ui.Snapshot{URL: address, Document: s.document, Values: map[ui.ID]string{}}
+	snap := &ui.Snapshot{URL: address, Document: s.document, Values: map[ui.ID]string{}, Signs: signsOf(v, q.Gist)}
 	if v.front != nil {
 		snap.Title = cmp.Or(v.front.window.Title, v.front.Name)
 		snap.Opaque = slices.Contains(v.blanks, v.front.Element)

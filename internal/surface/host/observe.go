@@ -33,6 +33,7 @@ type view struct {
 	Partial, Foreign       bool
 	Loading, Timers, Other bool
 	BadSelector            string
+	Signs                  ui.Signs
 	Frames                 map[ui.ID]view
 	// Print changes with the document's content.
 	Print int64
@@ -77,6 +78,7 @@ func (s *Surface) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error)
 // add puts a document's nodes in the snapshot, under the node that shows it.
 func (s *Surface) add(snap *ui.Snapshot, v view, owner *ui.Node) {
 	snap.Omitted += v.Omitted
+	snap.Signs.Add(v.Signs)
 	snap.Partial = snap.Partial || v.Partial
 	snap.Busy.Timers = snap.Busy.Timers || v.Timers
 	snap.Busy.Other = snap.Busy.Other || v.Other || v.Loading

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -26,9 +27,10 @@ type request struct {
 }
 
 type traffic struct {
-	requests    map[string]*request
-	writes      []*ui.Write
-	beforeWrite func() error
+	requests     map[string]*request
+	writes       []*ui.Write
+	step, lastID int
+	beforeWrite  func() error
 	// stirred is set if a request ended during the latest look, which may therefore not show its answer.
 	stirred bool
 	// acted is set once the step has sent something. Earlier writes are not its own.
@@ -38,15 +40,21 @@ type traffic struct {
 // longestRequest is when a request is taken for a stream or a long poll.
 const longestRequest = 3 * time.Second
 
+const mostWrites = 500
+
 func (s *Surface) hear(events []event) {
 	for _, e := range events {
 		r := s.requests[e.ID]
 		if r != nil && r.write != nil && r.write.Pending && (e.Status != 0 || e.Failure != "") {
-			r.write.Pending, r.write.Status, r.write.Failure = false, e.Status, e.Failure
+			w := r.write
+			w.Pending, w.Status, w.Failure, w.Cancelled, w.Ended = false, e.Status, e.Failure, e.Failure == "net::ERR_ABORTED", time.Now()
+			if e.Method != "" {
+				w.Landed = e.URL
+			}
 		}
 		if e.Ended {
 			delete(s.requests, e.ID)
-		} else if e.Method != "" && slices.Contains([]string{"Document", "XHR", "Fetch", "Script", "Stylesheet"}, e.Type) {
+		} else if e.Method != "" && slices.Contains([]string{"Document", "XHR", "Fetch", "Ping", "Script", "Stylesheet"}, e.Type) {
 			s.begin(e)
 		}
 	}
@@ -58,11 +66,16 @@ func (s *Surface) begin(e event) {
 	}
 	r := &request{began: time.Now(), own: s.acted}
 	s.requests[e.ID] = r
-	if s.acted && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method) && s.allows(e.URL) {
-		r.write = &ui.Write{Method: e.Method, URL: e.URL, Pending: true}
-		if s.writes = append(s.writes, r.write); s.beforeWrite != nil {
-			_ = s.beforeWrite() // it has left already, and the next intent finds a failing journal
-		}
+	if !s.acted || slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method) {
+		return
+	}
+	s.lastID++
+	r.write = &ui.Write{
+		Method: e.Method, URL: e.URL, Pending: true, ID: s.lastID, Step: s.step, During: s.step, Began: r.began, Foreign: !s.allows(e.URL),
+		Channel: cmp.Or(map[string]ui.Channel{"Document": ui.ByForm, "Ping": ui.ByBeacon}[e.Type], ui.ByFetch),
+	}
+	if s.writes = append(s.writes[max(0, len(s.writes)-mostWrites):], r.write); s.beforeWrite != nil {
+		_ = s.beforeWrite() // it has left already, and the next intent finds a failing journal
 	}
 }
 
@@ -85,13 +98,23 @@ func (s *Surface) outstanding() (own, other bool) {
 
 // BeginStep implements ui.Traffic. A write cannot be held, so beforeWrite is called as soon as one is seen.
 func (s *Surface) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
-	s.answer, s.beforeWrite, s.writes, s.acted = answer, beforeWrite, nil, false
+	s.answer, s.beforeWrite, s.step, s.acted = answer, beforeWrite, s.step+1, false
 }
 
 // Writes implements ui.Traffic, as of the latest look.
-func (s *Surface) Writes() (writes []ui.Write) {
+func (s *Surface) Writes() []ui.Write {
+	return slices.DeleteFunc(s.Wire(s.step), func(w ui.Write) bool { return w.Foreign || w.Channel == ui.ByBeacon })
+}
+
+// Step implements ui.Traffic.
+func (s *Surface) Step() int { return s.step }
+
+// Wire implements ui.Traffic, as of the latest look.
+func (s *Surface) Wire(since int) (writes []ui.Write) {
 	for _, w := range s.writes {
-		writes = append(writes, *w)
+		if w.During >= since {
+			writes = append(writes, *w)
+		}
 	}
 	return writes
 }

@@ -1,0 +1,226 @@
+package chrome
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+
+	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+const (
+	mostWrites = 500
+	// longestBody is how much is kept of what a write sends, and the longest answer that the browser keeps for us.
+	longestBody = 64 << 10
+)
+
+// A ledger lists the writes of a session, by every channel and to any host.
+type ledger struct {
+	session *Session
+	writes  []*write
+	lastID  int
+	// sources are the origins that have given a page data.
+	sources map[string]bool
+	// epoch is the least difference seen between the wall clock and the browser's own, in seconds.
+	epoch float64
+}
+
+type write struct {
+	ui.Write
+	// left is when the browser first told of sending it.
+	left time.Time
+	// readable is set if its answer is worth asking for, and reading once that has been done.
+	readable bool
+	reading  *cdp.Call
+}
+
+func (l *ledger) add(w ui.Write) *write {
+	s := l.session
+	l.lastID++
+	w.ID, w.During, w.Began = l.lastID, s.step, time.Now()
+	if w.Source != ui.FromAction {
+		w.Step = 0
+	}
+	if len(l.writes) >= mostWrites {
+		// The oldest that has ended goes, and the background's before any other.
+		at := slices.IndexFunc(l.writes[:mostWrites/2], func(old *write) bool { return old.Source != ui.FromAction })
+		if at < 0 {
+			at = max(0, slices.IndexFunc(l.writes, func(old *write) bool { return !old.Pending }))
+		}
+		l.writes = slices.Delete(l.writes, at, at+1)
+	}
+	l.writes = append(l.writes, &write{Write: w})
+	return l.writes[len(l.writes)-1]
+}
+
+// writeBegan lists a writing request, unless it is a form that the fence is about to stop.
+func (l *ledger) writeBegan(r *request, event networkEvent, source ui.Source) *write {
+	s := l.session
+	if epoch := event.WallTime - event.Timestamp; event.WallTime > 0 && (l.epoch == 0 || epoch < l.epoch) {
+		l.epoch = epoch
+	}
+	channel := cmp.Or(map[string]ui.Channel{"Document": ui.ByForm, "Ping": ui.ByBeacon}[r.kind], ui.ByFetch)
+	if s.allows == nil || (channel == ui.ByForm && !s.allows(r.url)) {
+		return nil
+	}
+	if r.tab != nil && channel != ui.ByForm {
+		if f := r.tab.frames[r.frame]; f != nil && !r.tab.inScope(f) {
+			source = ui.FromLoad
+		}
+	}
+	_, authorised := event.Request.Headers["Authorization"]
+	return l.add(ui.Write{
+		Method: r.method, URL: r.url, Pending: true, Channel: channel, Source: source, Step: r.step,
+		Foreign: !authorised && l.isForeign(r.url), Body: event.Request.body(),
+	})
+}
+
+func (r sentRequest) body() string {
+	var body []byte
+	for _, entry := range r.PostDataEntries {
+		body = append(body, entry.Bytes[:min(len(entry.Bytes), longestBody-len(body))]...)
+	}
+	return string(body)
+}
+
+func (l *ledger) gaveData(address string, status int) {
+	if status < http.StatusBadRequest && len(l.sources) < mostWrites {
+		l.sources[originOf(address)] = true
+	}
+}
+
+func (l *ledger) isForeign(address string) bool {
+	s := l.session
+	if s.allows(address) || l.sources[originOf(address)] {
+		return false
+	}
+	return s.current == nil || siteOf(address) != siteOf(s.current.main().url)
+}
+
+func siteOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	site, _ := publicsuffix.EffectiveTLDPlusOne(u.Hostname()) // localhost has none
+	return cmp.Or(site, u.Hostname())
+}
+
+// writeRedirected returns the write that the next request carries on, if it does.
+func (l *ledger) writeRedirected(w *write, next *request, answer response) *write {
+	if w == nil {
+		return nil
+	}
+	l.noticeResend(w, answer)
+	if w.Channel != ui.ByForm && writing(next.method) {
+		return w
+	}
+	w.Status, w.Landed = cmp.Or(w.Status, answer.Status), next.url
+	if w.Channel == ui.ByForm {
+		w.end("", false)
+		return nil
+	}
+	return w
+}
+
+func (l *ledger) writeAnswered(r *request, answer response) {
+	w := r.write
+	if w.Landed != "" {
+		w.LandedStatus = answer.Status
+	} else {
+		w.Status = answer.Status
+		l.noticeResend(w, answer)
+	}
+	kind := answer.MimeType
+	w.readable = w.Channel == ui.ByFetch && (strings.HasSuffix(kind, "json") || kind == "text/plain" || kind == "text/html")
+	w.end("", false)
+	l.session.wake()
+}
+
+// writeEnded asks for the answer's text. The browser gives that before it answers the next look.
+func (l *ledger) writeEnded(w *write, wire string, event networkEvent) {
+	if w == nil {
+		return
+	}
+	w.end(event.ErrorText, event.Canceled)
+	if w.readable && event.ErrorText == "" {
+		w.reading = l.session.conn.Send(wire, "Network.getResponseBody", cdp.Params{"requestId": event.RequestID})
+	}
+}
+
+func (w *write) end(failure string, cancelled bool) {
+	if w != nil && w.Pending {
+		w.Pending, w.Failure, w.Cancelled, w.Ended = false, failure, cancelled, time.Now()
+	}
+}
+
+func (w *write) leftAt(now time.Time) {
+	if w != nil && w.left.IsZero() {
+		w.left = now
+	}
+}
+
+// noticeResend compares two times. When a reused connection closes unanswered, the browser sends the request again
+// and tells of neither: but it told of the first sending, and the answer's timing is that of the last.
+func (l *ledger) noticeResend(w *write, answer response) {
+	if w.left.IsZero() || answer.Timing.RequestTime == 0 || l.session.browser.remote {
+		return
+	}
+	margin := time.Millisecond
+	if runtime.GOOS == "windows" {
+		margin = 40 * time.Millisecond // its wall clock is coarse
+	}
+	sent := time.UnixMicro(int64((l.epoch+answer.Timing.RequestTime)*1e6 + answer.Timing.SendStart*1e3))
+	w.Resent = w.Resent || sent.Sub(w.left) > margin
+	w.left = time.Time{}
+}
+
+func (w *write) takeAnswer() {
+	if w.reading == nil {
+		return
+	}
+	select {
+	case <-w.reading.Done:
+		var reply struct {
+			Body          string
+			Base64Encoded bool
+		}
+		if w.reading.Decode(&reply) == nil && !reply.Base64Encoded {
+			w.Answers = []string{reply.Body}
+		}
+		w.reading = nil
+	default:
+	}
+}
+
+// Wire implements ui.Traffic.
+func (l *ledger) Wire(since int) (writes []ui.Write) {
+	l.session.locked(func() {
+		for _, w := range l.writes {
+			if w.takeAnswer(); w.During >= since {
+				writes = append(writes, w.Write)
+			}
+		}
+	})
+	return writes
+}
+
+// Writes implements ui.Traffic.
+func (l *ledger) Writes() (writes []ui.Write) {
+	s := l.session
+	s.locked(func() {
+		for _, w := range l.writes {
+			if w.Step == s.step && (w.Channel == ui.ByForm || w.Channel == ui.ByFetch) && s.allows(w.URL) {
+				writes = append(writes, w.Write)
+			}
+		}
+	})
+	return writes
+}
