@@ -135,7 +135,7 @@ function heldBack() {
 
 function gist() {
   const top = document.documentElement;
-  const all = `${location.href} ${squeeze(shownText(top))} ${entryOf(top).fields.filter(isVisible).map(stateOf).join()}`
+  const all = `${location.href} ${document.title} ${squeeze(shownText(top))} ${entryOf(top).fields.filter(isVisible).map(stateOf).join()}`
     + queryAll("[aria-pressed=true], [aria-checked=true], [aria-selected=true], [aria-expanded=true], :disabled, img").length + entryOf(top).attrs;
   return { all: hash(all), words: hash(all.replace(/\d+/g, "")) };
 }

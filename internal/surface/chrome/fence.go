@@ -1,7 +1,6 @@
 package chrome
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
 	"net/url"
@@ -121,16 +120,13 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 // dataPaused lets a request for data go to any host. A write may first have to be journalled.
 func (g *gate) dataPaused(wire string, event pausedRequest) {
 	s, reply := g.session, cdp.Params{"requestId": event.RequestID}
-	var known *write
-	if r := s.requests[event.NetworkID]; r != nil && r.write != nil {
-		known = r.write
-		known.Body = cmp.Or(known.Body, event.Request.body()) // only here is a Blob's text to be had
+	if writing(event.Request.Method) {
+		if w := s.writePaused(event); s.beforeWrite != nil && (w.Source == ui.FromAction || !w.Foreign) {
+			g.continueRecorded(wire, reply)
+			return
+		}
 	}
-	if s.beforeWrite != nil && writing(event.Request.Method) && (known == nil || known.Source == ui.FromAction || !known.Foreign) {
-		g.continueRecorded(wire, reply)
-	} else {
-		s.conn.Send(wire, "Fetch.continueRequest", reply)
-	}
+	s.conn.Send(wire, "Fetch.continueRequest", reply)
 }
 
 // continueRecorded lets a writing request go once the journal has it, and not otherwise.

@@ -48,7 +48,7 @@ func newSession(b *Browser, folder string) *Session {
 	s.hands = hands{session: s}
 	s.gate = gate{session: s}
 	s.traffic = traffic{session: s, requests: map[string]*request{}}
-	s.ledger = ledger{session: s, sources: map[string]bool{}}
+	s.ledger = ledger{session: s, paused: map[string]*write{}, sources: map[string]bool{}}
 	s.sockets = sockets{session: s, open: map[string]*socket{}, announced: map[string]int{}}
 	s.workers = workers{session: s, running: map[string]targetInfo{}}
 	s.dialogs = dialogs{session: s}

@@ -107,9 +107,9 @@ func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessag
 	switch {
 	case name == "requestWillBeSent":
 		tr.requestBegan(t, wire, event, r)
-	case r == nil:
 	case name == "requestWillBeSentExtraInfo":
-		r.write.leftAt(time.Now())
+		s.known(event.RequestID).leftAt(time.Now())
+	case r == nil:
 	case name == "dataReceived":
 		r.heard = time.Now()
 	case name == "responseReceived" && event.Response != nil:

@@ -17,6 +17,7 @@ import (
 
 const (
 	mostWrites = 500
+	mostPaused = 50
 	// longestBody is how much is kept of what a write sends, and the longest answer that the browser keeps for us.
 	longestBody = 64 << 10
 )
@@ -26,6 +27,8 @@ type ledger struct {
 	session *Session
 	writes  []*write
 	lastID  int
+	// paused has, by request, what is known of a write that the page has yet to report.
+	paused map[string]*write
 	// sources are the origins that have given a page data.
 	sources map[string]bool
 	// epoch is the least difference seen between the wall clock and the browser's own, in seconds.
@@ -76,10 +79,37 @@ func (l *ledger) writeBegan(r *request, event networkEvent, source ui.Source) *w
 		}
 	}
 	_, authorised := event.Request.Headers["Authorization"]
-	return l.add(ui.Write{
+	w := l.add(ui.Write{
 		Method: r.method, URL: r.url, Pending: true, Channel: channel, Source: source, Step: r.step,
 		Foreign: !authorised && l.isForeign(r.url), Body: event.Request.body(),
 	})
+	if early := l.paused[event.RequestID]; early != nil {
+		w.Body, w.left = cmp.Or(w.Body, early.Body), early.left
+		delete(l.paused, event.RequestID)
+	}
+	return w
+}
+
+// known returns the write that a request is, or what stands for it until the page reports it, or nil.
+func (l *ledger) known(id string) *write {
+	if r := l.session.requests[id]; r != nil {
+		return r.write
+	}
+	return l.paused[id]
+}
+
+// writePaused takes in a write that waits for the fence. Only here is a Blob's text to be had.
+func (l *ledger) writePaused(event pausedRequest) *write {
+	w := l.known(event.NetworkID)
+	if w == nil {
+		if len(l.paused) > mostPaused {
+			clear(l.paused)
+		}
+		w = &write{}
+		l.paused[event.NetworkID] = w
+	}
+	w.Body = cmp.Or(w.Body, event.Request.body())
+	return w
 }
 
 func (r sentRequest) body() string {
