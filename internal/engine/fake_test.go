@@ -45,6 +45,7 @@ type fake struct {
 	banner       bool
 	dialog       bool
 	writes       []ui.Write
+	step         int
 	beforeWrite  func() error
 	sweeps, gone bool
 }
@@ -130,7 +131,7 @@ func (p prepared) Send(context.Context) (ui.Receipt, error) {
 }
 
 func (f *fake) wrote(path string, status int) {
-	f.writes = append(f.writes, ui.Write{Method: "POST", URL: site + path, Status: status})
+	f.writes = append(f.writes, ui.Write{Method: "POST", URL: site + path, Status: status, ID: len(f.writes) + 1, Channel: ui.ByFetch, Step: f.step, During: f.step})
 }
 
 func (f *fake) order() {
@@ -169,11 +170,16 @@ func (f *fake) Sweep(context.Context, bool) (bool, error) {
 }
 
 func (f *fake) BeginStep(_ *contract.Dialog, beforeWrite func() error) {
-	f.writes, f.beforeWrite = nil, beforeWrite
+	f.step, f.beforeWrite = f.step+1, beforeWrite
+}
+
+func (f *fake) Wire(since int) []ui.Write {
+	return slices.DeleteFunc(slices.Clone(f.writes), func(w ui.Write) bool { return w.During < since })
 }
 
 func (f *fake) Guard(context.Context, func(string) bool, bool) error { return f.begin("Guard") }
-func (f *fake) Writes() []ui.Write                                   { return f.writes }
+func (f *fake) Writes() []ui.Write                                   { return f.Wire(f.step) }
+func (f *fake) Step() int                                            { return f.step }
 func (f *fake) Notes() []string                                      { return nil }
 func (f *fake) Load() ui.Load                                        { return f.load }
 func (f *fake) StopLoading(context.Context)                          {}
