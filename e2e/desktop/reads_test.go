@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
-	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/service"
 	"github.com/errand-gui/errand/internal/surface/atspi"
 	"github.com/errand-gui/errand/internal/surface/desktop"
@@ -36,7 +36,7 @@ func BenchmarkVerifiedStep(b *testing.B) {
 	var done, reads, most, lastReads int
 	var spent time.Duration
 	run := func(listed string, show func(api.Event)) {
-		c, err := contract.Parse("task.yaml", []byte("goal: Work the controls\nstart: {window: widget-factory}\nsuccess: {exists: Page 1}\nsteps:"+listed))
+		c, err := parse.Contract("task.yaml", []byte("goal: Work the controls\nstart: {window: widget-factory}\nsuccess: {exists: Page 1}\nsteps:"+listed))
 		must(b, err)
 		result, err := service.RunOnDesktop(b.Context(), session, api.Run{Contract: c, Dir: b.TempDir()}, show)
 		must(b, err)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/testkit"
@@ -47,7 +47,7 @@ func TestPages(t *testing.T) {
 		data, err := os.ReadFile(file)
 		var cases []pageCase
 		if err == nil {
-			err = yaml.UnmarshalWithOptions(data, &cases, yaml.Strict())
+			err = yaml.Load(data, &cases, yaml.WithKnownFields())
 		}
 		if err != nil {
 			t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/policy"
 )
 
@@ -25,7 +26,7 @@ func (c *Client) Parse(name string, data []byte, dir string, inputs map[string]s
 	if err != nil {
 		return Run{}, err
 	}
-	parsed, err := contract.ParseWith(name, data, contract.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits)})
+	parsed, err := parse.With(name, data, parse.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits)})
 	if err == nil {
 		err = parsed.CheckGiven(inputs)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 )
 
 // An Order is a call about a task as a script writes it, in the REPL or through the gateway.
@@ -73,7 +74,7 @@ func readRepair(raw json.RawMessage, into *Resume) error {
 	}
 	if given.Steps != nil {
 		var steps []contract.Step
-		steps, err = contract.ParseSteps("steps", given.Steps, nil)
+		steps, err = parse.Steps("steps", given.Steps, nil)
 		into.Repair.Steps = append([]contract.Step{}, steps...) // an empty list drops the step, so it is not nil
 	}
 	return err

@@ -15,7 +15,9 @@ import (
 	"github.com/errand-gui/errand/internal/batch/ledger"
 	"github.com/errand-gui/errand/internal/batch/rows"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/suggest"
 )
 
 // A binding says what each of the file's columns is for.
@@ -60,7 +62,7 @@ func loadTask(client *api.Client, file string, given map[string]string, open boo
 	if err != nil {
 		return task, nil, fmt.Errorf("cannot read the contract: %w", err)
 	}
-	draft, err := contract.ParseWith(file, data, contract.Options{AnyName: true})
+	draft, err := parse.With(file, data, parse.Options{AnyName: true})
 	if err != nil {
 		return task, nil, err
 	}
@@ -177,7 +179,7 @@ func resembling(name string, headings []string) string {
 			return heading
 		}
 	}
-	return contract.Nearest(name, headings)
+	return suggest.Nearest(name, headings)
 }
 
 // identify settles the columns by which the ledger knows a row: all but the secret ones.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/evidence"
 )
 
@@ -80,7 +81,7 @@ func (f *recordFlags) request(args []string) (request api.Recording, _ error) {
 	}
 	trial := f.start
 	trial.Goal, trial.Success = "x"+trial.Goal, []contract.Condition{{Title: new("x")}}
-	if _, err := contract.Parse("the recording", contract.Format(&trial)); err != nil {
+	if _, err := parse.Contract("the recording", contract.Format(&trial)); err != nil {
 		return request, err
 	}
 	path, err := filepath.Abs(f.output)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/model"
 )
 
@@ -164,7 +165,7 @@ func (f *resumeFlags) request(hasText bool) (request api.Resume, err error) {
 	if err != nil {
 		return request, fmt.Errorf("cannot read the steps: %w", err)
 	}
-	steps, err := contract.ParseSteps(f.steps, data, nil)
+	steps, err := parse.Steps(f.steps, data, nil)
 	request.Repair.Steps = append([]contract.Step{}, steps...)
 	return request, err
 }

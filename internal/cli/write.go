@@ -13,6 +13,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/demo"
 )
 
@@ -49,7 +50,7 @@ func schemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "schema", Short: "Print the contract's JSON Schema, for editors", Args: needs(0, 0), Example: "  errand schema > errand.schema.json",
 		RunE: func(*cobra.Command, []string) error {
-			_, err := os.Stdout.Write(contract.Schema())
+			_, err := os.Stdout.Write(parse.Schema())
 			return err
 		},
 	}

@@ -1,7 +1,7 @@
 // Package contract is the format in which a caller describes a task.
 //
-// Start with [Parse], which reads YAML or JSON and reports every mistake at
-// once. The JSON tags of these types are the form kept in the journal and sent
+// These are its types; the package parse, beneath this one, reads them from YAML
+// or JSON. The JSON tags of these types are the form kept in the journal and sent
 // to the service, so a tag never changes.
 package contract
 
@@ -225,3 +225,26 @@ const (
 
 // BeyondLocal reports whether the effect reaches past the page.
 func (e Effect) BeyondLocal() bool { return e != "" && e != None && e != Local }
+
+// A Use is what a contract does with a URL or a path.
+type Use int
+
+// The uses.
+const (
+	UseStart   Use = iota + 1 // start
+	UseURL                    // goto, new_tab
+	UseRead                   // upload
+	UseWrite                  // download, screenshot, export, logs
+	UseFile                   // the file condition
+	UseProgram                // launch
+)
+
+// FromRecorder is the purpose of a secret input whose value a Recorder's file has in clear.
+const FromRecorder = "a password in the Recorder's file"
+
+// Limits on a contract.
+const (
+	MaxBytes = 1 << 20
+	MaxSteps = 1000
+	MaxDepth = 32
+)

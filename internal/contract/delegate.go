@@ -1,207 +1,25 @@
 package contract
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-)
+import "strings"
 
-// Delegate names jev-gui-delegate, whose version-1 contracts [Parse] converts.
+// Delegate names jev-gui-delegate, whose version-1 contracts the parser converts.
 const Delegate = "jev-gui-delegate"
 
-// isDelegate leaves `target: URL` in a contract of errand's own to be reported as a wrong key.
-func isDelegate(top value) bool {
-	return slices.ContainsFunc(top.entries, func(e entry) bool { return e.key == "target" && e.value.kind == mapNode })
-}
+// DelegateKinds are the kinds of that project's predicates.
+var DelegateKinds = strings.Fields("exists absent text value attribute checked url tab_count file url_path url_path_prefix url_query changed")
 
-var inDelegateWords = strings.NewReplacer("`read: ", "`read_roots: ", "`write: ", "`write_roots: ")
-
-// An importer turns one of that project's contracts into errand's form.
-type importer struct {
-	*reader
-	c *Contract
-	// declared are its inputs, and copied the captured ones that a step has filled so far.
-	declared map[string]declared
-	copied   map[string]bool
-	actions  []string
-	grants   []grant
-	stepIDs  []string
-	// offered are the inputs that goal mode may enter; it is nil with steps.
-	offered              []string
-	viewport, executable string
-}
-
-type declared struct {
-	at                     value // of its text
-	text                   string
-	path, captured, secret bool
-	pending                bool
-}
-
-// known reports whether the input's text is in the contract.
-func (d declared) known() bool { return d.at.node != nil && !d.pending && !d.captured && !d.secret }
-
-// A grant is one of its authorizations.
-type grant struct {
-	at           value
-	step, effect string
-	Permit
-}
-
-// lacks refuses, by name, what errand has no counterpart for.
-func (o record) lacks(key, what, way string) {
-	o.fail(key, "%s has no counterpart in errand yet; %s", what, way)
-}
-
-func (r *reader) delegate(v value) *Contract {
-	m := &importer{reader: r, declared: map[string]declared{}, copied: map[string]bool{}, c: &Contract{Version: Version, ResultFields: Delegate}}
-	o := r.record(v, `version goal! mode observation_policy goal_options language target! targets scope! inputs steps success!
-		stop_conditions authorizations jev_label_allowlist budget`)
-	m.readInputs(o)
-	o.integer("version", 1, 1, 1)
-	o.word("language", "en", "zh", "ja", "en", "mixed")
-	m.c.Goal = o.text("goal", 1, 600)
-	m.readTarget(o.child("target", `driver! connection tab_id url hwnd process_id executable window_title headless
-		viewport_width viewport_height device_scale_factor`))
-	if f := o.place("targets"); o.has("targets") && (f.kind != mapNode || len(f.entries) > 0) {
-		o.lacks("targets", "`targets`", "write one contract for each surface")
-	}
-	m.readScope(o)
-	if o.word("observation_policy", "allowlist", "allowlist", "public_ui") == "public_ui" {
-		if m.c.Scope.Labels = nil; m.c.Desktop != nil {
-			o.fail("observation_policy", "`public_ui` is for browsers; use allowlist")
+// DelegateKind is the `kind` of the predicate that a condition was made from.
+func DelegateKind(c Condition) string {
+	for i, set := range []bool{
+		c.Exists != nil, c.Absent != nil, c.Text != nil, c.Value != nil && c.Attribute == "", c.Attribute != "", c.Checked != nil,
+		c.URL != nil, c.Tabs != nil, c.File != nil, c.URLPath != nil, c.URLUnder != nil, c.URLQuery != nil,
+	} {
+		if set {
+			return DelegateKinds[i]
 		}
 	}
-	m.readGrants(o)
-	options := o.child("goal_options", "input_refs search_submit_ref batch_size")
-	options.list("input_refs", 0, 12)
-	options.text("search_submit_ref", 0, 200)
-	options.integer("batch_size", 16, 2, 24)
-
-	goal := o.word("mode", "steps", "steps", "goal") == "goal"
-	if goal {
-		m.readGoal(o, options)
-	}
-	for _, item := range o.list("stop_conditions", 0, 12) {
-		m.c.Pause = append(m.c.Pause, m.predicate(item))
-	}
-	if !goal && o.need("steps", "list what to do") {
-		for _, item := range o.list("steps", 1, 120) {
-			m.step(item)
-		}
-	}
-	for _, g := range m.grants {
-		if goal {
-			r.fail(g.at, "goal mode has no steps to authorize; remove it")
-		} else if g.step != "" && m.stepIDs != nil && !slices.Contains(m.stepIDs, g.step) {
-			r.fail(g.at, "no step has the id %s; use %s", r.show(g.step), r.clip(choices(m.stepIDs)))
-		}
-	}
-	for _, item := range o.list("success", 1, 12) {
-		m.c.Success = append(m.c.Success, m.predicate(item))
-	}
-
-	budget := o.child("budget", "steps jev_calls seconds reobservations no_progress")
-	budget.integer("reobservations", 3, 0, 10)
-	budget.integer("no_progress", 3, 1, 8)
-	added := max(0, len(m.c.Steps)-len(m.stepIDs))
-	m.c.Budget = Budget{
-		Seconds: new(budget.integer("seconds", 180, 5, 900)), Steps: new(budget.integer("steps", 40, 1, 200) + added),
-		ModelCalls: new(budget.integer("jev_calls", 8, 0, 30)),
-	}
-	return m.c
+	return "other"
 }
 
-func (m *importer) readInputs(top record) {
-	v := top.place("inputs")
-	if top.has("inputs") && (v.kind != mapNode || len(v.entries) > 40) {
-		top.fail("inputs", `expected an object of up to 40 inputs, such as {"title": {"value": "Hello"}}`)
-		return
-	}
-	for _, e := range v.entries {
-		if !validName.MatchString(e.key) {
-			m.fail(value{path: v.path, line: e.line}, "errand cannot name an input so; %s", nameRule)
-			continue
-		}
-		if _, twice := m.declared[e.key]; twice {
-			m.fail(v.child(e), "the input is given twice; remove one")
-		}
-		o := m.record(v.child(e), "value! kind sensitive pending captured purpose")
-		d := declared{
-			at: o.fields["value"], text: o.text("value", 0, 32000), path: o.word("kind", "text", "text", "path") == "path",
-			captured: o.flag("captured"), secret: o.flag("sensitive"), pending: o.flag("pending"),
-		}
-		m.declared[e.key] = d
-		in := Input{Purpose: o.text("purpose", 0, 160), Secret: d.secret, Pending: d.pending || d.secret}
-		if secret := strings.TrimSpace(d.text); d.secret && secret != "" {
-			m.secrets = append(m.secrets, secret)
-		}
-		switch {
-		case d.captured && (d.text != "" || in.Pending):
-			o.fail("captured", "a captured input starts empty, and is neither pending nor sensitive")
-		case d.captured:
-			continue // it becomes the output of a read
-		case d.known() && d.path:
-			m.absolute(d.at, d.text)
-			fallthrough
-		case d.known():
-			in.Value = d.text
-		}
-		m.define(e.key, in)
-	}
-}
-
-func (m *importer) define(name string, in Input) {
-	if m.c.Inputs == nil {
-		m.c.Inputs = map[string]Input{}
-	}
-	m.c.Inputs[name] = in
-}
-
-// literal keeps a text from being read as a template, by making it an input if it looks like one.
-func (m *importer) literal(text string) string {
-	if !hasPlaceholder(text) {
-		return text
-	}
-	for n := 1; ; n++ {
-		name := "literal." + strconv.Itoa(n)
-		_, theirs := m.declared[name]
-		if in, taken := m.c.Inputs[name]; !theirs && (!taken || in.Value == text) {
-			m.define(name, Input{Value: text})
-			return "{{" + name + "}}"
-		}
-	}
-}
-
-// input resolves a reference to {{name}}.
-func (m *importer) input(v value) (string, declared) {
-	if v.node == nil {
-		return "", declared{}
-	}
-	name := m.strictText(v, 1, 200)
-	d, ok := m.declared[name]
-	switch near := nearest(name, sortedKeys(m.declared)); {
-	case name == "":
-	case !ok && near != "":
-		m.fail(v, "there is no input %s; did you mean `%s`?", m.show(name), near)
-	case !ok:
-		m.fail(v, "there is no input %s; declare it under `inputs`", m.show(name))
-	case d.captured && !m.copied[name]:
-		m.fail(v, "%s is captured, and has no text before its `copy`; use it in later steps or in `success`", m.show(name))
-	}
-	if d.known() && m.withheld(name) {
-		return m.literal(d.text), d
-	}
-	return "{{" + name + "}}", d
-}
-
-// pathInput is input for a file's path, which is checked against the roots.
-func (m *importer) pathInput(v value, use Use) (string, declared) {
-	ref, d := m.input(v)
-	if d.at.node != nil && !d.path {
-		m.fail(v, "this needs a path; give the input `\"kind\": \"path\"`")
-	} else if d.known() {
-		m.note(d.at, use, d.text)
-	}
-	return ref, d
-}
+// AfterSuffix ends the id of the step that checks a `copy`'s `after`. No id of that project's can have it.
+const AfterSuffix = ".after"

@@ -4,17 +4,22 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 )
+
+// NameRule says what validName accepts.
+const NameRule = "use letters, digits, _, - and ., without spaces or braces"
 
 const namePattern = `[\pL\pN_][\pL\pM\pN_.-]*`
 
 var (
-	validName   = regexp.MustCompile(`^` + namePattern + `$`)
-	placeholder = regexp.MustCompile(`\{\{ *(` + namePattern + `) *\}\}`)
+	ValidName   = regexp.MustCompile(`^` + namePattern + `$`)
+	Placeholder = regexp.MustCompile(`\{\{ *(` + namePattern + `) *\}\}`)
 )
 
-func hasPlaceholder(text string) bool { return placeholder.MatchString(text) }
+func HasPlaceholder(text string) bool { return Placeholder.MatchString(text) }
 
 // A Lookup returns the text of an input or of an earlier read.
 type Lookup func(name string) (string, bool)
@@ -95,7 +100,7 @@ func (x *expander) replace(text string, escape func(before, value, after string)
 	}
 	var b strings.Builder
 	done := 0
-	for _, m := range placeholder.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range Placeholder.FindAllStringSubmatchIndex(text, -1) {
 		name := text[m[2]:m[3]]
 		value, ok := "", false
 		if x.lookup != nil {
@@ -120,8 +125,8 @@ func (x *expander) text(text string) string {
 func (x *expander) words(text string) string { return x.nonBlank(text, x.text(text)) }
 
 func (x *expander) nonBlank(text, expanded string) string {
-	if x.err == nil && expanded != text && blank(expanded) {
-		x.err = &MissingInput{Name: placeholder.FindStringSubmatch(text)[1], Empty: true}
+	if x.err == nil && expanded != text && Blank(expanded) {
+		x.err = &MissingInput{Name: Placeholder.FindStringSubmatch(text)[1], Empty: true}
 	}
 	return expanded
 }
@@ -131,10 +136,10 @@ func (x *expander) target(t *Target) *Target {
 		t.Text, t.Name, t.Describe = x.words(t.Text), x.words(t.Name), x.words(t.Describe)
 		t.ID, t.Ref, t.See = x.words(t.ID), x.words(t.Ref), x.words(t.See)
 		t.Frame, t.Otherwise = x.words(t.Frame), x.words(t.Otherwise)
-		if hasPlaceholder(t.Role) {
-			t.Role, _ = canonicalRole(x.words(t.Role))
+		if HasPlaceholder(t.Role) {
+			t.Role, _ = CanonicalRole(x.words(t.Role))
 		}
-		t.CSS = x.nonBlank(t.CSS, x.replace(t.CSS, escapeCSS))
+		t.CSS = x.nonBlank(t.CSS, x.replace(t.CSS, EscapeCSS))
 		t.Within = x.target(t.Within)
 		return t
 	})
@@ -150,7 +155,7 @@ func (x *expander) condition(c Condition) Condition {
 	c.Text, c.URL, c.Title = through(c.Text, text), through(c.URL, x.words), through(c.Title, x.words)
 	c.URLPath, c.URLUnder, c.Tabs = through(c.URLPath, x.words), through(c.URLUnder, x.words), through(c.Tabs, same)
 	c.URLQuery = maps.Clone(c.URLQuery)
-	for _, name := range sortedKeys(c.URLQuery) {
+	for _, name := range slices.Sorted(maps.Keys(c.URLQuery)) {
 		c.URLQuery[name] = x.text(c.URLQuery[name])
 	}
 	c.File, c.Value, c.See = through(c.File, x.words), through(c.Value, x.text), through(c.See, x.words)
@@ -160,8 +165,8 @@ func (x *expander) condition(c Condition) Condition {
 	return c
 }
 
-// escapeCSS escapes value so that it is text both in a name and between quotes.
-func escapeCSS(before, value, _ string) string {
+// EscapeCSS escapes value so that it is text both in a name and between quotes.
+func EscapeCSS(before, value, _ string) string {
 	// The number of :nth-child({{n}}) must not be escaped.
 	if strings.HasSuffix(before, "(") && strings.Trim(value, "0123456789") == "" {
 		return value
@@ -201,4 +206,9 @@ func mapped[T, U any](list []T, f func(T) U) []U {
 		out[i] = f(v)
 	}
 	return out
+}
+
+// Blank reports whether the text shows nothing.
+func Blank(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsSpace(c) && !unicode.Is(unicode.Cf, c) })
 }

@@ -1,12 +1,14 @@
 package contract
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-// Format writes a contract as YAML that [Parse] reads back unchanged. A secret
+// Format writes a contract as YAML that the parser reads back unchanged. A secret
 // input's literal value is written too.
 func Format(c *Contract) []byte {
 	var b strings.Builder
@@ -37,7 +39,7 @@ func Format(c *Contract) []byte {
 	section("browser", browser)
 	put("result_fields", optional(c.ResultFields))
 	section("scope", scopePairs(c.Scope))
-	section("inputs", mapped(sortedKeys(c.Inputs), func(name string) string {
+	section("inputs", mapped(slices.Sorted(maps.Keys(c.Inputs)), func(name string) string {
 		return scalar(name) + ": " + inputYAML(c.Inputs[name])
 	}))
 	section("whenever", stepLines(c.Whenever))
@@ -161,7 +163,7 @@ func stepPairs(s Step) (p pairs) {
 		p.add(string(s.Op), s.Place.String())
 	case s.Until != nil:
 		p.add(string(s.Op), conditionsYAML(s.Until))
-	case opSpecs[s.Op].arg == trueArg:
+	case s.Op.Bare():
 		p.flag(string(s.Op), true)
 	default:
 		p.add(string(s.Op), scalar(s.Arg))
@@ -221,7 +223,7 @@ func targetYAML(t *Target) string {
 	}
 	var p pairs
 	p.add("role", optional(t.Role))
-	p.add("name", optional(t.asMap().Name))
+	p.add("name", optional(t.AsMap().Name))
 	p.add("describe", optional(t.Describe))
 	p.add("id", optional(t.ID))
 	p.add("css", optional(t.CSS))
@@ -258,7 +260,7 @@ func conditionYAML(c Condition) string {
 	p.add("url_path", pointed(c.URLPath))
 	p.add("url_under", pointed(c.URLUnder))
 	var query pairs
-	for _, name := range sortedKeys(c.URLQuery) {
+	for _, name := range slices.Sorted(maps.Keys(c.URLQuery)) {
 		query.add(scalar(name), scalar(c.URLQuery[name]))
 	}
 	if query != nil {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/errand-gui/errand/internal/suggest"
 )
 
 // A Key is one key press.
@@ -22,7 +24,7 @@ type Key struct {
 var keyNames = strings.Fields(`Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown
 	ArrowUp ArrowDown ArrowLeft ArrowRight ContextMenu Space F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12`)
 
-var keyAliases = synonyms(map[string]string{
+var keyAliases = suggest.Synonyms(map[string]string{
 	"Enter": "return numpadenter", "Escape": "esc", "Delete": "del", "Insert": "ins", "Backspace": "bksp",
 	"PageUp": "pgup", "PageDown": "pgdn pgdown", "ContextMenu": "menu apps", " ": "space spacebar",
 	"ArrowUp": "up uparrow", "ArrowDown": "down downarrow", "ArrowLeft": "left leftarrow", "ArrowRight": "right rightarrow",
@@ -37,7 +39,7 @@ func ParseKey(s string) (Key, error) {
 	rest := s
 	for {
 		i := strings.IndexAny(rest, "+-")
-		if i <= 0 || i == len(rest)-1 || !k.hold(squash(rest[:i])) {
+		if i <= 0 || i == len(rest)-1 || !k.hold(suggest.Squash(rest[:i])) {
 			break
 		}
 		rest = rest[i+1:]
@@ -46,7 +48,7 @@ func ParseKey(s string) (Key, error) {
 	if rest != " " {
 		rest = strings.TrimSpace(rest)
 	}
-	word := squash(rest)
+	word := suggest.Squash(rest)
 	if m := keyCode.FindStringSubmatch(word); m != nil {
 		rest = m[1] + m[2]
 	}
@@ -71,7 +73,7 @@ func ParseKey(s string) (Key, error) {
 	if k.hold(strings.TrimSuffix(word, "+")) {
 		return Key{}, errors.New("a modifier needs a key after it, as in Control+A")
 	}
-	if near := nearest(rest, keyNames); near != "" {
+	if near := suggest.Nearest(rest, keyNames); near != "" {
 		return Key{}, fmt.Errorf("unknown key %s; did you mean %q?", quote(s), near)
 	}
 	return Key{}, fmt.Errorf("unknown key %s; press takes one key, such as Enter, Tab, ArrowDown, F2 or Control+A, and `type` takes text", quote(s))

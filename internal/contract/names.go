@@ -21,7 +21,7 @@ func (c *Contract) Undeclared() (names []string) {
 	rest.Inputs = nil
 	text, _ := json.Marshal(rest) // a contract always has a JSON form
 	outputs := c.Outputs()
-	for _, found := range placeholder.FindAllSubmatch(text, -1) {
+	for _, found := range Placeholder.FindAllSubmatch(text, -1) {
 		name := string(found[1])
 		if _, declared := c.Inputs[name]; !declared && !slices.Contains(outputs, name) && !slices.Contains(names, name) {
 			names = append(names, name)
@@ -29,6 +29,3 @@ func (c *Contract) Undeclared() (names []string) {
 	}
 	return names
 }
-
-// Nearest returns the word that was probably meant, or "".
-func Nearest(word string, among []string) string { return nearest(word, among) }

@@ -33,7 +33,7 @@ func (p Problem) Error() string {
 	return b.String() + p.Message
 }
 
-// Problems is the error of [Parse]: every mistake, in the order of the file.
+// Problems is the error of the parser: every mistake, in the order of the file.
 type Problems []Problem
 
 func (ps Problems) Error() string {
@@ -42,9 +42,4 @@ func (ps Problems) Error() string {
 		lines[i] = p.Error()
 	}
 	return strings.Join(lines, "\n")
-}
-
-// problemAt is a mistake that ends the reading of a file.
-func problemAt(line int, format string, args ...any) error {
-	return Problem{Line: line, Message: fmt.Sprintf(format, args...)}
 }

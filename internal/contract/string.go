@@ -3,6 +3,8 @@ package contract
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,7 +50,7 @@ func (c Condition) String() string {
 	text("title"+exactly, c.Title)
 	text("url_path", c.URLPath)
 	text("url_under", c.URLUnder)
-	for _, name := range sortedKeys(c.URLQuery) {
+	for _, name := range slices.Sorted(maps.Keys(c.URLQuery)) {
 		text("url_query", new(name+"="+c.URLQuery[name]))
 	}
 	if c.Tabs != nil {
@@ -78,7 +80,7 @@ func (c Condition) String() string {
 // out the step's values, which may be secret.
 func (s Step) String() string {
 	parts := []string{string(s.Op)}
-	switch arg := opSpecs[s.Op].arg; {
+	switch {
 	case s.Target != nil:
 		parts = append(parts, s.Target.String())
 	case s.Place != nil:
@@ -86,7 +88,7 @@ func (s Step) String() string {
 	case s.Until != nil:
 		parts = append(parts, strings.Join(mapped(s.Until, Condition.String), " and "))
 	case s.Arg == "":
-	case arg == textArg || strings.Contains(s.Arg, " ") || quote(s.Arg) != `"`+s.Arg+`"`:
+	case s.Op == SwitchTab || s.Op == Achieve || strings.Contains(s.Arg, " ") || quote(s.Arg) != `"`+s.Arg+`"`:
 		parts = append(parts, quote(s.Arg))
 	default:
 		parts = append(parts, s.Arg)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/evidence"
 )
 
@@ -22,7 +23,7 @@ func TestAlignFollowsEdits(t *testing.T) {
 		`[{click: {name: Remove, within: Bob}}, {fill: Plan, value: x}]`:          {-1, -1},
 		`[{click: {name: Edit, within: Al}}, {click: {name: Edit, within: Bob}}]`: {-1, 0},
 	} {
-		parsed, err := contract.ParseSteps("steps", []byte(steps), nil)
+		parsed, err := parse.Steps("steps", []byte(steps), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 )
 
 const (
@@ -185,7 +186,7 @@ func (a *arguments) steps() []contract.Step {
 	if data == nil {
 		return nil
 	}
-	steps, err := contract.ParseSteps("steps", data, nil)
+	steps, err := parse.Steps("steps", data, nil)
 	if err != nil {
 		a.mistakes = append(a.mistakes, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/source"
 )
 
 // ConfigName is the user's config file, in errand's home.
@@ -54,7 +55,7 @@ func LoadConfig(home string) (Config, error) {
 
 // parseConfig refuses whatever is in doubt, as a bound that is misread would silently be none.
 func parseConfig(data []byte) (c Config, err error) {
-	root, err := contract.ReadPlain(data)
+	root, err := source.ReadPlain(data)
 	if err != nil || root.Null {
 		return c, err
 	}
@@ -67,7 +68,7 @@ func parseConfig(data []byte) (c Config, err error) {
 	return c, eachEntry(root, "write one setting a line, such as `origins: [https://example.com]`", c.set)
 }
 
-func eachEntry(p contract.Plain, ifNoMap string, use func(contract.Plain) error) error {
+func eachEntry(p source.Plain, ifNoMap string, use func(source.Plain) error) error {
 	if p.Map == nil {
 		return errors.New(ifNoMap)
 	}
@@ -92,7 +93,7 @@ func eachEntry(p contract.Plain, ifNoMap string, use func(contract.Plain) error)
 	return nil
 }
 
-func (c *Config) set(p contract.Plain) (err error) {
+func (c *Config) set(p source.Plain) (err error) {
 	switch p.Key {
 	case "version":
 		_, err = wholeNumber(p, configVersion)
@@ -114,7 +115,7 @@ func (c *Config) set(p contract.Plain) (err error) {
 		c.Env, err = listOf(p, asPattern)
 	case "secrets":
 		c.Secrets = map[string][]string{}
-		err = eachEntry(p, "write a map, such as {PASSWORD: [https://example.com]}", func(entry contract.Plain) (err error) {
+		err = eachEntry(p, "write a map, such as {PASSWORD: [https://example.com]}", func(entry source.Plain) (err error) {
 			if _, err = asPattern(entry.Key); err == nil {
 				c.Secrets[entry.Key], err = listOf(entry, asOrigin)
 			}
@@ -130,7 +131,7 @@ func (c *Config) set(p contract.Plain) (err error) {
 	return err
 }
 
-func wholeNumber(p contract.Plain, most int) (int, error) {
+func wholeNumber(p source.Plain, most int) (int, error) {
 	n, err := strconv.Atoi(p.Text)
 	if err != nil || n < 1 || n > most {
 		return 0, fmt.Errorf("write a whole number from 1 to %d", most)
@@ -139,10 +140,10 @@ func wholeNumber(p contract.Plain, most int) (int, error) {
 }
 
 // listOf reads a list of texts; one text alone is a list of one.
-func listOf[T any](p contract.Plain, read func(string) (T, error)) ([]T, error) {
+func listOf[T any](p source.Plain, read func(string) (T, error)) ([]T, error) {
 	items := p.List
 	if items == nil {
-		items = []contract.Plain{p}
+		items = []source.Plain{p}
 	}
 	list := []T{}
 	for _, item := range items {

@@ -117,7 +117,7 @@ func (s Scope) path(path, key string, folders, capped []string) (string, error) 
 	return resolved, nil
 }
 
-// Literals returns the check of a contract's literal addresses and paths, for contract.Options.
+// Literals returns the check of a contract's literal addresses and paths, for parse.Options.
 func Literals(dir string, limits Cap) func(*contract.Contract, contract.Use, string) string {
 	return func(c *contract.Contract, use contract.Use, text string) string {
 		s := Scope{Scope: c.Scope, Dir: dir, Cap: limits}

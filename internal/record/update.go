@@ -11,6 +11,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/evidence"
 )
 
@@ -32,7 +33,7 @@ func Mended(c *contract.Contract, repairs []api.Mend) *contract.Contract {
 // Update writes repairs into a recording's files. It keeps the author's comments and layout, or changes nothing.
 func Update(path string, given map[string]string, repairs []api.Mend) error {
 	parse := func(text []byte) (*contract.Contract, error) {
-		return contract.ParseWith(path, text, contract.Options{Given: slices.Collect(maps.Keys(given))})
+		return parse.With(path, text, parse.Options{Given: slices.Collect(maps.Keys(given))})
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
-	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/journal"
@@ -66,7 +66,7 @@ func verifyDesktop(ctx context.Context, caller api.Caller, show func(api.Event),
 	defer os.RemoveAll(folder)
 	told := filepath.Join(folder, "told")
 	launch, _ := json.Marshal(append(test.launch, told)) // texts
-	c, err := contract.Parse("self-test", fmt.Appendf(nil, "goal: Test the desktop\nstart: {launch: %s}\nscope: {write: [.]}\nsteps:%s", launch, test.steps))
+	c, err := parse.Contract("self-test", fmt.Appendf(nil, "goal: Test the desktop\nstart: {launch: %s}\nscope: {write: [.]}\nsteps:%s", launch, test.steps))
 	if err != nil {
 		return err
 	}

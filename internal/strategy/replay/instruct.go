@@ -11,6 +11,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/policy"
 )
@@ -103,7 +104,7 @@ func apply(c *contract.Contract, asked choice.RewriteRequest, answer choice.Rewr
 		out.Steps[i].Expect = r.follow(out.Steps[i].Expect)
 	}
 	out.Success = r.follow(out.Success)
-	if _, err := contract.Parse("the rewrite", contract.Format(&out)); err != nil {
+	if _, err := parse.Contract("the rewrite", contract.Format(&out)); err != nil {
 		return nil, err
 	}
 	return &out, nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/strategy/replay"
 )
 
@@ -41,7 +42,7 @@ func (s scripted) Rewrite(_ context.Context, request choice.RewriteRequest) (cho
 }
 
 func instruct(t *testing.T, change scripted) (old, rewritten *contract.Contract, err error) {
-	if old, err = contract.Parse("task.yaml", []byte(task)); err != nil {
+	if old, err = parse.Contract("task.yaml", []byte(task)); err != nil {
 		t.Fatal(err)
 	}
 	rewritten, err = replay.Instruct(t.Context(), change, old, "use hush-4711", strings.NewReplacer("hush-4711", "[secret]").Replace)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/service"
 	"github.com/errand-gui/errand/internal/surface/conformance"
 	"github.com/errand-gui/errand/internal/surface/desktop"
@@ -91,7 +92,7 @@ func showSample(t *testing.T, session *desktop.Session) (told func() []string) {
 
 func run(t *testing.T, session *desktop.Session, dir, text string, want api.Reason) api.Result {
 	t.Helper()
-	c, err := contract.Parse("task.yaml", []byte(text))
+	c, err := parse.Contract("task.yaml", []byte(text))
 	must(t, err)
 	result, err := service.RunOnDesktop(t.Context(), session, api.Run{Contract: c, Dir: dir}, nil)
 	if err != nil || result.Reason != want {
