@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
 const (
@@ -33,120 +36,98 @@ func (jsonFormat) decode(text string) (map[string]any, string, error) {
 	return settings, jsonServers, nil
 }
 
-// An object locates a JSON object's braces and members in a file.
-type object struct {
-	open, close int
-	members     []member
-	index       int // of the member that was asked for, or -1
+// A settingsTree is the file with its layout, and in it the outer object and, if there is one, that of the servers.
+type settingsTree struct {
+	hujson.Value
+	root, servers *hujson.Object
+	// serversAt and entryAt are places among their object's members, or -1.
+	serversAt, entryAt int
 }
 
-type member struct{ key, value, end int }
-
-// scanObject reads the first object at or after offset, and looks for name in it.
-func scanObject(text string, offset int, name string) (object, error) {
-	dec := json.NewDecoder(strings.NewReader(text[offset:]))
-	here := func() int { return offset + int(dec.InputOffset()) }
-	if token, err := dec.Token(); err != nil || token != json.Delim('{') {
-		return object{}, fmt.Errorf("%s is not in an object", name)
+func parseTree(text string) (t settingsTree, err error) {
+	if t.Value, err = hujson.Parse([]byte(text)); err != nil {
+		return t, err
 	}
-	o := object{open: here() - 1, index: -1}
-	for dec.More() {
-		start := here() + strings.IndexByte(text[here():], '"')
-		key, err := dec.Token()
-		var raw json.RawMessage
-		if err == nil {
-			err = dec.Decode(&raw)
-		}
-		if err != nil {
-			return o, err
-		}
-		if key == name {
-			if o.index >= 0 {
-				return o, fmt.Errorf("the key %s appears twice", name)
-			}
-			o.index = len(o.members)
-		}
-		o.members = append(o.members, member{start, here() - len(raw), here()})
+	if t.root, t.serversAt, err = memberOf(t.Value, jsonServers); err != nil || t.serversAt < 0 {
+		t.entryAt = -1
+		return t, err
 	}
-	_, err := dec.Token()
-	o.close = here() - 1
-	return o, err
+	t.servers, t.entryAt, err = memberOf(t.root.Members[t.serversAt].Value, serverName)
+	return t, err
 }
 
-// scanServers returns the outer object and, if it has one, the object of servers.
-func scanServers(text string) (root, servers object, err error) {
-	root, err = scanObject(text, 0, jsonServers)
-	if err != nil || root.index < 0 {
-		return root, object{index: -1}, err
+func memberOf(v hujson.Value, name string) (*hujson.Object, int, error) {
+	o, ok := v.Value.(*hujson.Object)
+	if !ok {
+		return nil, -1, fmt.Errorf("%s is not in an object", name)
 	}
-	servers, err = scanObject(text, root.members[root.index].value, serverName)
-	return root, servers, err
+	named := func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == name }
+	at := slices.IndexFunc(o.Members, named)
+	if slices.ContainsFunc(o.Members[at+1:], named) {
+		return nil, -1, fmt.Errorf("the key %s appears twice", name)
+	}
+	return o, at, nil
 }
 
 func (jsonFormat) put(text string, e entry, at *placement) (string, error) {
 	if strings.Trim(text, jsonSpace) == "" {
 		text, at.Root = "{}"+lineEnding(text)+text, true
 	}
-	root, servers, err := scanServers(text)
+	t, err := parseTree(text)
 	if err != nil {
 		return "", err
 	}
 	// line starts a line at a depth, in the file's own style.
-	line := func(depth int) string { return lineEnding(text) + strings.Repeat("  ", depth) }
-	if len(root.members) > 0 {
-		space := text[root.open+1 : root.members[0].key]
-		line = func(depth int) string {
-			if i := strings.LastIndexByte(space, '\n'); i >= 0 {
-				return lineEnding(space) + strings.Repeat(space[i+1:], depth)
-			}
-			return ""
+	space := lineEnding(text) + "  "
+	if len(t.root.Members) > 0 {
+		space = string(t.root.Members[0].Name.BeforeExtra)
+	}
+	line := func(depth int) string {
+		if i := strings.LastIndexByte(space, '\n'); i >= 0 {
+			return lineEnding(space) + strings.Repeat(space[i+1:], depth)
 		}
+		return ""
 	}
 	pairs := make([]string, len(e))
 	for i, f := range e {
 		pairs[i] = line(3) + literal(f.key) + ": " + literal(f.value)
 	}
 	value := "{" + strings.Join(pairs, ",") + line(2) + "}"
-	if servers.index >= 0 {
-		m := servers.members[servers.index]
-		return text[:m.value] + value + text[m.end:], nil
+	if t.entryAt >= 0 {
+		t.servers.Members[t.entryAt].Value.Value = hujson.Literal(value)
+		return t.String(), nil
 	}
-
-	into, depth, added := servers, 2, literal(serverName)+": "+value
-	if root.index < 0 {
-		into, depth, added = root, 1, literal(jsonServers)+": {"+line(2)+added+line(1)+"}"
-		at.Servers = true
+	into, depth, name := t.servers, 2, serverName
+	if into == nil {
+		into, depth, name, value, at.Servers = t.root, 1, jsonServers, "{"+line(2)+literal(serverName)+": "+value+line(1)+"}", true
 	}
-	added, where := line(depth)+added, into.open+1
-	if n := len(into.members); n > 0 {
-		added, where = ","+added, into.members[n-1].end
-	} else if where == into.close {
-		added, at.Padded = added+line(depth-1), true
+	if len(into.Members) == 0 && len(into.AfterExtra) == 0 {
+		into.AfterExtra, at.Padded = hujson.Extra(line(depth-1)), true
 	}
-	return text[:where] + added + text[where:], nil
+	into.Members = append(into.Members, hujson.ObjectMember{
+		Name:  hujson.Value{BeforeExtra: hujson.Extra(line(depth)), Value: hujson.String(name)},
+		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: hujson.Literal(value)},
+	})
+	return t.String(), nil
 }
 
 func (jsonFormat) cut(text string, at placement) (string, error) {
-	root, from, err := scanServers(text)
-	if err != nil {
-		return "", err
+	t, err := parseTree(text)
+	if err != nil || t.entryAt < 0 {
+		return text, err
 	}
-	if from.index < 0 {
-		return text, nil
+	from, index := t.servers, t.entryAt
+	if at.Servers && len(from.Members) == 1 {
+		from, index = t.root, t.serversAt
 	}
-	if at.Servers && len(from.members) == 1 {
-		from = root
+	space := from.Members[0].Name.BeforeExtra
+	if from.Members = slices.Delete(from.Members, index, index+1); len(from.Members) > 0 {
+		from.Members[0].Name.BeforeExtra = space
+		from.Members[len(from.Members)-1].Value.AfterExtra = nil // or a comma would follow it
+	} else if at.Padded {
+		from.AfterExtra = nil
 	}
-	start, end := from.open+1, from.members[from.index].end
-	switch {
-	case from.index > 0:
-		start = from.members[from.index-1].end
-	case len(from.members) > 1:
-		start, end = from.members[0].key, from.members[1].key
-	case at.Padded:
-		end = from.close
-	}
-	text = text[:start] + text[end:]
+	text = t.String()
 	if rest, ok := strings.CutPrefix(text, "{}"+lineEnding(text)); ok && at.Root {
 		return rest, nil
 	}

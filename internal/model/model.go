@@ -188,7 +188,7 @@ func (c *Cache) addText(m *Models, name string, own, chat server) {
 
 func (c *Cache) chat(s server) *openai.Client {
 	if c.chats[s] == nil {
-		c.chats[s] = openai.New(openai.Config{Client: c.client, BaseURL: s.url, Key: s.key, Model: s.model, Settings: s.settings})
+		c.chats[s] = openai.New(openai.Config{Client: c.client, BaseURL: s.url, Key: s.key, Model: s.model, Omit: s.omit, Settings: s.settings})
 	}
 	return c.chats[s]
 }

@@ -3,20 +3,22 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/model/jev"
 	"github.com/errand-gui/errand/internal/model/local"
+	"github.com/errand-gui/errand/internal/model/openai"
 	"github.com/errand-gui/errand/internal/model/remote"
 )
 
 var (
 	jevSettings    = remote.Settings{Name: "jev", URL: "TYPESAFE_BASE_URL", Key: "TYPESAFE_API_KEY", Model: "TYPESAFE_DEFAULT_MODEL"}
-	openaiSettings = remote.Settings{Name: "openai", URL: "ERRAND_OPENAI_BASE_URL", Key: "ERRAND_OPENAI_API_KEY", Model: "ERRAND_OPENAI_MODEL"}
-	commonSettings = remote.Settings{Name: "openai", URL: "OPENAI_BASE_URL", Key: "OPENAI_API_KEY", Model: "OPENAI_MODEL"}
-	textSettings   = remote.Settings{Name: "text", URL: "TEXT_MODEL_BASE_URL", Key: "TEXT_MODEL_API_KEY", Model: "TEXT_MODEL"}
+	openaiSettings = remote.Settings{Name: "openai", URL: "ERRAND_OPENAI_BASE_URL", Key: "ERRAND_OPENAI_API_KEY", Model: "ERRAND_OPENAI_MODEL", Omit: "ERRAND_OPENAI_OMIT"}
+	commonSettings = remote.Settings{Name: "openai", URL: "OPENAI_BASE_URL", Key: "OPENAI_API_KEY", Model: "OPENAI_MODEL", Omit: openaiSettings.Omit}
+	textSettings   = remote.Settings{Name: "text", URL: "TEXT_MODEL_BASE_URL", Key: "TEXT_MODEL_API_KEY", Model: "TEXT_MODEL", Omit: "TEXT_MODEL_OMIT"}
 )
 
 const (
@@ -44,7 +46,7 @@ func Variables() []Variable {
 	for _, name := range []string{"local", "jev", "openai"} {
 		all = append(all, Variable{Name: thresholdVariable(name)})
 	}
-	return append(all, Variable{Name: marginVariable})
+	return append(all, Variable{Name: marginVariable}, Variable{Name: openaiSettings.Omit}, Variable{Name: textSettings.Omit})
 }
 
 type environment func(string) string
@@ -77,12 +79,12 @@ func (e environment) fraction(name string, into *float64) error {
 
 // A server is a model behind a URL, as the environment describes it.
 type server struct {
-	settings        remote.Settings
-	url, key, model string
+	settings              remote.Settings
+	url, key, model, omit string
 }
 
 func (e environment) server(s remote.Settings) server {
-	return server{s, e.get(s.URL), e.get(s.Key), e.get(s.Model)}
+	return server{s, e.get(s.URL), e.get(s.Key), e.get(s.Model), e.get(s.Omit)}
 }
 
 func (e environment) jev() server {
@@ -124,6 +126,8 @@ func (s server) problem(needsKey bool) *choice.Unavailable {
 		return &choice.Unavailable{Model: s.settings.Name, Cause: s.settings.URL + " " + err.Error(), Fix: "correct it"}
 	case s.model == "" && s.settings != jevSettings:
 		return unset(s.settings.Model, "a model that the server has")
+	case slices.ContainsFunc(openai.Omitted(s.omit), func(name string) bool { return !slices.Contains(openai.Optional, name) }):
+		return &choice.Unavailable{Model: s.settings.Name, Cause: s.settings.Omit + " has an unknown name", Fix: "list only " + strings.Join(openai.Optional, ", ")}
 	case needsKey && s.key == "":
 		return unset(s.settings.Key, "the service's key, or to any text if the server needs none")
 	}

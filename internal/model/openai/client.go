@@ -8,10 +8,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
+	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/errand-gui/errand/internal/choice"
@@ -23,23 +23,35 @@ type Config struct {
 	Client *http.Client
 	// BaseURL is what precedes /chat/completions; it usually ends in /v1.
 	BaseURL, Key, Model string
+	// Omit lists, with commas, those of [Optional] that the server does not take.
+	Omit string
 	// Settings are quoted in errors.
 	Settings remote.Settings
 }
 
+// Optional are the parameters that a request can do without.
+var Optional = []string{"json_schema", "json_object", "logprobs", "temperature", "max_tokens", "thinking"}
+
+// Omitted splits the value of Config.Omit.
+func Omitted(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
 // A Client is a [choice.Chooser] and a [choice.TextHelper], safe for concurrent
-// use. Keep one: it learns which parameters its server refuses.
+// use.
 type Client struct {
 	endpoint remote.Endpoint
 	settings remote.Settings
-
-	mu      sync.Mutex
-	refused map[string]bool
+	omit     []string
+	// noLogprobs is set once the server has answered without them what it refused with them.
+	noLogprobs atomic.Bool
 }
 
 // New returns a Client, and calls nothing.
 func New(c Config) *Client {
-	return &Client{settings: c.Settings, refused: map[string]bool{}, endpoint: remote.Endpoint{
+	omit := Omitted(c.Omit)
+	if strings.HasPrefix(c.Model, "deepseek") {
+		omit = append(omit, "json_schema") // its API has only json_object
+	}
+	return &Client{settings: c.Settings, omit: omit, endpoint: remote.Endpoint{
 		Client:  c.Client,
 		URL:     strings.TrimRight(c.BaseURL, "/") + "/chat/completions",
 		Key:     c.Key,
@@ -73,61 +85,43 @@ func (c *completion) invalid(why string) error {
 	return err
 }
 
-// complete asks again without each optional parameter that the server refuses.
-func (c *Client) complete(ctx context.Context, p prompt) (completion, error) {
-	var out completion
-	for {
-		c.mu.Lock()
-		refused := maps.Clone(c.refused)
-		c.mu.Unlock()
-		body, optional, err := c.encode(p, refused)
-		if err != nil {
-			return out, err
-		}
-		reply, calls, err := c.endpoint.Post(ctx, body)
-		out.sent, out.calls = append(out.sent, body), append(out.calls, calls...)
-		if err == nil {
-			err = out.parse(reply)
-			return out, err
-		}
-		explained := c.settings.Explain(err)
-		failure, ok := errors.AsType[*remote.Failure](err)
-		if !ok || !failure.Refused() || errors.Is(explained, choice.ErrTooLarge) || !c.learn(failure, optional) {
-			return out, explained
+// complete asks once more without logprobs if it is refused with them, which some models of a server are and others not.
+func (c *Client) complete(ctx context.Context, p prompt) (out completion, _ error) {
+	p.logprobs = p.logprobs && !c.noLogprobs.Load() && !slices.Contains(c.omit, "logprobs")
+	err := c.post(ctx, p, &out)
+	failure, failed := errors.AsType[*remote.Failure](err)
+	if failed && p.logprobs && (failure.Refused() || failure.Status == http.StatusForbidden) && !errors.Is(c.settings.Explain(err), choice.ErrTooLarge) {
+		p.logprobs = false
+		if err = c.post(ctx, p, &out); err == nil {
+			c.noLogprobs.Store(true)
 		}
 	}
+	return out, c.settings.Explain(err)
 }
 
-// learn notes the first of the optional parameters that the failure names.
-func (c *Client) learn(failure *remote.Failure, optional []string) bool {
-	for _, name := range optional {
-		if failure.Mentions(name) || strings.HasPrefix(name, "json_") && failure.Mentions("response_format", "response format") {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			c.refused[name] = true
-			return true
-		}
+func (c *Client) post(ctx context.Context, p prompt, out *completion) error {
+	body, err := c.encode(p)
+	if err != nil {
+		return err
 	}
-	return false
+	reply, calls, err := c.endpoint.Post(ctx, body)
+	if out.sent, out.calls = append(out.sent, body), append(out.calls, calls...); err != nil {
+		return err
+	}
+	return out.parse(reply)
 }
 
-// encode returns a request body, and the optional parameters that it uses.
-func (c *Client) encode(p prompt, refused map[string]bool) (body []byte, optional []string, err error) {
+func (c *Client) encode(p prompt) ([]byte, error) {
 	user, err := choice.Encode(p.user)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	type object = map[string]any
 	request := object{
 		"model":    c.endpoint.Model,
 		"messages": []object{{"role": "system", "content": p.system}, {"role": "user", "content": string(user)}},
 	}
-	use := func(name string) bool {
-		if !refused[name] {
-			optional = append(optional, name)
-		}
-		return !refused[name]
-	}
+	use := func(name string) bool { return !slices.Contains(c.omit, name) }
 	if use("json_schema") {
 		var keys []string
 		for _, property := range p.properties {
@@ -138,7 +132,7 @@ func (c *Client) encode(p prompt, refused map[string]bool) (body []byte, optiona
 	} else if use("json_object") {
 		request["response_format"] = object{"type": "json_object"}
 	}
-	if p.logprobs && use("logprobs") {
+	if p.logprobs {
 		request["logprobs"], request["top_logprobs"] = true, 20
 	}
 	if use("temperature") {
@@ -151,8 +145,7 @@ func (c *Client) encode(p prompt, refused map[string]bool) (body []byte, optiona
 	if strings.HasPrefix(c.endpoint.Model, "deepseek") && use("thinking") {
 		request["thinking"] = object{"type": "disabled"}
 	}
-	body, err = choice.Encode(request)
-	return body, optional, err
+	return choice.Encode(request)
 }
 
 func (c *completion) parse(body []byte) error {

@@ -108,22 +108,32 @@ func TestInvalidAnswers(t *testing.T) {
 	}
 }
 
-func TestLearnsWhatTheServerRefuses(t *testing.T) {
+func TestAServerThatRefusesLogprobs(t *testing.T) {
+	for _, status := range []int{400, 403} {
+		client := serve(t, func(body string) (int, string) {
+			if strings.Contains(body, "logprobs") {
+				return status, `{"error":{"message":"not for this model"}}`
+			}
+			return 200, completionOf(`{"q":"1"}`)
+		})
+		for _, calls := range []int{2, 1} {
+			if reply, err := client.Ask(t.Context(), request); err != nil || len(reply.Calls) != calls || reply.Calls[calls-1].Warning == "" {
+				t.Errorf("%d: got %+v, %v; want %d calls, and a warning", status, reply.Calls, err, calls)
+			}
+		}
+	}
+}
+
+func TestOmittedParametersAreNotSent(t *testing.T) {
 	client := serve(t, func(body string) (int, string) {
-		switch {
-		case strings.Contains(body, "json_schema"):
-			return 400, `{"error":{"message":"This response_format type is unavailable"}}`
-		case strings.Contains(body, "logprobs"):
-			return 400, `{"error":{"message":"logprobs is not supported"}}`
-		case !strings.Contains(body, "json_object"):
-			t.Errorf("gave up too much: %s", body)
+		if strings.Contains(body, "json_schema") || strings.Contains(body, "temperature") || !strings.Contains(body, "json_object") || !strings.Contains(body, "logprobs") {
+			t.Errorf("sent %s", body)
 		}
 		return 200, completionOf(`{"q":"1"}`)
 	})
-	for _, calls := range []int{3, 1} {
-		if reply, err := client.Ask(t.Context(), request); err != nil || len(reply.Calls) != calls || len(reply.Sent) != calls {
-			t.Errorf("%d calls, %v; want %d", len(reply.Calls), err, calls)
-		}
+	client.omit = Omitted("json_schema, temperature")
+	if _, err := client.Ask(t.Context(), request); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -50,7 +50,7 @@ func (f *Failure) tooLarge() bool {
 }
 
 // Settings name a model and the variables that set it up, for error messages.
-type Settings struct{ Name, URL, Key, Model string }
+type Settings struct{ Name, URL, Key, Model, Omit string }
 
 // Explain turns an error from Post into one that a [choice.Chooser] returns.
 func (s Settings) Explain(err error) error {
@@ -70,6 +70,8 @@ func (s Settings) Explain(err error) error {
 		fix = "add credit to the account of " + s.Key
 	case f.passing():
 		fix = "try again later, or use another chooser"
+	case f.Refused() && s.Omit != "":
+		fix = "check " + s.Model + ", or list in " + s.Omit + " the parameter that the server does not take"
 	default:
 		fix = "check " + s.URL + " and " + s.Model
 	}

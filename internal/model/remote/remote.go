@@ -3,18 +3,19 @@
 package remote
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/errand-gui/errand/internal/choice"
 )
@@ -51,68 +52,59 @@ type Endpoint struct {
 
 // Post returns the body of a 2xx reply, and one call for each attempt. The
 // error is the context's, or a [*Failure].
-func (e Endpoint) Post(ctx context.Context, body []byte) ([]byte, []choice.Call, error) {
-	var calls []choice.Call
-	for retry := 0; ; retry++ {
-		if err := ctx.Err(); err != nil {
-			return nil, calls, err
-		}
-		start := time.Now()
-		reply, header, failure := e.attempt(ctx, body)
-		calls = append(calls, choice.Call{Model: e.Model, Latency: time.Since(start)})
-		if failure == nil {
-			return reply, calls, nil
-		}
-		calls[retry].Error = failure.Error()
-		if err := ctx.Err(); err != nil {
-			return nil, calls, err
-		}
-		if !failure.passing() || retry == attempts-1 {
-			return nil, calls, failure
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(delay(retry, header, time.Now())):
-		}
+func (e Endpoint) Post(ctx context.Context, body []byte) (reply []byte, calls []choice.Call, _ error) {
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, e.URL, body)
+	if err != nil || ctx.Err() != nil {
+		return nil, nil, cmp.Or[error](ctx.Err(), &Failure{Message: "its address is not valid"})
 	}
-}
-
-func (e Endpoint) attempt(ctx context.Context, body []byte) ([]byte, http.Header, *Failure) {
-	ctx, cancel := context.WithTimeout(ctx, e.Timeout)
-	defer cancel()
-	broken := func(err error) ([]byte, http.Header, *Failure) {
-		// A url.Error quotes the URL, which may hold a password.
-		if inner, ok := errors.AsType[*url.Error](err); ok {
-			err = inner.Err
-		}
-		if errors.Is(err, context.DeadlineExceeded) {
-			err = fmt.Errorf("no answer within %v", e.Timeout)
-		}
-		return nil, nil, &Failure{Message: e.hideKey(err.Error())}
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, bytes.NewReader(body))
-	if err != nil {
-		return broken(err)
-	}
-	request.Header.Set("Accept", "application/json")
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", "errand")
+	request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"errand"}}
 	if e.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+e.Key)
 	}
-	response, err := e.Client.Do(request)
-	if err != nil {
-		return broken(err)
+	var failure *Failure
+	var start time.Time
+	timed := *e.Client
+	timed.Timeout = e.Timeout
+	client := retryablehttp.Client{
+		HTTPClient: &timed, RetryMax: attempts - 1, RetryWaitMin: 500 * time.Millisecond, RetryWaitMax: 5 * time.Second, Backoff: backoff,
+		RequestLogHook: func(retryablehttp.Logger, *http.Request, int) { start = time.Now() },
+		CheckRetry: func(ctx context.Context, response *http.Response, err error) (bool, error) {
+			reply, failure = e.read(response, err)
+			if calls = append(calls, choice.Call{Model: e.Model, Latency: time.Since(start)}); failure == nil {
+				return false, nil
+			}
+			calls[len(calls)-1].Error = failure.Error()
+			return failure.passing() && ctx.Err() == nil, nil
+		},
 	}
-	defer func() { _ = response.Body.Close() }()
-	reply, err := io.ReadAll(io.LimitReader(response.Body, largestReply))
-	if err != nil {
-		return broken(err)
+	if response, err := client.Do(request); err == nil {
+		response.Body.Close()
 	}
-	if response.StatusCode/100 != 2 {
-		return nil, response.Header, explain(response.StatusCode, e.hideKey(string(reply)))
+	if failure != nil {
+		return nil, calls, cmp.Or[error](ctx.Err(), failure)
 	}
-	return reply, nil, nil
+	return reply, calls, nil
+}
+
+// read returns the body of a 2xx reply.
+func (e Endpoint) read(response *http.Response, err error) ([]byte, *Failure) {
+	var reply []byte
+	if err == nil {
+		reply, err = io.ReadAll(io.LimitReader(response.Body, largestReply))
+	}
+	// A url.Error quotes the URL, which may hold a password.
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		err = inner.Err
+	}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, &Failure{Message: fmt.Sprintf("no answer within %v", e.Timeout)}
+	case err != nil:
+		return nil, &Failure{Message: e.hideKey(err.Error())}
+	case response.StatusCode/100 != 2:
+		return nil, explain(response.StatusCode, e.hideKey(string(reply)))
+	}
+	return reply, nil
 }
 
 // hideKey leaves alone the one-word stand-ins that keyless servers are given,
@@ -124,22 +116,15 @@ func (e Endpoint) hideKey(text string) string {
 	return strings.ReplaceAll(text, e.Key, "[key]")
 }
 
-// delay is how long to wait before a retry, counted from 0: what the server
-// asked for, within reason, or else a jittered backoff.
-func delay(retry int, header http.Header, now time.Time) time.Duration {
-	seconds := -1.0
-	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
-		seconds = ms / 1000
-	} else if s, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil {
-		seconds = s
-	} else if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		seconds = max(0, date.Sub(now).Seconds())
+// backoff is the wait that the server asked for, within reason, or else one that doubles.
+func backoff(least, most time.Duration, retry int, response *http.Response) time.Duration {
+	wait := retryablehttp.DefaultBackoff(least, most, retry, response)
+	if response != nil {
+		if ms, err := strconv.ParseUint(response.Header.Get("Retry-After-Ms"), 10, 32); err == nil {
+			wait = time.Duration(ms) * time.Millisecond
+		}
 	}
-	if seconds >= 0 && seconds <= longestDelay.Seconds() {
-		return time.Duration(seconds * float64(time.Second))
-	}
-	backoff := min(500*time.Millisecond<<retry, 5*time.Second)
-	return backoff - rand.N(backoff/4)
+	return min(wait, longestDelay)
 }
 
 // ParseBase checks an API's base URL, and reports whether it is on this machine.

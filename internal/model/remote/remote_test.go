@@ -76,30 +76,24 @@ func TestCancellationIsNotRetried(t *testing.T) {
 }
 
 func TestASilentServerIsWorthRetrying(t *testing.T) {
-	e := serve(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	e := serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // or the server would not see the client leave
+		<-r.Context().Done()
+	})
 	e.Timeout = time.Millisecond
-	if _, _, failure := e.attempt(t.Context(), nil); failure == nil || !failure.passing() || !failure.Mentions("no answer within") {
+	if _, calls, failure := e.Post(t.Context(), nil); len(calls) != attempts || !strings.Contains(failure.Error(), "no answer within") {
 		t.Errorf("got %v", failure)
 	}
 }
 
-func TestDelay(t *testing.T) {
-	now := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+func TestBackoff(t *testing.T) {
 	for _, tt := range []struct {
-		retry       int
-		ms, after   string
-		least, most float64
-	}{
-		{0, "", "", 0.375, 0.5},
-		{1, "", "", 0.75, 1},
-		{0, "250", "9", 0.25, 0.25},
-		{0, "", "1.5", 1.5, 1.5},
-		{0, "", "Thu, 01 Jan 2026 00:00:07 GMT", 7, 7},
-		{0, "", "61", 0.375, 0.5},
-		{0, "", "NaN", 0.375, 0.5},
-	} {
-		got := delay(tt.retry, http.Header{"Retry-After-Ms": {tt.ms}, "Retry-After": {tt.after}}, now).Seconds()
-		if got < tt.least || got > tt.most {
+		retry     int
+		ms, after string
+		want      float64
+	}{{0, "", "", 0.5}, {1, "", "", 1}, {0, "250", "9", 0.25}, {0, "", "7", 7}, {0, "", "3600", 60}, {0, "", "NaN", 0.5}} {
+		response := &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After-Ms": {tt.ms}, "Retry-After": {tt.after}}}
+		if got := backoff(time.Second/2, 5*time.Second, tt.retry, response).Seconds(); got != tt.want {
 			t.Errorf("%+v: waits %v s", tt, got)
 		}
 	}
@@ -125,7 +119,7 @@ func TestErrorShapes(t *testing.T) {
 		{502, "<h1>Bad\n  gateway</h1>", "HTTP 502: <h1>Bad gateway</h1>; try again later, or use another chooser"},
 	} {
 		e := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Retry-After", "0")
+			w.Header().Set("Retry-After-Ms", "0")
 			w.WriteHeader(tt.status)
 			_, _ = io.WriteString(w, tt.body)
 		})
