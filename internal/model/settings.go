@@ -84,7 +84,11 @@ type server struct {
 }
 
 func (e environment) server(s remote.Settings) server {
-	return server{s, e.get(s.URL), e.get(s.Key), e.get(s.Model), e.get(s.Omit)}
+	found := server{settings: s, url: e.get(s.URL), key: e.get(s.Key), model: e.get(s.Model)}
+	if s.Omit != "" {
+		found.omit = e.get(s.Omit)
+	}
+	return found
 }
 
 func (e environment) jev() server {

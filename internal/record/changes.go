@@ -228,7 +228,7 @@ func pathOf(address string) string {
 var plainSegment = regexp.MustCompile(`^[\pL_.#-]{1,24}$`)
 
 // steadyPath returns the last stretch of an address's path that no data has a part in, and that the old address lacks.
-func (r *Recorder) steadyPath(address, old string) string {
+func (r *draftContract) steadyPath(address, old string) string {
 	data := r.data()
 	segments, end := strings.Split(pathOf(address), "/"), -1
 	for i := len(segments) - 1; i >= 0; i-- {
@@ -251,7 +251,7 @@ func (r *Recorder) steadyPath(address, old string) string {
 }
 
 // data lists what differs from one replay to the next, as it might appear in an address: inputs, and the names of rows.
-func (r *Recorder) data() (slugs []string) {
+func (r *draftContract) data() (slugs []string) {
 	for _, in := range r.inputs {
 		slugs = append(slugs, in.value)
 	}

@@ -78,7 +78,7 @@ func (d *draft) idle() bool {
 }
 
 // guardSecrets makes a secret of each input that holds one, and one input of a password and its repeat.
-func (r *Recorder) guardSecrets() {
+func (r *draftContract) guardSecrets() {
 	for _, in := range r.inputs {
 		if in.secret {
 			r.secrets.Add(in.value)
@@ -185,7 +185,7 @@ func (r *Recorder) verify(ctx context.Context) (success []contract.Condition) {
 }
 
 // lasting keeps the conditions that still hold on the last screen.
-func (r *Recorder) lasting(conditions []contract.Condition, final *look) []contract.Condition {
+func (r *draftContract) lasting(conditions []contract.Condition, final *look) []contract.Condition {
 	if r.last().step.Effect.BeyondLocal() {
 		return nil // it has its own proof
 	}
@@ -198,7 +198,7 @@ func (r *Recorder) lasting(conditions []contract.Condition, final *look) []contr
 }
 
 // weakSuccess is for a recording whose end the screen does not show.
-func (r *Recorder) weakSuccess(final *look) []contract.Condition {
+func (r *draftContract) weakSuccess(final *look) []contract.Condition {
 	switch d := r.last(); {
 	case d.step.Op == contract.Check || d.step.Op == contract.Uncheck:
 		return []contract.Condition{{Checked: new(d.step.Op == contract.Check), In: d.step.Target}}
@@ -213,7 +213,7 @@ func (r *Recorder) weakSuccess(final *look) []contract.Condition {
 	return []contract.Condition{{URL: new(cmp.Or(r.steadyPath(final.URL, ""), policy.Origin(final.URL)))}}
 }
 
-func (r *Recorder) goal() string {
+func (r *draftContract) goal() string {
 	for _, d := range slices.Backward(r.drafts) {
 		if control := d.controls["target"]; d.step.Effect.BeyondLocal() && control != nil && control.Name != "" {
 			return literal(control.Name) + ", as recorded"
@@ -223,7 +223,7 @@ func (r *Recorder) goal() string {
 }
 
 // scope allows what the person did, and no more.
-func (r *Recorder) scope(c *contract.Contract, origins []string) {
+func (r *draftContract) scope(c *contract.Contract, origins []string) {
 	if slices.ContainsFunc(origins, func(origin string) bool { return !policy.Covered(policy.DefaultOrigins(c.Start), origin) }) {
 		c.Scope.Origins = origins
 	}
@@ -242,7 +242,7 @@ func (r *Recorder) scope(c *contract.Contract, origins []string) {
 }
 
 // declare lists the inputs that are used, and takes out any secret that a page has repeated.
-func (r *Recorder) declare(c *contract.Contract) {
+func (r *draftContract) declare(c *contract.Contract) {
 	data, _ := json.Marshal(c) // it holds only plain values
 	text := string(data)
 	for _, in := range r.inputs {
@@ -268,7 +268,7 @@ func (r *Recorder) declare(c *contract.Contract) {
 	}
 }
 
-func (r *Recorder) maskEvidence(file *evidence.File) {
+func (r *draftContract) maskEvidence(file *evidence.File) {
 	for _, step := range file.Steps {
 		for key, c := range step.Controls {
 			if r.secrets.In(c.Target.String()) {
@@ -289,7 +289,7 @@ func (r *Recorder) maskEvidence(file *evidence.File) {
 	}
 }
 
-func (r *Recorder) maskedNotes() (notes []string) {
+func (r *draftContract) maskedNotes() (notes []string) {
 	for _, note := range r.notes {
 		notes = append(notes, r.secrets.Mask(note))
 	}

@@ -19,7 +19,7 @@ type input struct {
 
 func (in *input) reference() string { return "{{" + in.name + "}}" }
 
-func (r *Recorder) newInput(label, value string, secret bool) *input {
+func (r *draftContract) newInput(label, value string, secret bool) *input {
 	in := &input{name: contract.InputName(label, func(name string) bool { _, taken := r.lookup(name); return taken }), value: value, secret: secret}
 	r.inputs = append(r.inputs, in)
 	return in
@@ -30,7 +30,7 @@ const braces = "braces"
 
 func literal(text string) string { return strings.ReplaceAll(text, "{{", "{{"+braces+"}}") }
 
-func (r *Recorder) lookup(name string) (string, bool) {
+func (r *draftContract) lookup(name string) (string, bool) {
 	if at := slices.IndexFunc(r.inputs, func(in *input) bool { return in.name == name }); at >= 0 {
 		return r.inputs[at].value, true
 	}
@@ -38,18 +38,18 @@ func (r *Recorder) lookup(name string) (string, bool) {
 }
 
 // literal is a template with the recorded values in it.
-func (r *Recorder) literal(template string) string {
+func (r *draftContract) literal(template string) string {
 	text, _ := contract.Expand(template, r.lookup) // it names only inputs that exist
 	return text
 }
 
 // private reports whether a text holds a secret.
-func (r *Recorder) private(text string) bool {
+func (r *draftContract) private(text string) bool {
 	return slices.ContainsFunc(r.inputs, func(in *input) bool { return in.secret && in.value != "" && strings.Contains(text, in.value) })
 }
 
 // lastInput is what was entered just before, if anything was.
-func (r *Recorder) lastInput() *input {
+func (r *draftContract) lastInput() *input {
 	for _, d := range slices.Backward(r.drafts[max(0, len(r.drafts)-2):]) {
 		if d.input != nil && !d.input.secret {
 			return d.input
@@ -59,7 +59,7 @@ func (r *Recorder) lastInput() *input {
 }
 
 // inputFor returns the input that a text repeats. A suggestion may say more than what was typed.
-func (r *Recorder) inputFor(text string, suggested bool) *input {
+func (r *draftContract) inputFor(text string, suggested bool) *input {
 	if in := r.lastInput(); in != nil && suggested && match.HasWords(text, in.value) {
 		return in
 	}
@@ -75,7 +75,7 @@ func (r *Recorder) inputFor(text string, suggested bool) *input {
 const shortestRepeated = 3
 
 // templated puts each input in place of its value, where that stands as whole words.
-func (r *Recorder) templated(text string) string {
+func (r *draftContract) templated(text string) string {
 	inputs := slices.SortedStableFunc(slices.Values(r.inputs), func(a, b *input) int { return len(b.value) - len(a.value) })
 	for _, in := range inputs {
 		value := strings.Join(strings.Fields(in.value), " ")
@@ -101,7 +101,7 @@ var (
 )
 
 // steady returns, as a template, the best stretch of a text that will be the same next time, or "".
-func (r *Recorder) steady(text string) string {
+func (r *draftContract) steady(text string) string {
 	if r.private(text) {
 		return ""
 	}

@@ -202,7 +202,7 @@ func (r *Recorder) hover(d *draft, g ui.Gesture) {
 }
 
 // doubled makes one double click of the last two clicks.
-func (r *Recorder) doubled() {
+func (r *draftContract) doubled() {
 	count := len(r.drafts)
 	if count < 2 {
 		return
@@ -301,7 +301,7 @@ func (r *Recorder) edit(d *draft, g ui.Gesture) {
 }
 
 // set gives a step what its control now holds.
-func (r *Recorder) set(d *draft, g ui.Gesture) {
+func (r *draftContract) set(d *draft, g ui.Gesture) {
 	d.at = g.At
 	switch op := d.step.Op; {
 	case op == contract.Check || op == contract.Uncheck:

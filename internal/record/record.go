@@ -26,15 +26,20 @@ type Recorder struct {
 	Ready func()
 	Show  func(step string)
 
-	drafts  []*draft
-	inputs  []*input
-	secrets policy.Secrets
-	notes   []string
+	draftContract
 	// first and latest are looks at the window; pictured is the latest that has a picture.
 	first, latest, pictured *look
 	// resting is the first look at a settled window since the last gesture.
 	resting *look
 	tabs    tabs
+}
+
+// A draftContract is what has been written down so far. It knows nothing of the window.
+type draftContract struct {
+	drafts  []*draft
+	inputs  []*input
+	secrets policy.Secrets
+	notes   []string
 }
 
 // A look is the window at one moment.
@@ -91,7 +96,7 @@ func (r *Recorder) sawPicture(seen *look) {
 }
 
 // last returns the latest draft, or an empty one.
-func (r *Recorder) last() *draft {
+func (r *draftContract) last() *draft {
 	if len(r.drafts) == 0 {
 		return &draft{}
 	}
@@ -151,7 +156,7 @@ func ownerOf(snap *ui.Snapshot, frame string) *ui.Node {
 	return nil
 }
 
-func (r *Recorder) note(text string) {
+func (r *draftContract) note(text string) {
 	if !slices.Contains(r.notes, text) {
 		r.notes = append(r.notes, text)
 	}

@@ -15,7 +15,7 @@ const longestName = 80
 
 // A naming is the search for the words that single one control out.
 type naming struct {
-	*Recorder
+	*draftContract
 	snap *ui.Snapshot
 	node *ui.Node
 	use  match.Use
@@ -24,7 +24,7 @@ type naming struct {
 
 // name returns the most readable target that finds the node alone, or nil.
 // Whole is set if its `within` is the whole of a text.
-func (r *Recorder) name(snap *ui.Snapshot, n *ui.Node, use match.Use, g ui.Gesture) (target *contract.Target, whole bool) {
+func (r *draftContract) name(snap *ui.Snapshot, n *ui.Node, use match.Use, g ui.Gesture) (target *contract.Target, whole bool) {
 	m := naming{r, snap, n, use, g}
 	for _, t := range m.proposals() {
 		if found := m.find(t); m.alone(found) {

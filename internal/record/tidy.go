@@ -12,7 +12,7 @@ import (
 
 // joinChoices makes one select of opening or searching a list and clicking its option, so that another can be chosen.
 // A list that stays open takes several options, and keeps its clicks.
-func (r *Recorder) joinChoices() {
+func (r *draftContract) joinChoices() {
 	for i := 1; i < len(r.drafts); i++ {
 		list, option := r.drafts[i-1], r.drafts[i]
 		if list.node == nil || option.step.Op != contract.Click || option.node.Role != "option" || option.after == nil || shows(option.after, option.node) {
@@ -36,7 +36,7 @@ func (r *Recorder) joinChoices() {
 func wordsOf(t *contract.Target) string { return t.Text + t.Name + t.See + t.ID }
 
 // shortenAddresses leaves out the origin that a step is on already, so that only `start` names the server.
-func (r *Recorder) shortenAddresses() {
+func (r *draftContract) shortenAddresses() {
 	for _, d := range r.drafts {
 		path, ok := strings.CutPrefix(d.step.Arg, policy.Origin(d.before.URL))
 		if (d.step.Op == contract.Goto || d.step.Op == contract.NewTab) && ok && strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") {

@@ -32,7 +32,7 @@ type optionWish struct {
 	Index                *int
 }
 
-func (c *call) act(ctx context.Context, a action) (any, error) {
+func (c actions) act(ctx context.Context, a action) (any, error) {
 	found, err := c.one(ctx, a.locator, map[string]any{"control": !strings.HasSuffix(a.Kind, "click")})
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func mannerOf(button string, keys []string) (chrome.Manner, error) {
 	return chrome.Manner{Button: button, Held: held}, nil
 }
 
-func (c *call) click(ctx context.Context, a action, n *ui.Node) error {
+func (c actions) click(ctx context.Context, a action, n *ui.Node) error {
 	manner, err := mannerOf(a.Button, a.Modifiers)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (c *call) click(ctx context.Context, a action, n *ui.Node) error {
 	return c.send(ctx, click, manner, under.Node)
 }
 
-func (c *call) check(ctx context.Context, a action, n *ui.Node) error {
+func (c actions) check(ctx context.Context, a action, n *ui.Node) error {
 	switch {
 	case n.Field != ui.ToggleField:
 		return errors.New("the element is not a checkbox, a radio button or a switch")
@@ -129,7 +129,7 @@ func (c *call) check(ctx context.Context, a action, n *ui.Node) error {
 }
 
 // checked succeeds once a box has the state that it was clicked for, or is gone.
-func (c *call) checked(ctx context.Context, a action) (any, error) {
+func (c actions) checked(ctx context.Context, a action) (any, error) {
 	found, err := c.locate(ctx, a.locator, map[string]any{"control": true})
 	if err == nil && found.Node != nil && found.Node.Checked != fmt.Sprint(a.Checked) {
 		return nil, notYet("it was clicked, and its state did not change")
@@ -140,7 +140,7 @@ func (c *call) checked(ctx context.Context, a action) (any, error) {
 	return nil, err
 }
 
-func (c *call) fill(ctx context.Context, a action, n *ui.Node) error {
+func (c actions) fill(ctx context.Context, a action, n *ui.Node) error {
 	kind, fillable := map[ui.FieldKind]ui.Kind{ui.TextField: ui.Insert, ui.RichField: ui.Insert, ui.EditorField: ui.Paste, ui.SetField: ui.Assign}[n.Field]
 	switch {
 	case !fillable:
@@ -159,7 +159,7 @@ func (c *call) fill(ctx context.Context, a action, n *ui.Node) error {
 }
 
 // typeText adds text to a field, or without one types at the caret. A line break is the Enter key.
-func (c *call) typeText(ctx context.Context, text string, n *ui.Node) error {
+func (c actions) typeText(ctx context.Context, text string, n *ui.Node) error {
 	for i, line := range strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
 		var err error
 		if i > 0 {
@@ -177,7 +177,7 @@ func (c *call) typeText(ctx context.Context, text string, n *ui.Node) error {
 	return nil
 }
 
-func (c *call) choose(ctx context.Context, wishes []optionWish, n *ui.Node) error {
+func (c actions) choose(ctx context.Context, wishes []optionWish, n *ui.Node) error {
 	if n.Field != ui.SelectField {
 		return errors.New("the element is not a native <select>; click it, and then its option")
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-func (c *call) snapshot(ctx context.Context, _ none) (any, error) { return c.outline(ctx, "") }
+func (c readings) snapshot(ctx context.Context, _ none) (any, error) { return c.outline(ctx, "") }
 
 // outline is a frame's ARIA outline, followed by those of the frames in it.
-func (c *call) outline(ctx context.Context, frame string) (string, error) {
+func (c readings) outline(ctx context.Context, frame string) (string, error) {
 	var page struct {
 		Text   string
 		Frames []string
@@ -42,7 +42,7 @@ func (c *call) outline(ctx context.Context, frame string) (string, error) {
 
 type contentWish struct{ Type string }
 
-func (c *call) content(ctx context.Context, wish contentWish) (any, error) {
+func (c readings) content(ctx context.Context, wish contentWish) (any, error) {
 	if wish.Type == "domSnapshot" {
 		return c.outline(ctx, "")
 	}
@@ -55,7 +55,7 @@ func (c *call) content(ctx context.Context, wish contentWish) (any, error) {
 }
 
 // export writes the page as Markdown, and returns the file's path.
-func (c *call) export(ctx context.Context, _ none) (any, error) {
+func (c readings) export(ctx context.Context, _ none) (any, error) {
 	var text string
 	if err := c.tab.Call(ctx, "markdown", nil, &text); err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ type code struct {
 	Arg    json.RawMessage
 }
 
-func (c *call) evaluate(ctx context.Context, code code) (any, error) {
+func (c protocol) evaluate(ctx context.Context, code code) (any, error) {
 	var value json.RawMessage
 	err := c.runCode(ctx, func(readOnly bool) (err error) {
 		value, err = c.tab.Evaluate(ctx, code.Source, code.Arg, readOnly)
@@ -83,7 +83,7 @@ func (c *call) evaluate(ctx context.Context, code code) (any, error) {
 }
 
 // runCode first runs code so that it can only read, where a write must be refused or recorded.
-func (c *call) runCode(ctx context.Context, run func(readOnly bool) error) error {
+func (c protocol) runCode(ctx context.Context, run func(readOnly bool) error) error {
 	if c.bounded() || c.Task != nil {
 		if err := run(true); !errors.Is(err, chrome.ErrWrites) {
 			return err

@@ -20,7 +20,7 @@ type expectation struct {
 }
 
 // expect claims the next download or file chooser.
-func (c *call) expect(ctx context.Context, e expectation) (any, error) {
+func (c transfers) expect(ctx context.Context, e expectation) (any, error) {
 	if e.Event == "filechooser" {
 		c.tab.AwaitChooser(!e.Off)
 		return nil, nil
@@ -39,7 +39,7 @@ type downloadRef struct {
 }
 
 // download returns the claimed download once it begins. Given one, it returns its path once it is whole, or null if it failed.
-func (c *call) download(_ context.Context, ref downloadRef) (any, error) {
+func (c transfers) download(_ context.Context, ref downloadRef) (any, error) {
 	latest := c.tab.Download()
 	if ref.ID == "" {
 		if latest == nil {
@@ -69,7 +69,7 @@ type mediaWish struct {
 }
 
 // saveMedia has the page download the picture, sound, video or linked file of an element.
-func (c *call) saveMedia(ctx context.Context, wish mediaWish) (any, error) {
+func (c transfers) saveMedia(ctx context.Context, wish mediaWish) (any, error) {
 	if wish.At != nil {
 		h, err := c.under(ctx, *wish.At, hitWish{})
 		if err != nil {
@@ -109,7 +109,7 @@ func (c *call) saveMedia(ctx context.Context, wish mediaWish) (any, error) {
 }
 
 // chooser succeeds once the claimed file chooser has opened.
-func (c *call) chooser(context.Context, none) (any, error) {
+func (c transfers) chooser(context.Context, none) (any, error) {
 	open, multiple := c.tab.Chooser()
 	if !open {
 		return nil, notYet("no file chooser has opened")
@@ -120,7 +120,7 @@ func (c *call) chooser(context.Context, none) (any, error) {
 
 type fileList struct{ Files []string }
 
-func (c *call) setFiles(ctx context.Context, list fileList) (any, error) {
+func (c transfers) setFiles(ctx context.Context, list fileList) (any, error) {
 	files := []string{}
 	for _, given := range list.Files {
 		path, err := c.files(given).ReadPath(given)

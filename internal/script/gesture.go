@@ -25,7 +25,7 @@ type gesture struct {
 	By     chrome.Point
 }
 
-func (c *call) gesture(ctx context.Context, g gesture) (any, error) {
+func (c actions) gesture(ctx context.Context, g gesture) (any, error) {
 	switch g.Kind {
 	case "type":
 		return nil, c.typeText(ctx, g.Text, nil)
@@ -66,7 +66,7 @@ func (c *call) gesture(ctx context.Context, g gesture) (any, error) {
 }
 
 // sendKeys sends keys to whatever has the focus.
-func (c *call) sendKeys(ctx context.Context, a ui.Action) error {
+func (c actions) sendKeys(ctx context.Context, a ui.Action) error {
 	for frame := ""; ; {
 		var focused ui.Node
 		if err := c.tab.CallIn(ctx, frame, "focusedNode", nil, &focused); err != nil {
@@ -126,7 +126,7 @@ func (c *call) under(ctx context.Context, at chrome.Point, wish hitWish) (h hit,
 }
 
 // elements describes what lies under a point, the innermost first.
-func (c *call) elements(ctx context.Context, wish hitWish) (any, error) {
+func (c readings) elements(ctx context.Context, wish hitWish) (any, error) {
 	wish.details = true
 	h, err := c.under(ctx, wish.Point, wish)
 	list := []map[string]any{}
@@ -157,7 +157,7 @@ func (c *call) elements(ctx context.Context, wish hitWish) (any, error) {
 const longestText = 120
 
 // controls is get_visible_dom.
-func (c *call) controls(ctx context.Context, _ none) (any, error) {
+func (c readings) controls(ctx context.Context, _ none) (any, error) {
 	var page struct {
 		URL   string           `json:"url"`
 		Title string           `json:"title"`

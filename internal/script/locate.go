@@ -102,7 +102,7 @@ type reading struct {
 	Name string
 }
 
-func (c *call) read(ctx context.Context, r reading) (any, error) {
+func (c readings) read(ctx context.Context, r reading) (any, error) {
 	ask := map[string]any{"read": r.What, "name": r.Name}
 	switch r.What {
 	case "innerText", "textContent", "attribute":

@@ -27,7 +27,7 @@ type patch struct {
 	colour color.Color
 }
 
-func (c *call) screenshot(ctx context.Context, wish shotWish) (any, error) {
+func (c readings) screenshot(ctx context.Context, wish shotWish) (any, error) {
 	shot := chrome.Shot{FullPage: wish.FullPage, Format: "jpeg"}
 	if r := wish.Clip; r != nil {
 		shot.Clip = &ui.Box{r.X, r.Y, r.Width, r.Height}
@@ -59,7 +59,7 @@ func (c *call) screenshot(ctx context.Context, wish shotWish) (any, error) {
 }
 
 // covers hide secrets, and the frames that the cap rules out.
-func (c *call) covers(ctx context.Context) (patches []patch, err error) {
+func (c readings) covers(ctx context.Context) (patches []patch, err error) {
 	forms := c.Secrets.Forms()
 	snap, err := c.tab.Observe(ctx, ui.Query{Texts: forms, Names: forms})
 	if err != nil {
@@ -75,7 +75,7 @@ func (c *call) covers(ctx context.Context) (patches []patch, err error) {
 }
 
 // marks are a cross at the point, and a frame around each element under it.
-func (c *call) marks(ctx context.Context, wish hitWish) ([]patch, error) {
+func (c readings) marks(ctx context.Context, wish hitWish) ([]patch, error) {
 	wish.details = true
 	h, err := c.under(ctx, wish.Point, wish)
 	red := color.RGBA{0xff, 0, 0, 0xff}

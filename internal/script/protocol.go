@@ -35,7 +35,7 @@ const (
 func among(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
 
 // methods lists those of cdp.send, for its documentation.
-func (*call) methods(context.Context, none) (any, error) {
+func (protocol) methods(context.Context, none) (any, error) {
 	methods := strings.Fields(strings.Join([]string{harmless, readers, painters, inputs, "Runtime.evaluate Network.getResponseBody"}, " "))
 	for domain := range strings.FieldsSeq(heardDomains) {
 		methods = append(methods, domain+".enable", domain+".disable")
@@ -50,7 +50,7 @@ type protocolCall struct {
 }
 
 // command is cdp.send.
-func (c *call) command(ctx context.Context, p protocolCall) (_ any, err error) {
+func (c protocol) command(ctx context.Context, p protocolCall) (_ any, err error) {
 	domain, name, _ := strings.Cut(p.Method, ".")
 	switch {
 	case among(heardDomains, domain) && (name == "enable" || name == "disable"):
@@ -88,7 +88,7 @@ func (c *call) command(ctx context.Context, p protocolCall) (_ any, err error) {
 	return result, err
 }
 
-func (c *call) checkFrames() error {
+func (c protocol) checkFrames() error {
 	if address := c.tab.Foreign(); address != "" {
 		return &ui.OutOfScope{URL: address}
 	}
@@ -96,7 +96,7 @@ func (c *call) checkFrames() error {
 }
 
 // evaluateRaw runs code under the same rules as evaluate, and only in the top page's own world.
-func (c *call) evaluateRaw(ctx context.Context, given map[string]any) (any, error) {
+func (c protocol) evaluateRaw(ctx context.Context, given map[string]any) (any, error) {
 	for key := range given {
 		if !among("expression returnByValue awaitPromise generatePreview silent userGesture timeout", key) {
 			return nil, fmt.Errorf("the parameter %s of Runtime.evaluate is not allowed", key)
@@ -120,7 +120,7 @@ func (c *call) evaluateRaw(ctx context.Context, given map[string]any) (any, erro
 }
 
 // checkRequest allows the body of a response that the script has seen, from an origin within the cap.
-func (c *call) checkRequest(id any) error {
+func (c protocol) checkRequest(id any) error {
 	for _, event := range slices.Backward(c.tab.Events()) {
 		var seen struct {
 			RequestID string
@@ -140,7 +140,7 @@ type eventWish struct {
 }
 
 // events is cdp.readEvents.
-func (c *call) events(_ context.Context, wish eventWish) (any, error) {
+func (c protocol) events(_ context.Context, wish eventWish) (any, error) {
 	if wish.Limit < 1 {
 		wish.Limit = 100
 	}

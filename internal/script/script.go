@@ -51,10 +51,19 @@ type call struct {
 	sent bool
 }
 
+// The operations, by their job. Each has the call, and none can reach another's.
+type (
+	actions   struct{ *call }
+	readings  struct{ *call }
+	transfers struct{ *call }
+	protocol  struct{ *call }
+	tabbing   struct{ *call }
+)
+
 type operation func(ctx context.Context, c *call, args json.RawMessage) (any, error)
 
 // with adapts an operation to arguments of its own type.
-func with[A any](do func(*call, context.Context, A) (any, error)) operation {
+func with[Job ~struct{ *call }, A any](do func(Job, context.Context, A) (any, error)) operation {
 	return func(ctx context.Context, c *call, raw json.RawMessage) (any, error) {
 		var args A
 		if raw == nil {
@@ -66,7 +75,7 @@ func with[A any](do func(*call, context.Context, A) (any, error)) operation {
 		} else if err != nil {
 			return nil, err
 		}
-		return do(c, ctx, args)
+		return do(Job{c}, ctx, args)
 	}
 }
 
@@ -75,21 +84,21 @@ type none struct{}
 // operationOf also reports whether the operation is on one tab.
 func operationOf(name string) (do operation, onTab bool) {
 	if do := map[string]operation{
-		"tabs": with((*call).tabs), "newTab": with((*call).newTab), "viewport": with((*call).viewport), "clipboard": with((*call).clipboard),
-		"methods": with((*call).methods),
+		"tabs": with(tabbing.tabs), "newTab": with(tabbing.newTab), "viewport": with(tabbing.viewport), "clipboard": with(tabbing.clipboard),
+		"methods": with(protocol.methods),
 	}[name]; do != nil {
 		return do, false
 	}
 	return map[string]operation{
-		"navigate": with((*call).navigate), "load": with((*call).load), "close": with((*call).closeTab), "select": with((*call).selectTab),
-		"dialog": with((*call).dialog), "answer": with((*call).answer), "logs": with((*call).logs),
-		"read": with((*call).read), "act": with((*call).act), "checked": with((*call).checked),
-		"gesture": with((*call).gesture), "controls": with((*call).controls), "elements": with((*call).elements),
-		"snapshot": with((*call).snapshot), "content": with((*call).content), "export": with((*call).export),
-		"evaluate": with((*call).evaluate), "screenshot": with((*call).screenshot),
-		"expect": with((*call).expect), "download": with((*call).download), "saveMedia": with((*call).saveMedia),
-		"chooser": with((*call).chooser), "setFiles": with((*call).setFiles),
-		"command": with((*call).command), "events": with((*call).events),
+		"navigate": with(tabbing.navigate), "load": with(tabbing.load), "close": with(tabbing.closeTab), "select": with(tabbing.selectTab),
+		"dialog": with(tabbing.dialog), "answer": with(tabbing.answer), "logs": with(tabbing.logs),
+		"read": with(readings.read), "act": with(actions.act), "checked": with(actions.checked),
+		"gesture": with(actions.gesture), "controls": with(readings.controls), "elements": with(readings.elements),
+		"snapshot": with(readings.snapshot), "content": with(readings.content), "export": with(readings.export),
+		"evaluate": with(protocol.evaluate), "screenshot": with(readings.screenshot),
+		"expect": with(transfers.expect), "download": with(transfers.download), "saveMedia": with(transfers.saveMedia),
+		"chooser": with(transfers.chooser), "setFiles": with(transfers.setFiles),
+		"command": with(protocol.command), "events": with(protocol.events),
 	}[name], true
 }
 

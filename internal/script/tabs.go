@@ -19,7 +19,7 @@ type tabInfo struct {
 	Selected bool   `json:"selected"`
 }
 
-func (c *call) tabs(ctx context.Context, _ none) (any, error) {
+func (c tabbing) tabs(ctx context.Context, _ none) (any, error) {
 	tabs, err := c.tab.List(ctx)
 	list := []tabInfo{}
 	for _, t := range tabs {
@@ -31,14 +31,14 @@ func (c *call) tabs(ctx context.Context, _ none) (any, error) {
 	return list, err
 }
 
-func (c *call) newTab(ctx context.Context, _ none) (any, error) { return c.tab.NewTab(ctx, "") }
+func (c tabbing) newTab(ctx context.Context, _ none) (any, error) { return c.tab.NewTab(ctx, "") }
 
-func (c *call) selectTab(context.Context, none) (any, error) {
+func (c tabbing) selectTab(context.Context, none) (any, error) {
 	c.tab.Select()
 	return nil, nil
 }
 
-func (c *call) closeTab(ctx context.Context, _ none) (any, error) {
+func (c tabbing) closeTab(ctx context.Context, _ none) (any, error) {
 	if err := c.begin(ctx, ui.Action{Kind: aside}); err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ type move struct {
 }
 
 // navigate starts a navigation, and returns the serial of the load before it, or nothing if there is nowhere to go.
-func (c *call) navigate(ctx context.Context, to move) (_ any, err error) {
+func (c tabbing) navigate(ctx context.Context, to move) (_ any, err error) {
 	before := c.tab.Load()
 	switch to.Op {
 	case contract.Goto:
@@ -92,7 +92,7 @@ type loadWish struct {
 }
 
 // load succeeds once the tab's page has reached a state.
-func (c *call) load(ctx context.Context, wish loadWish) (any, error) {
+func (c tabbing) load(ctx context.Context, wish loadWish) (any, error) {
 	load := c.tab.Load()
 	if c.tab.Dialog() != nil { // the page goes no further until it is answered
 		return map[string]any{"serial": load.Serial, "url": load.URL, "held": true}, nil //nolint:nilerr // here the dialog is an answer
@@ -118,14 +118,14 @@ func (c *call) load(ctx context.Context, wish loadWish) (any, error) {
 
 type size struct{ Width, Height int }
 
-func (c *call) viewport(ctx context.Context, to size) (any, error) {
+func (c tabbing) viewport(ctx context.Context, to size) (any, error) {
 	if _, _, err := contract.ParseViewport(fmt.Sprintf("%dx%d", to.Width, to.Height)); err != nil {
 		return nil, fmt.Errorf("width and height: %w", err)
 	}
 	return nil, c.tab.SetViewport(ctx, to.Width, to.Height)
 }
 
-func (c *call) dialog(context.Context, none) (any, error) {
+func (c tabbing) dialog(context.Context, none) (any, error) {
 	if open := c.tab.Dialog(); open != nil {
 		return map[string]string{"type": open.Kind, "message": open.Text}, nil //nolint:nilerr // here the dialog is the answer
 	}
@@ -137,7 +137,7 @@ type dialogAnswer struct {
 	Text   *string
 }
 
-func (c *call) answer(ctx context.Context, answer dialogAnswer) (any, error) {
+func (c tabbing) answer(ctx context.Context, answer dialogAnswer) (any, error) {
 	if c.tab.Dialog() == nil {
 		return nil, errors.New("the dialog is no longer open")
 	}
@@ -158,7 +158,7 @@ type logLine struct {
 	URL       string `json:"url,omitempty"`
 }
 
-func (c *call) logs(ctx context.Context, _ none) (any, error) {
+func (c tabbing) logs(ctx context.Context, _ none) (any, error) {
 	// The page's answer comes after whatever it has logged so far.
 	if err := c.tab.Call(ctx, "size", nil, nil); errors.As(err, new(*ui.OutOfScope)) {
 		return nil, err
@@ -175,7 +175,7 @@ func (c *call) logs(ctx context.Context, _ none) (any, error) {
 	return lines, nil
 }
 
-func (c *call) clipboard(ctx context.Context, args map[string]any) (items any, err error) {
+func (c tabbing) clipboard(ctx context.Context, args map[string]any) (items any, err error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer cancel()
 	err = c.tab.Clipboard(ctx, args, &items)

@@ -41,7 +41,7 @@ type state struct {
 	Recent   []string       `json:"recent_actions,omitempty"`
 }
 
-func (p *pursuit) state() state {
+func (p *situation) state() state {
 	s := state{Goal: p.words(p.step.Arg), Missing: outline.Clip(p.page.Why, 200), Rules: rules, Today: time.Now().Format("Monday 2006-01-02"), Recent: p.recent()}
 	s.Page.URL, s.Page.Title, s.Page.Text = outline.Clip(p.task.Mask(p.page.URL), 120), outline.Clip(p.task.Mask(p.page.Title), 80), p.pageText()
 	for _, input := range p.inputs {
@@ -99,7 +99,7 @@ func (p *pursuit) ballot(table []entry, more bool) ballot {
 var address = regexp.MustCompile(`https?://[^\s"'<>]*[^\s"'<>.,;:!?)]`)
 
 // addresses offers those that the caller wrote. A model never writes one.
-func (p *pursuit) addresses() (offers []offer) {
+func (p *situation) addresses() (offers []offer) {
 	if !p.allowed(contract.Goto) {
 		return nil
 	}
@@ -183,7 +183,7 @@ func (p *pursuit) ask(ctx context.Context) (decision, error) {
 }
 
 // shown tells "impossible" from "not shown".
-func (p *pursuit) shown() string {
+func (p *situation) shown() string {
 	text := fmt.Sprintf("having been shown %d controls", len(p.page.Controls))
 	if p.page.Omitted > 0 {
 		text += fmt.Sprintf(", but not %d more further down", p.page.Omitted)

@@ -28,14 +28,14 @@ func sendsOff(n *ui.Node) bool {
 }
 
 // buttons lists what can be clicked, is no field, and has not been sent already.
-func (p *pursuit) buttons() []*ui.Node {
+func (p *situation) buttons() []*ui.Node {
 	return only(p.page.Controls, func(n *ui.Node) bool {
 		return n.Field == "" && !n.Disabled && !p.task.Spent(p.page, contract.Click, n)
 	})
 }
 
 // buttonsOf lists those of the fields' form, or else of the smallest part of the page that holds the fields and a button.
-func (p *pursuit) buttonsOf(filled []placing) []*ui.Node {
+func (p *situation) buttonsOf(filled []placing) []*ui.Node {
 	first := filled[0].node
 	buttons := only(inForm(p.buttons(), first.Form), func(n *ui.Node) bool {
 		return n.Href == "" && !backsOut(n) && (n.Title() != "" || n.Submits)
@@ -50,7 +50,7 @@ func (p *pursuit) buttonsOf(filled []placing) []*ui.Node {
 }
 
 // named returns the one control whose name is in the goal.
-func (p *pursuit) named(nodes []*ui.Node) *ui.Node {
+func (p *situation) named(nodes []*ui.Node) *ui.Node {
 	goal := p.words(p.step.Arg)
 	found := only(nodes, func(n *ui.Node) bool { return mentions(goal, n.Title()) })
 	if len(found) == 0 {

@@ -121,18 +121,18 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 }
 
 // asksFor reports whether the achieve step names an input.
-func (p *pursuit) asksFor(input strategy.Input) bool {
+func (p *situation) asksFor(input strategy.Input) bool {
 	return p.step.Op == contract.Achieve && mentions(spaced(p.step.Arg), spaced(input.Name))
 }
 
 // dueNow reports whether no later goal could be the one that an input is for.
-func (p *pursuit) dueNow(input strategy.Input) bool {
+func (p *situation) dueNow(input strategy.Input) bool {
 	steps, done := p.task.Steps()
 	return p.asksFor(input) || done >= len(steps) || !slices.ContainsFunc(steps[done+1:], func(step contract.Step) bool { return step.Op == contract.Achieve })
 }
 
 // usedElsewhere reports whether an input serves the start or another step, and not this goal.
-func (p *pursuit) usedElsewhere(input strategy.Input) (used bool) {
+func (p *situation) usedElsewhere(input strategy.Input) (used bool) {
 	if p.asksFor(input) {
 		return false
 	}

@@ -46,6 +46,11 @@ type Strategy struct {
 // A pursuit is the work on one goal, up to its next move.
 type pursuit struct {
 	*Strategy
+	situation
+}
+
+// A situation is the task and its page, and what can be told from them without a model.
+type situation struct {
 	task *turns.Task
 	// step is the achieve step, or one that stands for the whole contract.
 	step   contract.Step
@@ -85,7 +90,7 @@ func (s *Strategy) Next(ctx context.Context, plain *strategy.Task) (*progress.Mo
 		return s.Listed.Next(ctx, plain)
 	}
 	task := turns.Of(plain)
-	p := &pursuit{Strategy: s, task: task, inputs: task.Inputs()}
+	p := &pursuit{Strategy: s, situation: situation{task: task, inputs: task.Inputs()}}
 	if p.step = (contract.Step{Arg: task.Contract().Goal, Expect: task.Contract().Success}); len(steps) > 0 {
 		p.step = steps[done]
 	}
@@ -169,7 +174,7 @@ const (
 )
 
 // patience is what is worth waiting for before a model is shown the page.
-func (p *pursuit) patience() strategy.Patience {
+func (p *situation) patience() strategy.Patience {
 	last := p.last()
 	if last.End == turns.Waited || last.End == turns.Claimed {
 		return strategy.Patience{For: oneWait, Until: func(s *strategy.Page) bool { return len(s.Controls) != last.Controls }}
@@ -183,7 +188,7 @@ func (p *pursuit) patience() strategy.Patience {
 }
 
 // turns lists those since the task last stopped for getting nowhere.
-func (p *pursuit) turns() []turns.Turn {
+func (p *situation) turns() []turns.Turn {
 	past := p.task.Turns()
 	for i, turn := range slices.Backward(past) {
 		if turn.End == turns.Halted {
@@ -193,22 +198,22 @@ func (p *pursuit) turns() []turns.Turn {
 	return past
 }
 
-func (p *pursuit) last() turns.Turn {
+func (p *situation) last() turns.Turn {
 	if past := p.turns(); len(past) > 0 {
 		return past[len(past)-1]
 	}
 	return turns.Turn{}
 }
 
-func (p *pursuit) block(why string) error {
+func (p *situation) block(why string) error {
 	p.task.Pass(turns.Turn{End: turns.Halted})
 	return stop.New(api.NoProgress, "the goal is not reached, as %s: %s", outline.Clip(p.page.Why, 200), why).Resume(stop.Steps)
 }
 
-func (p *pursuit) writer() outline.Writer { return outline.Writer{Mask: p.task.Mask} }
+func (p *situation) writer() outline.Writer { return outline.Writer{Mask: p.task.Mask} }
 
 // words is a text of the contract as a model may see it: with the inputs that are not secret filled in.
-func (p *pursuit) words(text string) string {
+func (p *situation) words(text string) string {
 	expanded, _ := contract.Expand(text, func(name string) (string, bool) { // every name has a text
 		if at := slices.IndexFunc(p.inputs, func(in strategy.Input) bool { return in.Name == name && in.Value != "" }); at >= 0 {
 			return p.inputs[at].Value, true
@@ -219,7 +224,7 @@ func (p *pursuit) words(text string) string {
 }
 
 // act is the decision to do a step to a control.
-func (p *pursuit) act(step contract.Step, n *ui.Node, detail string) decision {
+func (p *situation) act(step contract.Step, n *ui.Node, detail string) decision {
 	what := string(step.Op)
 	if step.Op == contract.Press {
 		what = "press Enter in"

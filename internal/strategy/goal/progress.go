@@ -17,7 +17,7 @@ var anyNumber = regexp.MustCompile(`\p{Nd}+([.,']\p{Nd}+)*`)
 
 // prints stands for the page's state, prices aside: once with the other numbers
 // in its text, and once without, for a page on which they change by themselves.
-func (p *pursuit) prints() [2]string {
+func (p *situation) prints() [2]string {
 	state := []string{p.task.Mask(p.page.URL)}
 	for _, n := range p.page.Controls {
 		state = append(state, turns.Steady(p.writer().Line(n)), fmt.Sprint(n.InView))
@@ -76,7 +76,7 @@ func circles(past []turns.Turn, now turns.Turn) bool {
 const recentTurns = 8
 
 // recent describes the last few turns for a model, oldest first.
-func (p *pursuit) recent() (lines []string) {
+func (p *situation) recent() (lines []string) {
 	past := append(slices.Clone(p.task.Turns()), turns.Turn{Page: p.prints()})
 	for i, turn := range past[:len(past)-1] {
 		switch {

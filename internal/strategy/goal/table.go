@@ -43,7 +43,7 @@ var operations = []operation{
 }
 
 // allowed applies scope.actions, which must name the operations that reach beyond the page.
-func (p *pursuit) allowed(op contract.Op) bool {
+func (p *situation) allowed(op contract.Op) bool {
 	scope := p.task.Contract().Scope
 	if op == contract.Upload || op == contract.Download || op == contract.Goto {
 		return slices.Contains(scope.Actions, op) && (op != contract.Download || len(scope.Write) > 0)
@@ -68,7 +68,7 @@ type offer struct {
 }
 
 // tables lists the page's controls in as many requests' worth as it takes, the likeliest first.
-func (p *pursuit) tables() (tables [][]entry) {
+func (p *situation) tables() (tables [][]entry) {
 	wanted := p.words(p.step.Arg)
 	for _, input := range p.inputs {
 		wanted += " " + input.Value
@@ -99,7 +99,7 @@ func (p *pursuit) tables() (tables [][]entry) {
 	return tables
 }
 
-func (p *pursuit) entry(n *ui.Node, id, wanted string) entry {
+func (p *situation) entry(n *ui.Node, id, wanted string) entry {
 	e := entry{node: n, id: id, line: p.writer().Line(n) + p.row(n), offers: map[string][]offer{}, weight: p.weight(n, wanted)}
 	if p.refused(n) {
 		e.line += " (covered)"
@@ -123,7 +123,7 @@ func (p *pursuit) entry(n *ui.Node, id, wanted string) entry {
 }
 
 // weight is how much a control deserves a place in the first request.
-func (p *pursuit) weight(n *ui.Node, wanted string) int {
+func (p *situation) weight(n *ui.Node, wanted string) int {
 	weight := outline.Weight(n)
 	if mentions(wanted, n.Title()) || mentions(wanted, n.Context) || slices.ContainsFunc(p.inputs, func(in strategy.Input) bool { return mentions(n.Title(), in.Value) }) {
 		weight += 10
@@ -144,7 +144,7 @@ func (p *pursuit) weight(n *ui.Node, wanted string) int {
 func mentions(text, name string) bool { return name != "" && match.HasWords(text, name) }
 
 // refused reports whether the control could not be reached since the last action.
-func (p *pursuit) refused(n *ui.Node) bool {
+func (p *situation) refused(n *ui.Node) bool {
 	for _, turn := range slices.Backward(p.turns()) {
 		if turn.End == turns.Acted || turn.End == turns.Waited {
 			break
@@ -157,7 +157,7 @@ func (p *pursuit) refused(n *ui.Node) bool {
 }
 
 // row names a control's row, if its own name does not tell it from the others.
-func (p *pursuit) row(n *ui.Node) string {
+func (p *situation) row(n *ui.Node) string {
 	title := n.Title()
 	if n.Context == "" || (title != "" && !slices.ContainsFunc(p.page.Controls, func(other *ui.Node) bool { return other != n && other.Title() == title })) {
 		return ""
@@ -166,7 +166,7 @@ func (p *pursuit) row(n *ui.Node) string {
 }
 
 // choosable lists the labels of a list's options that could be chosen now.
-func (p *pursuit) choosable(n *ui.Node) (labels []string) {
+func (p *situation) choosable(n *ui.Node) (labels []string) {
 	for _, o := range n.Options {
 		if !o.Disabled && !o.Selected && o.Label != "" && p.task.Mask(o.Label) == o.Label {
 			labels = append(labels, o.Label)
@@ -176,7 +176,7 @@ func (p *pursuit) choosable(n *ui.Node) (labels []string) {
 }
 
 // listOffers offers a short list's options. Of a long one it offers those that are mentioned, and the rest as one.
-func (p *pursuit) listOffers(e entry, name, wanted string) (offers []offer) {
+func (p *situation) listOffers(e entry, name, wanted string) (offers []offer) {
 	const short = 12
 	labels := p.choosable(e.node)
 	for i, label := range labels {
@@ -196,7 +196,7 @@ var (
 )
 
 // pageText is the alerts, and then as much as fits of what the controls do not already say.
-func (p *pursuit) pageText() string {
+func (p *situation) pageText() string {
 	var lines []string
 	for _, n := range p.page.Nodes {
 		if n.Visible() && n.Alert != "" {

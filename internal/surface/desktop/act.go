@@ -182,7 +182,7 @@ func (p *prepared) planChoice(ctx context.Context) error {
 	return err
 }
 
-func (s *Session) popupShows() bool {
+func (s *program) popupShows() bool {
 	windows, _ := s.ownWindows() // with an error there are none
 	return slices.ContainsFunc(windows, func(w Window) bool { return w.Popup })
 }

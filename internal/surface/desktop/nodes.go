@@ -47,7 +47,7 @@ func (it *item) ownText() string {
 }
 
 // describe fills in the node of each item.
-func (s *Session) describe(v *view) {
+func (s *reader) describe(v *view) {
 	for _, it := range slices.Backward(v.items) {
 		parts := []string{it.ownText()}
 		for _, kid := range it.kids {
@@ -92,7 +92,7 @@ func (s *Session) describe(v *view) {
 	}
 }
 
-func (s *Session) describeOne(v *view, it *item) {
+func (s *reader) describeOne(v *view, it *item) {
 	k := s.remember(it.Key)
 	if k.text != it.text {
 		k.stamp, k.text = k.stamp+1, it.text
@@ -166,7 +166,7 @@ func (v *view) boxOf(r image.Rectangle) ui.Box {
 }
 
 // snapshot answers a query. A program's tree is small, so all of it is given.
-func (s *Session) snapshot(v *view, q ui.Query) *ui.Snapshot {
+func (s *reader) snapshot(v *view, q ui.Query) *ui.Snapshot {
 	address := contract.ProgramURL(s.Program())
 	snap := &ui.Snapshot{URL: address, Document: s.document, Values: map[ui.ID]string{}, Signs: signsOf(v, q.Gist)}
 	if v.front != nil {

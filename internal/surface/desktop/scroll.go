@@ -13,7 +13,7 @@ const mostPages = 200
 
 func scrolls(it *item) bool { return it.Scroll != nil && it.Scroll.Max > it.Scroll.Min && !it.hidden }
 
-func (s *Session) scrollTo(ctx context.Context, e *Element, position float64) error {
+func (s *reader) scrollTo(ctx context.Context, e *Element, position float64) error {
 	s.view = nil
 	if do := s.app.Way(ctx, e, Deed{Verb: ScrollTo, Number: min(max(position, e.Scroll.Min), e.Scroll.Max)}); do != nil {
 		return do(ctx)
@@ -51,7 +51,7 @@ func (p *prepared) planScroll(ctx context.Context) error {
 }
 
 // reveal scrolls until the item shows. Not every toolkit says where it is before then.
-func (s *Session) reveal(ctx context.Context, it *item) error {
+func (s *reader) reveal(ctx context.Context, it *item) error {
 	if !it.onScreen().Empty() {
 		return nil
 	}

@@ -17,23 +17,33 @@ import (
 
 // A Session is one task's place on a desktop. One goroutine uses it at a time.
 type Session struct {
-	desk    *desk
+	reader
 	env     []string
 	release func()
 	turn    *flock.Flock
 	touches int64 // the desk's count when this stretch of work began
 
-	place  place
 	launch *launch
-	app    App
-	memory
-	notes []string
 
 	// changedAt is when the program last told of a change, in Unix nanoseconds.
 	changedAt atomic.Int64
 	changed   chan struct{}
 	reads     int
 	readTime  time.Duration
+}
+
+// A program is the one that a session is in, and which windows are its own.
+type program struct {
+	desk  *desk
+	place place
+	app   App
+	notes []string
+}
+
+// A reader turns a program's tree into nodes, and remembers them.
+type reader struct {
+	program
+	memory
 }
 
 // memory is what a session knows of the program that it is in.
@@ -63,7 +73,7 @@ type place struct {
 }
 
 func newSession(k *desk, env []string, release func()) *Session {
-	return &Session{desk: k, env: env, release: sync.OnceFunc(release), changed: make(chan struct{}, 1), place: place{Version: placeVersion}}
+	return &Session{reader: reader{program: program{desk: k, place: place{Version: placeVersion}}}, env: env, release: sync.OnceFunc(release), changed: make(chan struct{}, 1)}
 }
 
 // Windows implements ui.Desk.
@@ -85,7 +95,7 @@ func describe(w Window) ui.Window {
 	return ui.Window{Handle: w.Handle, Title: w.Title, PID: w.PID, Program: process.Program}
 }
 
-func (s *Session) screenWindows() ([]Window, error) {
+func (s *program) screenWindows() ([]Window, error) {
 	windows, err := s.desk.Windows()
 	if err != nil {
 		return nil, &ui.Lost{Why: "the desktop does not answer (" + err.Error() + ")"}
@@ -151,12 +161,12 @@ func (s *Session) noteChange() {
 }
 
 // Program implements ui.Desk.
-func (s *Session) Program() string { return s.place.Process.Program }
+func (s *program) Program() string { return s.place.Process.Program }
 
-func (s *Session) name() string { return filepath.Base(s.Program()) }
+func (s *program) name() string { return filepath.Base(s.Program()) }
 
 // Place implements ui.Desk.
-func (s *Session) Place() string {
+func (s *program) Place() string {
 	data, _ := json.Marshal(s.place) // numbers and texts
 	return string(data)
 }
@@ -196,22 +206,22 @@ func (s *Session) disown() {
 }
 
 // ownWindows lists the task's windows, from back to front.
-func (s *Session) ownWindows() ([]Window, error) {
+func (s *program) ownWindows() ([]Window, error) {
 	windows, err := s.screenWindows()
 	return slices.DeleteFunc(windows, func(w Window) bool { return !s.owns(w) }), err
 }
 
-func (s *Session) owns(w Window) bool {
+func (s *program) owns(w Window) bool {
 	return s.app != nil && w.PID == s.place.Process.PID && !slices.Contains(s.place.Others, w.Handle)
 }
 
 // Notes returns, once, what the caller should hear of.
-func (s *Session) Notes() (notes []string) {
+func (s *program) Notes() (notes []string) {
 	notes, s.notes = s.notes, nil
 	return notes
 }
 
-func (s *Session) note(format string, args ...any) {
+func (s *program) note(format string, args ...any) {
 	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
@@ -222,7 +232,7 @@ func (s *Session) Reads() int { return s.reads }
 func (s *Session) ReadTime() time.Duration { return s.readTime }
 
 // Means says what the program was read by, or is empty.
-func (s *Session) Means() string {
+func (s *program) Means() string {
 	if s.app == nil {
 		return ""
 	}

@@ -52,7 +52,7 @@ type known struct {
 	secret *string
 }
 
-func (s *Session) remember(key string) *known {
+func (s *reader) remember(key string) *known {
 	k := s.known[key]
 	if k == nil {
 		k = &known{id: ui.ID(len(s.known) + 2)} // 1 is the root
@@ -78,7 +78,7 @@ func (it *item) holds(other *item) bool {
 func (it *item) onScreen() image.Rectangle { return it.Box.Intersect(it.clip) }
 
 // arrange puts the windows' trees together.
-func (s *Session) arrange(windows []Window, trees []*Element, readAt time.Time) *view {
+func (s *reader) arrange(windows []Window, trees []*Element, readAt time.Time) *view {
 	v := &view{readAt: readAt, expires: time.Now().Add(shelfLife), windows: windows, byID: map[ui.ID]*item{}}
 	for _, w := range windows {
 		if _, seen := s.seen[w.Handle]; !seen {
@@ -110,7 +110,7 @@ func (s *Session) arrange(windows []Window, trees []*Element, readAt time.Time) 
 }
 
 // blank stands for a window that shows nothing to accessibility.
-func (s *Session) blank(v *view, w Window) *Element {
+func (s *reader) blank(v *view, w Window) *Element {
 	tree := &Element{Key: "blank " + w.Title, Role: "application", Name: w.Title, Box: w.Box, Window: w.Handle, Modal: w.Dialog}
 	v.blanks = append(v.blanks, tree)
 	if k := s.remember("undescribed"); time.Since(s.seen[w.Handle]) < describeTime {
@@ -121,7 +121,7 @@ func (s *Session) blank(v *view, w Window) *Element {
 	return tree
 }
 
-func (s *Session) add(v *view, e *Element, parent *item, w *Window) *item {
+func (s *reader) add(v *view, e *Element, parent *item, w *Window) *item {
 	it := &item{Element: e, id: s.remember(e.Key).id, parent: parent, window: w, clip: w.Box, hidden: e.Hidden}
 	if parent != nil {
 		it.window, it.clip, it.hidden, it.layer = parent.window, parent.clip, e.Hidden || parent.hidden, parent.layer

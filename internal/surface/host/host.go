@@ -33,30 +33,36 @@ type args = map[string]any
 
 // A Surface is one task's tabs in the host's browser. Only one goroutine uses it at a time.
 type Surface struct {
-	link Link
-	// briefed is set once the link's gateway has the page script.
-	briefed bool
-	tabs    []*tab
-	current *tab
-	// known are all the tabs that the host has listed, so that a new one can be told.
-	known         map[string]bool
-	listed        []ui.Tab
+	browser
 	mayHaveOpened bool
 
 	allows  func(url string) bool
 	origins []string // that allows has passed
 	stopped *ui.OutOfScope
 
-	load     ui.Load
-	document int64
 	// framesOf has, for the nodes of the latest looks, the frame elements that they are in.
 	framesOf           map[ui.ID][]ui.ID
 	actedAt, changedAt time.Time
 	failures           int
 
 	answer *contract.Dialog
+	notes  []string
+}
+
+// A browser is the link to the host, its tabs, and the document and the requests of the current one.
+type browser struct {
+	link Link
+	// briefed is set once the link's gateway has the page script.
+	briefed bool
+	tabs    []*tab
+	current *tab
+	// known are all the tabs that the host has listed, so that a new one can be told.
+	known  map[string]bool
+	listed []ui.Tab
+
+	load     ui.Load
+	document int64
 	traffic
-	notes []string
 }
 
 type tab struct {
@@ -85,7 +91,7 @@ type Wish struct {
 
 // Open takes a tab, or opens one.
 func Open(ctx context.Context, link Link, wish Wish) (*Surface, error) {
-	s := &Surface{link: link, known: map[string]bool{}, framesOf: map[ui.ID][]ui.ID{}, allows: func(string) bool { return true }}
+	s := &Surface{browser: browser{link: link, known: map[string]bool{}}, framesOf: map[ui.ID][]ui.ID{}, allows: func(string) bool { return true }}
 	if err := s.take(ctx, wish); err != nil {
 		return nil, err
 	}
@@ -94,13 +100,13 @@ func Open(ctx context.Context, link Link, wish Wish) (*Surface, error) {
 }
 
 // Use goes on through another link.
-func (s *Surface) Use(link Link) { s.link, s.briefed = link, false }
+func (s *browser) Use(link Link) { s.link, s.briefed = link, false }
 
 // Place is the id of the current tab.
-func (s *Surface) Place() string { return s.current.ID }
+func (s *browser) Place() string { return s.current.ID }
 
 // Caveat names the promises that are weaker here.
-func (s *Surface) Caveat() string {
+func (s *browser) Caveat() string {
 	caveat := "in the host's browser, a redirect or script that leaves the scope is noticed only afterwards"
 	if !s.current.Watched {
 		caveat += ", and requests are not seen, so only the page shows what a step did"
@@ -109,7 +115,7 @@ func (s *Surface) Caveat() string {
 }
 
 // Close closes the tabs that the task opened, and no others.
-func (s *Surface) Close(ctx context.Context) {
+func (s *browser) Close(ctx context.Context) {
 	for _, t := range s.tabs {
 		if t.Own {
 			_ = s.ask(ctx, "close", args{"tab": t.ID}, nil) // the user may have closed it
@@ -117,7 +123,7 @@ func (s *Surface) Close(ctx context.Context) {
 	}
 }
 
-func (s *Surface) take(ctx context.Context, wish Wish) error {
+func (s *browser) take(ctx context.Context, wish Wish) error {
 	t := &tab{}
 	if err := s.ask(ctx, "take", args{"wish": wish}, t); err != nil {
 		return fmt.Errorf("the host gave no tab: %w", err)
@@ -127,7 +133,7 @@ func (s *Surface) take(ctx context.Context, wish Wish) error {
 	return nil
 }
 
-func (s *Surface) turnTo(t *tab) {
+func (s *browser) turnTo(t *tab) {
 	s.current, s.load.URL, s.requests = t, t.URL, nil
 	s.document++
 }
@@ -136,7 +142,7 @@ func (s *Surface) turnTo(t *tab) {
 const leastTime = 15 * time.Second
 
 // ask makes one request, by default about the current tab.
-func (s *Surface) ask(ctx context.Context, op string, request args, result any) error {
+func (s *browser) ask(ctx context.Context, op string, request args, result any) error {
 	if request["op"] = op; request["tab"] == nil && s.current != nil {
 		request["tab"] = s.current.ID
 	}

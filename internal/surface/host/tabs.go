@@ -43,7 +43,7 @@ func (s *Surface) Navigate(ctx context.Context, op contract.Op, url string) erro
 }
 
 // Load implements ui.Navigator, as of the latest look.
-func (s *Surface) Load() ui.Load { return s.load }
+func (s *browser) Load() ui.Load { return s.load }
 
 // StopLoading implements ui.Navigator. The host has no way to.
 func (s *Surface) StopLoading(context.Context) {}
@@ -53,7 +53,7 @@ func (s *Surface) Resize(context.Context, int, int) error {
 	return &ui.NotReady{Why: "the host's browser does not offer a viewport for one task"}
 }
 
-func (s *Surface) list(ctx context.Context) (fresh []ui.Tab, err error) {
+func (s *browser) list(ctx context.Context) (fresh []ui.Tab, err error) {
 	var all []ui.Tab
 	err = s.ask(ctx, "list", args{}, &all)
 	for _, each := range all {
@@ -66,7 +66,7 @@ func (s *Surface) list(ctx context.Context) (fresh []ui.Tab, err error) {
 }
 
 // Tabs implements ui.Navigator. The user's other tabs are none of the task's business.
-func (s *Surface) Tabs(ctx context.Context) (tabs []ui.Tab, err error) {
+func (s *browser) Tabs(ctx context.Context) (tabs []ui.Tab, err error) {
 	_, err = s.list(ctx)
 	for _, each := range s.listed {
 		if each.Current = each.ID == s.current.ID; s.tabByID(each.ID) != nil {
@@ -76,7 +76,7 @@ func (s *Surface) Tabs(ctx context.Context) (tabs []ui.Tab, err error) {
 	return tabs, err
 }
 
-func (s *Surface) tabByID(id string) *tab {
+func (s *browser) tabByID(id string) *tab {
 	if at := slices.IndexFunc(s.tabs, func(t *tab) bool { return t.ID == id }); at >= 0 {
 		return s.tabs[at]
 	}
@@ -84,7 +84,7 @@ func (s *Surface) tabByID(id string) *tab {
 }
 
 // SwitchTab implements ui.Navigator.
-func (s *Surface) SwitchTab(_ context.Context, id string) error {
+func (s *browser) SwitchTab(_ context.Context, id string) error {
 	t := s.tabByID(id)
 	if t == nil {
 		return &ui.NotReady{Why: "the tab is gone"}
@@ -93,7 +93,7 @@ func (s *Surface) SwitchTab(_ context.Context, id string) error {
 	return nil
 }
 
-func (s *Surface) closeTab(ctx context.Context) error {
+func (s *browser) closeTab(ctx context.Context) error {
 	if len(s.tabs) == 1 || (!s.current.Own && !s.current.followed) {
 		return &ui.NotReady{Why: "this tab is the user's own, or the task's last, so it stays open"}
 	}
@@ -107,7 +107,7 @@ func (s *Surface) closeTab(ctx context.Context) error {
 }
 
 // leave goes from a tab that is gone to the one before it.
-func (s *Surface) leave() error {
+func (s *browser) leave() error {
 	if len(s.tabs) == 1 {
 		return &ui.Lost{Why: "the tab was closed"}
 	}

@@ -87,7 +87,7 @@ func (s *Surface) acting() {
 	}
 }
 
-func (s *Surface) outstanding() (own, other bool) {
+func (s *traffic) outstanding() (own, other bool) {
 	for _, r := range s.requests {
 		if time.Since(r.began) < longestRequest {
 			own, other = own || r.own, true
@@ -102,15 +102,15 @@ func (s *Surface) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
 }
 
 // Writes implements ui.Traffic, as of the latest look.
-func (s *Surface) Writes() []ui.Write {
+func (s *traffic) Writes() []ui.Write {
 	return slices.DeleteFunc(s.Wire(s.step), func(w ui.Write) bool { return w.Foreign || w.Channel == ui.ByBeacon })
 }
 
 // Step implements ui.Traffic.
-func (s *Surface) Step() int { return s.step }
+func (s *traffic) Step() int { return s.step }
 
 // Wire implements ui.Traffic, as of the latest look.
-func (s *Surface) Wire(since int) (writes []ui.Write) {
+func (s *traffic) Wire(since int) (writes []ui.Write) {
 	for _, w := range s.writes {
 		if w.During >= since {
 			writes = append(writes, *w)
