@@ -48,6 +48,11 @@ func (s *Step) Act(ctx context.Context, locate Locator) (f Found, receipt ui.Rec
 		if stale++; held.Stale && stale%4 != 0 {
 			return Again, nil
 		}
+		if !held.Stale && !s.sent && s.Obstructed != nil {
+			if moved, err := s.Obstructed(ctx, f.Node); moved || err != nil {
+				return Again, err
+			}
+		}
 		return Wait, nil
 	})
 	if TimedOut(err) && held != nil {

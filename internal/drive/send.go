@@ -112,8 +112,12 @@ func (s *Step) watchWrites(class progress.Class) {
 		return
 	}
 	var beforeWrite func() error
-	if op := s.Spec.Op; (op.SetsState() && !op.Once() && !reacting) || s.clearsOnWrite() || class == progress.Reveal {
+	if op := s.Spec.Op; (op.SetsState() && !op.Once() && !reacting) || s.clearsOnWrite() {
 		beforeWrite = s.writeRecorder()
+	}
+	if class == progress.Reveal {
+		d.traffic.BeginStep(nil, s.beforeOwnWrite)
+		return
 	}
 	d.traffic.BeginStep(s.Spec.Dialog, beforeWrite)
 	if d.Page.Form.acting = s; reacting {

@@ -26,7 +26,11 @@ type Step struct {
 	Effect contract.Effect
 	// BeforeEffect, if set, is called before an action with an effect. If it touches the page, the control is found again.
 	BeforeEffect func(ctx context.Context) (touched bool, err error)
+	// Obstructed, if set, is called when a control that the step is to begin with is out of reach. If it moves, the control is found again.
+	Obstructed func(ctx context.Context, n *ui.Node) (moved bool, err error)
 
+	// beforeOwnWrite is asked about a write that one of errand's own moves causes.
+	beforeOwnWrite func() error
 	// attempt is read by the surface when it sees a write.
 	attempt atomic.Int64
 	// lookOnly is set when the step was sent before, and may not be again.

@@ -65,6 +65,7 @@ func (r *run) beginAs(move progress.Move, spec contract.Step, purpose progress.P
 			return r.setup.Strategy.Guide(r.task, strategy.Sought{Move: move, Slot: slot, Spec: spec, Fresh: purpose == progress.Course && s.Attempt() == nil})
 		}
 	}
+	resolver.Coping, s.Obstructed = s.coping(), resolver.Clear
 	if purpose == progress.Course {
 		s.BeforeEffect, s.Next = s.restoreForm, s.askNext
 	}

@@ -33,6 +33,23 @@ const (
 	SendingOff   Class = "sending off" // one that does
 )
 
+// The classes by which errand copes with a page.
+const (
+	Menu       Class = "menu"       // more actions, options
+	Opening    Class = "opening"    // what else a menu's name may say
+	Searching  Class = "searching"  // search, filter
+	Password   Class = "password"   // what a password box is called
+	AnyAnswer  Class = "any answer" // an option that any list may have
+	Announcing Class = "announcing" // what a tour or a promotion says
+	Later      Class = "later"      // its way out: not now, skip
+	Closing    Class = "closing"
+	Cookies    Class = "cookies"
+	Refusing   Class = "refusing" // a consent banner's way out
+	Caution    Class = "caution"  // what a warning says
+	Terms      Class = "terms"
+	Deciding   Class = "deciding" // an answer to a question about the work
+)
+
 func readClasses() map[Class]list {
 	classes := map[Class]list{}
 	for _, line := range linesOf("classes.txt") {

@@ -38,6 +38,8 @@ type Spec struct {
 	// targets have set. Both bind only what was not named exactly.
 	Secret bool
 	Taken  []ui.ID
+	// Hidden looks among the nodes that cannot be seen.
+	Hidden bool
 	// Only, if set, must pass too.
 	Only func(*ui.Node) bool
 }
@@ -194,6 +196,9 @@ func (s Spec) fit(n *ui.Node) (fit Fit, piece bool) {
 			fit, piece = by, label == n.Piece
 		}
 	}
+	if s.Hidden {
+		fit = better(fit, s.fitOfName(n, n.Hints.Words))
+	}
 	for _, caption := range n.Captions {
 		if by := s.fitOfName(n, caption); by != 0 {
 			fit = better(fit, max(by, Caption))
@@ -276,6 +281,16 @@ func Find(snap *ui.Snapshot, s Spec) Match {
 	return Match{}
 }
 
+// Forms lists those that have a control for the target, on any rung.
+func Forms(snap *ui.Snapshot, s Spec) (forms []ui.ID) {
+	for _, c := range s.candidates(snap) {
+		if form := c.node.Form; c.standing != plain && !c.node.Behind && !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	return forms
+}
+
 func (s Spec) candidates(snap *ui.Snapshot) (found []candidate) {
 	var refs map[*ui.Node]string
 	if s.Target.Ref != "" {
@@ -284,7 +299,7 @@ func (s Spec) candidates(snap *ui.Snapshot) (found []candidate) {
 	for _, n := range snap.Nodes {
 		// A file field takes its files unseen, when it is singled out by id or selector.
 		unseen := s.Use == Uploading && n.Field == ui.FileField && (s.Target.ID != "" || s.Target.CSS != "")
-		if (!n.Visible() && !unseen) || !s.keysHold(n, refs) {
+		if (n.Visible() == s.Hidden && !unseen) || !n.Described || !s.keysHold(n, refs) {
 			continue
 		}
 		c := candidate{node: n, standing: s.standing(n)}

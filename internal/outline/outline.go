@@ -110,6 +110,9 @@ func (w Writer) Name(n *ui.Node) string {
 	if title := n.Title(); title != "" {
 		return Role(n) + " " + w.quote(title, 60)
 	}
+	if n.Icon != "" {
+		return Role(n) + " " + w.quote(n.Icon, 20)
+	}
 	if len(n.Keys) > 0 {
 		return Role(n) + " id=" + w.quote(n.Keys[0], 40)
 	}

@@ -57,7 +57,7 @@ func EffectsOf(n *ui.Node) []contract.Effect {
 	if n.Field != "" || n.Role == "option" {
 		return nil
 	}
-	return Signalled(n.Title() + ". " + strings.Join(n.Labels, ". "))
+	return Signalled(n.Title() + n.Icon + ". " + strings.Join(n.Labels, ". "))
 }
 
 // SetOff returns the control that is used by a click on n, or by Enter in it: its form's first submit button among the nodes.

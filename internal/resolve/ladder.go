@@ -25,12 +25,27 @@ type ladder struct {
 	// view and match are those of the last look, with ties broken.
 	view  drive.View
 	match match.Match
+	// surveyed is the look with hints of this try, if one has been taken.
+	surveyed   drive.View
+	surveyedAt time.Time
 }
 
 // A source is asked on a settled page on which the rules found nothing. With again, the page is worth another look at once.
 type source func(l *ladder, ctx context.Context) (f drive.Found, again bool, err error)
 
-var sources = []source{(*ladder).byStandIn, (*ladder).bySweep, (*ladder).byEarlierMeaning, (*ladder).byGuide, (*ladder).byMeaning}
+var sources = []source{
+	(*ladder).inOpenedMenu,
+	(*ladder).byStandIn,
+	(*ladder).byName,
+	surveying((*ladder).byClearing),
+	surveying((*ladder).byUnfolding),
+	(*ladder).bySweep,
+	surveying((*ladder).bySign),
+	(*ladder).byEarlierMeaning,
+	(*ladder).byGuide,
+	(*ladder).byMeaning,
+	surveying((*ladder).byProbing),
+}
 
 // look climbs the rungs. It looks again if it needs more of the page to break a tie.
 func (l *ladder) look(ctx context.Context) (err error) {
@@ -39,6 +54,9 @@ func (l *ladder) look(ctx context.Context) (err error) {
 		l.query.IDs = append(l.query.IDs, chosen.ID)
 	}
 	if l.view, err = l.Screen.Look(ctx, l.query); err != nil {
+		return err
+	}
+	if err := l.placeRun(ctx); err != nil {
 		return err
 	}
 	last := l.Screen.Form().Last
@@ -58,6 +76,7 @@ func (l *ladder) try(ctx context.Context) (drive.Found, drive.Next, error) {
 		return drive.Found{}, drive.End, err
 	}
 	s, v, m := l.search, l.view, l.match
+	l.surveyed = drive.View{}
 	// In the midst of a sweep, the page has settled once, and only what the scrolling loads is waited for.
 	settled := v.Settled
 	if s.sweeping {
@@ -69,7 +88,15 @@ func (l *ladder) try(ctx context.Context) (drive.Found, drive.Next, error) {
 	case count == 1 || (s.All && count > 0):
 		return l.found(s, v, m), drive.End, nil
 	case count > 1 && !m.Nodes[0].Behind:
-		return drive.Found{}, drive.End, tied(s, v, m.Nodes)
+		f, err := l.untie(ctx)
+		if err == nil && f.Node == nil {
+			err = tied(s, v, m.Nodes)
+		}
+		return f, drive.End, err
+	case count > 1:
+		if cleared, err := l.Clear(ctx, m.Nodes[0]); cleared || err != nil {
+			return drive.Found{}, drive.Again, err
+		}
 	case count == 0:
 		for _, ask := range sources {
 			if f, again, err := ask(l, ctx); err != nil || f.Node != nil {
@@ -98,7 +125,9 @@ func (l *ladder) byStandIn(context.Context) (drive.Found, bool, error) {
 
 func (l *ladder) bySweep(ctx context.Context) (f drive.Found, again bool, err error) {
 	if l.search.Target.Describe == "" {
-		again, err = l.sweep(ctx, l.search)
+		if again, err = l.sweep(ctx, l.search); again && l.search.swept {
+			l.surveyedAt = time.Time{}
+		}
 	}
 	return f, again, err
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -24,6 +25,8 @@ type Screen interface {
 	Glance(ctx context.Context, q ui.Query) (drive.View, error)
 	Poll(ctx context.Context, why string, try func() (drive.Next, error)) error
 	Sweep(ctx context.Context, restart bool) (more bool, err error)
+	Reveal(ctx context.Context, f drive.Found, action ui.Action, rule drive.WriteRule) (moved bool, err error)
+	Note(text string)
 	AskExpect(q *ui.Query)
 	Extend(more time.Duration)
 	Allot(left time.Duration)
@@ -52,6 +55,11 @@ type Resolver struct {
 	// Guide, if set, returns a strategy's own way to a slot's control, or nil.
 	Guide   func(slot string, spec match.Spec) *Guide
 	Meaning *Meaning
+	// Coping is nil for a step that is taken to the letter.
+	Coping *Coping
+
+	told     []string
+	closings []closing
 }
 
 // A Search is one target to resolve. It lasts while an action is tried again.
@@ -66,6 +74,18 @@ type Search struct {
 	swept, sweeping bool
 	sweptAt         time.Time
 	meant           meant
+
+	// placed is set once the search has been kept to one form, or need not be.
+	placed bool
+	// signed is the field that a sign spoke for, in the way that how says, and untied the rival that a rule chose.
+	signed, untied ui.ID
+	how            string
+	// missedAt is when the settled page was first without the control.
+	missedAt time.Time
+	// opened is known to hold the control if sureOf is set. Home is the tab to go back to if no other has it.
+	opened opened
+	sureOf bool
+	home   *ui.Node
 }
 
 // Pick returns the caller's pick for a slot of this step, if there is one.
@@ -135,6 +155,12 @@ func (r *Resolver) found(s *Search, v drive.View, m match.Match) drive.Found {
 		if n.Context != "" && (t.Within != nil || t.Nth > 0 || t.Ref != "") {
 			r.Report.Found += fmt.Sprintf(" in %q", n.Context)
 		}
+	}
+	if s.opened.control != nil {
+		r.tell("%s", s.opened.said)
+	}
+	if m.Rung > 2 && r.Coping != nil && s.Use != match.Choosing {
+		r.tell("took %s for %s%s", r.describe(n), t, strings.TrimSuffix(", by "+s.how, ", by "))
 	}
 	f := drive.Found{
 		Node: n, Nodes: m.Nodes, View: v, Anchor: m.Anchors[m.Nodes[0]],

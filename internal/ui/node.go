@@ -69,6 +69,7 @@ type Node struct {
 	Labels    []string `json:"labels"`    // its label, placeholder, tooltip and text
 	Piece     string   `json:"piece"`     // the one of Labels that is less than it shows, if any
 	Captions  []string `json:"captions"`  // the words beside or above a field with no label
+	Icon      string   `json:"icon"`      // what a control without a name depicts
 	Context   string   `json:"context"`   // the words of its row, card or section
 	Typed     bool     `json:"typed"`     // those words are a field's value
 	Keys      []string `json:"keys"`      // DOM id, test ids, automation id
@@ -89,6 +90,8 @@ type Node struct {
 	Stamp string `json:"stamp"`
 	// Stamps, if set, takes its place: one for each of Query.Texts that the node is the smallest holder of.
 	Stamps map[string]string `json:"stamps"`
+	// Hints are set with Query.Hints.
+	Hints Hints `json:"hints,omitzero"`
 	// Detail is set with Query.Details.
 	Detail *Detail `json:"detail"`
 

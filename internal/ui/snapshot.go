@@ -24,6 +24,9 @@ type Query struct {
 	Pixels bool `json:"-"`
 	// Details asks for Node.Detail.
 	Details bool `json:"details,omitempty"`
+	// Hints asks for Node.Hints, and for what stands in the way of the element Over, or else of the whole page.
+	Hints bool `json:"hints,omitempty"`
+	Over  ID   `json:"over,omitempty"`
 	// Tabs asks for Snapshot.Tabs, which the loop fills in.
 	Tabs bool `json:"-"`
 	// Gist asks for Signs.Gist.

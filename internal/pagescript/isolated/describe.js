@@ -83,6 +83,7 @@ function describe(el, rivals, passage) {
     ...common,
     ...(kind && describeField(el, kind, face)),
     labels: otherNames(el, kind),
+    icon: (!common.name && !entryOf(el).text && (control || reacts(el)) && (!kind || kind === "picker") && iconOf(el)) || undefined,
     piece: ownPiece(el) || undefined,
     layout: isLayout(el) || undefined,
     context,

@@ -14,6 +14,8 @@
  * @property {number[]} [values]
  * @property {boolean} [controls]
  * @property {boolean} [details]
+ * @property {boolean} [hints]
+ * @property {number} [over]
  * @property {boolean} [focus]
  * @property {boolean} [gist]
  */
@@ -141,8 +143,8 @@ function isPlainControl(entry) {
   });
 }
 
-/** @param {Query} query @param {Entry} top @returns {{wanted: Wanted, partial: boolean, omitted: number}} */
-function select(query, top) {
+/** @param {Query} query @param {Entry} top @param {Element | null} obstacle @returns {{wanted: Wanted, partial: boolean, omitted: number}} */
+function select(query, top, obstacle) {
   /** @type {Wanted} */
   const wanted = new Map();
   const want = (/** @type {Element | null} */ el) => el && !wanted.has(el) && wanted.set(el, {});
@@ -175,6 +177,8 @@ function select(query, top) {
   for (const id of query.ids ?? []) want(elementOf(id));
   for (const el of (query.inside ?? []).map(elementOf)) if (el) findControls(entryOf(el), wanted);
   if (query.focus && focused() !== document.body) want(focused());
+  if (obstacle) findControls(entryOf(obstacle), wanted);
+  want(obstacle);
   const omitted = query.controls ? findMostControls(top, wanted) : 0;
   for (const el of top.special) if (roleOf(el) === "iframe" && isVisible(el)) want(el);
   for (const el of [...wanted.keys()]) if (!isUnrendered(el) && isFragment(el)) want(closest(el, (each) => !isFragment(each)));
@@ -194,7 +198,8 @@ function observe(query) {
       return { badSelector: selector };
     }
   }
-  const { wanted, partial, omitted } = select(query, top);
+  const obstacle = query.hints ? obstacleOf(query.over ? elementOf(query.over) : null) : null;
+  const { wanted, partial, omitted } = select(query, top, obstacle);
   /** @type {Set<Element>} */
   const shown = new Set();
   for (const el of wanted.keys()) closest(el, (each) => shown.has(each) || !shown.add(each));
@@ -205,7 +210,7 @@ function observe(query) {
   const emit = (entry, parent) => {
     const found = wanted.get(entry.el);
     const id = idOf(entry.el);
-    nodes.push({ id, parent, ...outline(entry), ...(found && { ...describe(entry.el, wanted.size > 1, found.passage !== undefined), ...found, detail: query.details && detailOf(entry.el) }) });
+    nodes.push({ id, parent, ...outline(entry), ...(found && { ...describe(entry.el, wanted.size > 1, found.passage !== undefined), ...found, hints: query.hints && hintsOf(entry.el, obstacle), detail: query.details && detailOf(entry.el) }) });
     for (const kid of entry.kids) if (shown.has(kid.el)) emit(kid, id);
   };
   emit(top, undefined);

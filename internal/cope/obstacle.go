@@ -1,0 +1,71 @@
+package cope
+
+import (
+	"slices"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
+	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// Obstacle returns the layer that a look found in the way, or nil.
+func Obstacle(snap *ui.Snapshot) *ui.Node {
+	return sole(only(snap.Nodes, func(n *ui.Node) bool { return n.Hints.Obstacle != "" }))
+}
+
+// WayOut reports whether a layer is only a tour, a promotion or a banner, and returns its neutral way out. Without one, that is Escape.
+// A warning, a question about the work and terms are the caller's to answer.
+func WayOut(snap *ui.Snapshot, layer *ui.Node) (way *ui.Node, dismissible bool) {
+	text := layer.Name + " " + layer.Hints.Obstacle
+	controls := only(outline.Controls(snap), func(n *ui.Node) bool { return layer.Contains(n) && usable(n) })
+	named := func(test func(string) bool) *ui.Node {
+		if at := slices.IndexFunc(controls, func(n *ui.Node) bool { return n.Field == "" && !n.Submits && test(name(n)) }); at >= 0 {
+			return controls[at]
+		}
+		return nil
+	}
+	later := named(func(name string) bool {
+		return lexicon.Later.Begins(name) && lexicon.Only(name, lexicon.Later, lexicon.ScreenPart)
+	})
+	if lexicon.Cookies.In(text) && !lexicon.Caution.In(text) {
+		// To refuse agrees to nothing. Merely closing it may count as consent.
+		way = named(lexicon.Refusing.In)
+		return way, way != nil
+	}
+	fields := only(controls, func(n *ui.Node) bool { return n.Field != "" && n.Field != ui.ToggleField && n.Type != "email" })
+	if layer.Role == "alertdialog" || lexicon.Caution.In(text) || lexicon.Terms.In(text) || len(fields) > 0 || slices.ContainsFunc(controls, decides) ||
+		(later == nil && !lexicon.Announcing.In(text)) {
+		return nil, false
+	}
+	if later != nil {
+		return later, true
+	}
+	return named(func(name string) bool {
+		return name == "×" || name == "✕" || name == "x" || name == "X" || (lexicon.Closing.Begins(name) && lexicon.Only(name, lexicon.Closing, lexicon.ScreenPart))
+	}), true
+}
+
+// decides reports whether a control would do something to the work. A promotion's own offers do not.
+func decides(n *ui.Node) bool {
+	return slices.ContainsFunc(policy.EffectsOf(n), func(e contract.Effect) bool { return e != contract.Pay }) || (n.Field == "" && lexicon.Deciding.Begins(name(n)))
+}
+
+// IsPopup reports whether a layer is a menu or a list that an earlier step has left open.
+func IsPopup(snap *ui.Snapshot, layer *ui.Node) bool {
+	return layer.Layer == 2 || (layer.Layer == 0 && slices.ContainsFunc(snap.Nodes[layer.Order:layer.End], func(n *ui.Node) bool { return n.Layer == 2 }))
+}
+
+// Blank returns something on which a click does nothing but close a popup: a plain heading in view.
+func Blank(snap *ui.Snapshot, popup *ui.Node) *ui.Node {
+	at := slices.IndexFunc(snap.Nodes, func(n *ui.Node) bool {
+		inert := n.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts }) == nil &&
+			!slices.ContainsFunc(snap.Nodes[n.Order:n.End], func(in *ui.Node) bool { return in.Control || in.Reacts })
+		return n.Role == "heading" && usable(n) && n.InView && inert && !popup.Contains(n)
+	})
+	if at < 0 {
+		return nil
+	}
+	return snap.Nodes[at]
+}

@@ -1,0 +1,185 @@
+package cope
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// A Run is the steps that fill one form and send it, with their inputs substituted.
+type Run struct {
+	Steps []contract.Step
+	// At is the index of the one under way.
+	At int
+}
+
+// Ask adds what is needed to place the run.
+func (r Run) Ask(q *ui.Query) {
+	for _, step := range r.Steps {
+		match.Ask(q, *step.Target)
+	}
+}
+
+func matches(snap *ui.Snapshot, step contract.Step, test func(*ui.Node) bool) []*ui.Node {
+	return match.Find(snap, match.Spec{Target: *step.Target, Use: match.UseOf(step.Op), Only: test}).Nodes
+}
+
+// Form returns the one form that has controls for more of the run's steps than any other, or zero.
+func (r Run) Form(snap *ui.Snapshot) (best ui.ID) {
+	counts := map[ui.ID]int{}
+	for _, step := range r.Steps {
+		for _, form := range match.Forms(snap, match.Spec{Target: *step.Target, Use: match.UseOf(step.Op)}) {
+			counts[form]++
+		}
+	}
+	most := 0
+	for form, count := range counts {
+		if count > most {
+			best, most = form, count
+		} else if count == most {
+			best = 0
+		}
+	}
+	return best
+}
+
+// A leftover is a step whose words name no field, and the fields that no step has.
+type leftover struct {
+	Run
+	snap   *ui.Snapshot
+	words  string
+	fields []*ui.Node
+	// begun is set if those fields are all of the run's own form.
+	begun bool
+}
+
+// BySign returns the one field that no other step of the run names, and for which something other than its name speaks. The text completes "by…".
+func BySign(snap *ui.Snapshot, spec match.Spec, run Run) (*ui.Node, string) {
+	l := leftover{Run: run, snap: snap, words: Words(spec.Target)}
+	var claimed []*ui.Node
+	for i, step := range run.Steps {
+		if i != run.At && step.Op.SetsField() {
+			claimed = append(claimed, matches(snap, step, nil)...)
+		}
+	}
+	open := spec
+	open.Target.Text, open.Target.Name, open.Target.Nth = "", "", 0
+	open.Only = func(n *ui.Node) bool {
+		return n.Field != "" && usable(n) && !slices.Contains(claimed, n) && (spec.Only == nil || spec.Only(n))
+	}
+	l.fields = only(match.Find(snap, open).Nodes, func(n *ui.Node) bool { return !slices.Contains(spec.Taken, n.ID) })
+	if form := run.Form(snap); form != 0 && len(run.Steps) > 1 {
+		l.fields, l.begun = only(l.fields, func(n *ui.Node) bool { return n.Form == form }), true
+	}
+	if n := l.password(); n != nil {
+		return n, "its type"
+	}
+	for _, sign := range []struct {
+		how   string
+		holds func(*ui.Node) bool
+	}{
+		{"its words", l.hasWords}, {"its type", l.hasType}, {"its name in the markup", l.hasKey}, {"the button beside it", l.hasButton},
+		{"its options", l.hasOption}, {"being the only search box", l.searches}, {"being the only file input", func(n *ui.Node) bool { return n.Field == ui.FileField }},
+	} {
+		if fitting := only(l.fields, sign.holds); len(fitting) > 0 {
+			if n := sole(fitting); n != nil && !n.Password && spec.Admits(n, l.words) {
+				return n, sign.how
+			}
+			return nil, ""
+		}
+	}
+	return nil, ""
+}
+
+// password takes the password boxes in order, if there are just as many left as steps that ask for one.
+func (l leftover) password() *ui.Node {
+	asks := func(step contract.Step) bool {
+		words := Words(*step.Target)
+		return match.UseOf(step.Op) == match.Filling && lexicon.Password.In(words) && len(matches(l.snap, step, nil)) == 0
+	}
+	boxes, steps := only(l.fields, func(n *ui.Node) bool { return n.Password }), l.Steps[l.At:]
+	if !asks(steps[0]) || len(boxes) != len(slices.DeleteFunc(slices.Clone(steps), func(step contract.Step) bool { return !asks(step) })) {
+		return nil
+	}
+	return boxes[0]
+}
+
+// hasWords reports whether a field's name has all the words, in another order.
+func (l leftover) hasWords(n *ui.Node) bool {
+	words := lexicon.Split(l.words)
+	return len(words) > 1 && slices.ContainsFunc(append([]string{n.Title()}, n.Labels...), func(label string) bool {
+		return !lexicon.Read(label).Negates(lexicon.Read(l.words)) && !slices.ContainsFunc(words, func(word lexicon.Word) bool {
+			_, has := lexicon.Find(lexicon.Split(label), []lexicon.Word{word}, true)
+			return !has
+		})
+	})
+}
+
+func (l leftover) means(text string) bool {
+	return lexicon.Read(text).Means(lexicon.Read(l.words).WithoutKind()) || strings.ReplaceAll(match.Fold(l.words), " ", "") == strings.ReplaceAll(text, " ", "")
+}
+
+func (l leftover) hasType(n *ui.Node) bool {
+	return n.Type != "" && l.means(strings.ReplaceAll(n.Type, "-", " "))
+}
+
+var (
+	humps    = regexp.MustCompile(`([a-z])([A-Z])`)
+	keyParts = regexp.MustCompile(`[a-z]+`)
+	// markup is what a field's id or name has besides its meaning.
+	markup = []string{"input", "field", "text", "txt", "box", "form", "id", "select", "ctl", "data", "edit"}
+)
+
+func keyWords(key string) []string {
+	return slices.DeleteFunc(keyParts.FindAllString(strings.ToLower(humps.ReplaceAllString(key, "$1 $2")), -1), func(word string) bool { return slices.Contains(markup, word) })
+}
+
+// hasKey goes by a field's id or name. Where it also has a label, which the step did not use, all of the key must agree; otherwise its end is enough.
+func (l leftover) hasKey(n *ui.Node) bool {
+	return slices.ContainsFunc(n.Keys, func(key string) bool {
+		words := keyWords(key)
+		end := words[max(0, len(words)-len(lexicon.Split(l.words))):]
+		return len(words) > 0 && (l.means(strings.Join(words, " ")) || (n.Name == "" && l.means(strings.Join(end, " "))))
+	})
+}
+
+func (l leftover) hasButton(n *ui.Node) bool {
+	return n.Editable() && n.Name == "" && match.Same(n.Hints.Beside, l.words)
+}
+
+// hasOption is for a list that offers the step's value, and either shows the step's words as its choice or is the only such in the run's form.
+func (l leftover) hasOption(n *ui.Node) bool {
+	values := l.Steps[l.At].Values
+	offers := len(values) == 1 && slices.ContainsFunc(n.Options, func(o ui.Option) bool { return match.Same(o.Label, values[0]) })
+	return offers && (match.Same(n.Value, l.words) || (l.begun && !lexicon.HasDigit(values[0]) && !lexicon.Only(values[0], lexicon.Yes, lexicon.No, lexicon.AnyAnswer)))
+}
+
+// searches is for words such as "Search runs", and the search box of the page's own content.
+func (l leftover) searches(n *ui.Node) bool {
+	box := n.Role == "searchbox" || under(n, "search") != nil || lexicon.Searching.Begins(n.Hints.Beside) || lexicon.Searching.Begins(n.Title()) ||
+		slices.ContainsFunc(n.Keys, func(key string) bool { return slices.ContainsFunc(keyWords(key), lexicon.Searching.Is) })
+	// One that says what it searches, and says something else, is another.
+	other := lexicon.Searching.Begins(n.Title()) && len(lexicon.Split(l.words)) > 1 && !lexicon.Only(n.Title(), lexicon.Searching, lexicon.ControlKind)
+	return n.Editable() && lexicon.Searching.Begins(l.words) && box && !other && (lexicon.Searching.Is(l.words) || under(n, "banner", "navigation") == nil)
+}
+
+// ByIcon returns the one nameless control that depicts a target's words.
+func ByIcon(snap *ui.Snapshot, spec match.Spec) *ui.Node {
+	words, controls := Words(spec.Target), outline.Controls(snap)
+	depicts := func(n *ui.Node) bool {
+		if MeansMenu(words) {
+			return spec.Target.Within != nil && opensMenu(n)
+		}
+		return n.Icon != "" && lexicon.Read(n.Icon).Means(lexicon.Read(words).WithoutKind())
+	}
+	open := match.Spec{Target: contract.Target{Role: spec.Target.Role, Within: spec.Target.Within}, Use: spec.Use, Only: func(n *ui.Node) bool {
+		return usable(n) && slices.Contains(controls, n) && depicts(n) && (spec.Only == nil || spec.Only(n))
+	}}
+	return sole(match.Find(snap, open).Nodes)
+}
