@@ -1,6 +1,7 @@
 package cope
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -57,15 +58,13 @@ func IsPopup(snap *ui.Snapshot, layer *ui.Node) bool {
 	return layer.Layer == 2 || (layer.Layer == 0 && slices.ContainsFunc(snap.Nodes[layer.Order:layer.End], func(n *ui.Node) bool { return n.Layer == 2 }))
 }
 
-// Blank returns something on which a click does nothing but close a popup: a plain heading in view.
+// Blank returns something in view on which a click does nothing but close a popup: a plain heading, or else a text field that is filled in.
 func Blank(snap *ui.Snapshot, popup *ui.Node) *ui.Node {
-	at := slices.IndexFunc(snap.Nodes, func(n *ui.Node) bool {
-		inert := n.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts }) == nil &&
-			!slices.ContainsFunc(snap.Nodes[n.Order:n.End], func(in *ui.Node) bool { return in.Control || in.Reacts })
-		return n.Role == "heading" && usable(n) && n.InView && inert && !popup.Contains(n)
+	live := func(n *ui.Node) bool { return n.Control || n.Reacts }
+	open := only(snap.Nodes, func(n *ui.Node) bool { return usable(n) && n.InView && n.Hints.Cover == 0 && !popup.Contains(n) })
+	headings := only(open, func(n *ui.Node) bool {
+		return n.Role == "heading" && n.Closest(live) == nil && !slices.ContainsFunc(snap.Nodes[n.Order:n.End], live)
 	})
-	if at < 0 {
-		return nil
-	}
-	return snap.Nodes[at]
+	fields := only(open, func(n *ui.Node) bool { return n.Field == ui.TextField && n.Role == "textbox" && n.Value != "" && !n.ReadOnly })
+	return cmp.Or(append(headings, fields...)...)
 }

@@ -140,12 +140,18 @@ func keyWords(key string) []string {
 	return slices.DeleteFunc(keyParts.FindAllString(strings.ToLower(humps.ReplaceAllString(key, "$1 $2")), -1), func(word string) bool { return slices.Contains(markup, word) })
 }
 
-// hasKey goes by a field's id or name. Where it also has a label, which the step did not use, all of the key must agree; otherwise its end is enough.
+// hasKey goes by a field's id or name. For one without a label the key's end is enough. For one with a label,
+// which the step did not use, all of the key must agree, and no other field's may be about the same.
 func (l leftover) hasKey(n *ui.Node) bool {
+	akin := func(other *ui.Node) bool {
+		return other != n && slices.ContainsFunc(keyWords(strings.Join(other.Keys, " ")), func(word string) bool { return lexicon.Has(l.words, word) })
+	}
 	return slices.ContainsFunc(n.Keys, func(key string) bool {
 		words := keyWords(key)
-		end := words[max(0, len(words)-len(lexicon.Split(l.words))):]
-		return len(words) > 0 && (l.means(strings.Join(words, " ")) || (n.Name == "" && l.means(strings.Join(end, " "))))
+		if n.Name == "" {
+			return l.means(strings.Join(words, " ")) || l.means(strings.Join(words[max(0, len(words)-len(lexicon.Split(l.words))):], " "))
+		}
+		return l.means(strings.Join(words, " ")) && !slices.ContainsFunc(l.fields, akin)
 	})
 }
 

@@ -113,7 +113,7 @@ func (l *ladder) byName(context.Context) (drive.Found, bool, error) {
 	m := match.Find(l.view.Snapshot, spec)
 	if nodes := match.Untie(m.Nodes, spec, nil); len(nodes) == 1 && !m.Plain && !m.Part {
 		f, _, _ := l.guess(l.view, nodes[0], "its name")
-		f.Anchor, f.Named = m.Anchors[nodes[0]], "" // what it does was not what the caller had in mind
+		f.Anchor = m.Anchors[nodes[0]]
 		return f, false, nil
 	}
 	return drive.Found{}, false, nil

@@ -1,0 +1,111 @@
+- name: a field behind a tab and a closed section
+  page: |
+    <form onsubmit="saw(size.value); return false"><div role=tablist><button type=button role=tab aria-selected=true>Main</button>
+    <button type=button role=tab aria-controls=more onclick="more.hidden = false">Paper</button></div>
+    <div id=more hidden><details><summary>Rare</summary><label>Size <input id=size></label></details></div><button>Print</button></form>
+  steps: "[{fill: Size, value: A3}, {click: Print}]"
+  mentions: [opened]
+  saw: [A3]
+- name: a tab that is drawn only when opened is found, after one that is not it
+  page: |
+    <div role=tablist><button role=tab aria-selected=true>Main</button><button role=tab>Ink</button><button role=tab>Paper</button></div><div id=panel></div>
+    <script>onclick = ({target}) => { if (target.role != "tab") return;
+      for (const tab of document.querySelectorAll("[role=tab]")) tab.ariaSelected = tab == target;
+      panel.innerHTML = target.innerText == "Paper" ? `<label>Size <input oninput="saw(value)"></label>` : ""; }</script>
+  steps: "[{fill: Size, value: A3}]"
+  saw: [A3]
+- name: another tab's Save is not taken for the missing one
+  page: |
+    <button role=tab aria-selected=true>Main</button><button role=tab aria-controls=other onclick="other.hidden = false">Billing</button>
+    <div id=other hidden><button onclick="saw('billing')">Save</button></div>
+  steps: "[{click: Save, effect: submit, timeout: 1500ms}]"
+  reason: target_not_found
+- name: an entry that every row's menu has is not picked for the caller
+  page: |
+    <table><tr><td>Oak<td><button aria-haspopup=menu onclick="nextSibling.hidden = false">More</button><div hidden><button onclick="saw('oak')">Fell</button></div>
+    <tr><td>Elm<td><button aria-haspopup=menu onclick="nextSibling.hidden = false">More</button><div hidden><button onclick="saw('elm')">Fell</button></div></table>
+  steps: "[{click: {name: Fell, within: Elm}}, {goto: /}, {click: Fell, timeout: 1500ms}]"
+  reason: target_not_found
+  saw: [elm]
+- name: a menu under another name is left to the next step
+  page: |
+    <button aria-haspopup=menu onclick="pop.innerHTML = '<div role=menu style=position:absolute><button role=menuitem>Help</button></div>'">Account</button>
+    <button aria-haspopup=menu onclick="pop.innerHTML = `<div role=menu style=position:absolute><button role=menuitem onclick=saw(1)>Rename</button></div>`">Page tools</button>
+    <div id=pop></div><script>onkeydown = () => pop.innerHTML = ""</script>
+  steps: "[{click: More actions}, {click: Rename}]"
+  saw: ["1"]
+- name: a write that errand's own move would cause is held back
+  page: |
+    <details ontoggle="fetch('/mark-read', {method: 'POST'}).then(() => saw('wrote'), () => saw('held'))"><summary>Notes</summary><label>Size <input></label></details>
+  steps: "[{fill: Size, value: A3}]"
+  saw: [held]
+- name: a promotion without a role is closed by its icon
+  page: |
+    <button onclick="saw('done')">Export</button><div id=ad><div style="position:fixed;inset:0;background:#0008"></div>
+    <div style="position:fixed;inset:30%;background:#fff">Introducing reports <a href=/try>Try them</a><button onclick="ad.remove()"><i class="glyph-times">&nbsp;</i></button></div></div>
+  steps: "[{click: Export}]"
+  mentions: [Introducing reports]
+  saw: [done]
+- name: terms are not closed
+  page: <button onclick="saw('done')">Export</button><dialog id=d>Welcome! Our terms have changed. <button onclick="saw('closed')">Not now</button></dialog><script>d.showModal()</script>
+  steps: "[{click: Export, timeout: 1s}]"
+  reason: not_actionable
+- name: nor is a question about the work
+  page: <button onclick="saw('done')">Export</button><dialog id=d>Welcome back. Go on with your draft? <button>Restore it</button><button onclick="saw('closed')">Not now</button></dialog><script>d.showModal()</script>
+  steps: "[{click: Export, timeout: 1s}]"
+  reason: not_actionable
+- name: cookies are refused, never accepted
+  page: |
+    <button onclick="saw('done')">Export</button><dialog id=d>We use cookies. <button onclick="saw('all')">Accept all</button>
+    <button onclick="saw('none'); d.close()">Reject all</button></dialog><script>d.showModal()</script>
+  steps: "[{click: Export}]"
+  saw: [none, done]
+- name: a menu that the last step left open is closed
+  page: |
+    <h1>Issue</h1><button onclick="event.stopPropagation(); m.hidden = false">Labels</button>
+    <div id=m hidden role=menu style="position:absolute;width:300px;height:90px;background:#eee"><p role=menuitem onclick="event.stopPropagation(); saw('bug')">bug</div>
+    <p><button onclick="saw('owner')">Owner</button><script>onclick = () => m.hidden = true</script>
+  steps: "[{click: Labels}, {click: bug}, {click: Owner}]"
+  saw: [bug, owner]
+- name: a wrong role gives way to an exact name, but not for an effect
+  page: <button onclick="saw('post')">Post</button>
+  steps: "[{click: {name: Post, role: tab}}, {click: {name: Post, role: link}, effect: submit, timeout: 1s}]"
+  reason: target_not_found
+  saw: [post]
+- name: fields go by their type, their name in the markup, their neighbour and their options
+  page: |
+    <p><input id=q oninput="saw('q')"><button>Search</button></p>
+    <form><p><label>Title <input></label><p><input name=zipCode oninput="saw('zip')"><p><label>Reach me at <input type=email oninput="saw('mail')"></label>
+    <p><select onchange="saw(value)"><option>seconds<option>minutes</select></form>
+  steps: "[{fill: Search, value: x}, {wait: {url: /}}, {fill: Title, value: t}, {fill: Zip code, value: '7'}, {fill: Email, value: a@b.test}, {select: Unit, value: minutes}]"
+  saw: [q, zip, mail, minutes]
+- name: a leftover field without a sign is not taken
+  page: <form><label>Title <input></label><label>Custodian <input oninput="saw(value)"></label></form>
+  steps: "[{fill: Title, value: t}, {fill: Shelf, value: x, timeout: 1500ms}]"
+  reason: target_not_found
+- name: a run of steps goes to the form that fits all of it
+  page: |
+    <form><input aria-label=Town oninput="saw('filter')"><button>Filter</button></form>
+    <form onsubmit="saw(t.value, s.value); return false"><label>Town: <input id=t></label><label>Street: <input id=s></label><button>Add</button></form>
+  steps: "[{fill: Town, value: Ely}, {fill: Street, value: High}, {click: Add}]"
+  saw: [Ely High]
+- name: an icon is named by its class, and its effect still needs leave
+  page: <ul><li>Oak <button onclick="saw('edit')"><i class="ico-pencil">&nbsp;</i></button><button onclick="saw('bin')"><i class="ico-trash">&nbsp;</i></button></ul>
+  steps: "[{click: Edit}, {click: Delete, effect: delete}]"
+  reason: effect_not_allowed
+  saw: [edit]
+- name: visible words win over a tooltip
+  page: <button title=Share onclick="saw('icon')"><svg width=9 height=9></svg></button><button onclick="saw('words')">Share</button>
+  steps: "[{click: Share}]"
+  saw: [words]
+- name: blank rows are filled from the first
+  page: |
+    <form onsubmit="saw(...[...elements].slice(0, 4).map((field) => field.value)); return false"><table>
+    <tr><td><input aria-label=Item><td><input aria-label=Count><tr><td><input aria-label=Item><td><input aria-label=Count>
+    <tr><td><input aria-label=Item><td><input aria-label=Count></table><button>Order</button></form>
+  steps: "[{fill: Item, value: nails}, {fill: Count, value: '2'}, {fill: Item, value: glue}, {fill: Count, value: '3'}, {click: Order}]"
+  saw: [nails 2 glue 3]
+- name: the same list in two sections of a form is no twin
+  page: <form><h2>Billing</h2><select aria-label=Country><option>UK<option>Peru</select><h2>Delivery</h2><select aria-label=Country><option>UK<option>Peru</select></form>
+  steps: "[{select: Country, value: Peru}]"
+  reason: ambiguous_target
