@@ -84,7 +84,7 @@ func BySign(snap *ui.Snapshot, spec match.Spec, run Run) (*ui.Node, string) {
 		how   string
 		holds func(*ui.Node) bool
 	}{
-		{"its words", l.hasWords}, {"its type", l.hasType}, {"its name in the markup", l.hasKey}, {"the button beside it", l.hasButton},
+		{"its words", l.hasWords}, {"its type", l.hasType}, {"its name in the markup", l.hasKey}, {"the button beside it", l.hasButton}, {"the key beside it", l.hasKeyBox},
 		{"its options", l.hasOption}, {"being the only search box", l.searches}, {"being the only file input", func(n *ui.Node) bool { return n.Field == ui.FileField }},
 	} {
 		if fitting := only(l.fields, sign.holds); len(fitting) > 0 {
@@ -157,6 +157,13 @@ func (l leftover) hasKey(n *ui.Node) bool {
 
 func (l leftover) hasButton(n *ui.Node) bool {
 	return n.Editable() && n.Name == "" && match.Same(n.Hints.Beside, l.words)
+}
+
+// hasKeyBox is for rows of a key and a value: the box after the one that holds the words, or the last of them.
+func (l leftover) hasKeyBox(n *ui.Node) bool {
+	words := lexicon.Split(l.words)
+	return n.Editable() && n.Name == "" && n.Typed && n.Value != n.Context &&
+		(match.Same(n.Context, l.words) || (len(words) == 2 && words[1].Joint == "." && match.Same(n.Context, words[1].Text)))
 }
 
 // hasOption is for a list that offers the step's value, and either shows the step's words as its choice or is the only such in the run's form.

@@ -37,7 +37,7 @@ func Harmless(n *ui.Node, address string, entered []*ui.Node) bool {
 	return !changesView(n) || all(entered, func(field *ui.Node) bool { return field.Form == n.Form })
 }
 
-func changesView(n *ui.Node) bool { return n.Role == "tab" || n.Field == ui.ToggleField }
+func changesView(n *ui.Node) bool { return n.Role == "tab" || n.Hints.Opens == ui.View }
 
 // MeansMenu reports whether some words name no more than a menu: More actions, Options, ⋮.
 func MeansMenu(words string) bool {
@@ -88,7 +88,7 @@ func Probes(snap *ui.Snapshot, s Sought) []*ui.Node {
 			probes = append(probes, only(single, func(n *ui.Node) bool { return n.Hints.Opens == ui.Tabbed })...)
 		}
 		if len(s.Entered) == 0 {
-			probes = append(probes, only(single, func(n *ui.Node) bool { return switchesView(n, controls) })...)
+			probes = append(probes, only(single, func(n *ui.Node) bool { return n.Hints.Opens == ui.View && !lexicon.Commanding.In(n.Title()) })...)
 		}
 	}
 	words := Words(s.Target)
@@ -96,7 +96,7 @@ func Probes(snap *ui.Snapshot, s Sought) []*ui.Node {
 		if under(n, "navigation", "banner", "contentinfo") == nil {
 			points++
 		}
-		if n.Layer > 0 || MeansMenu(name(n)) {
+		if n.Layer > 0 || MeansMenu(name(n)) || n.Hints.Opens == ui.View {
 			points++
 		}
 		return points + 3*max(0, match.Likeness(n.Title(), words)-0.4)
@@ -113,17 +113,6 @@ func repeated(n *ui.Node, controls []*ui.Node) bool {
 	return n.Title() == "" && card(n) != nil && slices.ContainsFunc(controls, func(other *ui.Node) bool {
 		return other != n && name(other) == name(n) && card(other) != nil && card(other) != card(n) && card(other).Shape == card(n).Shape
 	})
-}
-
-// mostViews is how many choices a switch between views has at most; more make a question.
-const mostViews = 4
-
-// switchesView reports whether a control is an unchosen one of a few radio buttons in a line, which belong to no form and have no question.
-func switchesView(n *ui.Node, controls []*ui.Node) bool {
-	line := only(controls, func(other *ui.Node) bool {
-		return other.Role == "radio" && other.Box[1] < n.Box[1]+n.Box[3] && n.Box[1] < other.Box[1]+other.Box[3]
-	})
-	return n.Role == "radio" && n.Checked != "true" && n.Form == 0 && n.Hints.Drawn && len(line) >= 2 && len(line) <= mostViews
 }
 
 // Current returns the tab or the choice that is selected beside one that is not, so that it can be gone back to.

@@ -37,6 +37,7 @@ const (
 const (
 	Menu       Class = "menu"       // more actions, options
 	Opening    Class = "opening"    // what else a menu's name may say
+	Commanding Class = "commanding" // what is a deed, and no view
 	Searching  Class = "searching"  // search, filter
 	Password   Class = "password"   // what a password box is called
 	AnyAnswer  Class = "any answer" // an option that any list may have

@@ -39,7 +39,7 @@ func placed(snap *ui.Snapshot, found []candidate, within contract.Target) ([]can
 			}
 		}
 		// The named row is there and has no match; a row that merely shares a word is not it.
-		if slices.ContainsFunc(anchors, func(n *ui.Node) bool { return n.Closest(isItem) != nil }) {
+		if slices.ContainsFunc(anchors, func(n *ui.Node) bool { return n.Closest(isItem) != nil && n.Closest(isColumnHeader) == nil }) {
 			break
 		}
 	}
@@ -95,6 +95,8 @@ func anchorTiers(snap *ui.Snapshot, within contract.Target) [][]*ui.Node {
 func isItem(n *ui.Node) bool {
 	return slices.Contains([]string{"row", "listitem", "article", "treeitem", "option"}, n.Role)
 }
+
+func isColumnHeader(n *ui.Node) bool { return n.Role == "columnheader" }
 
 func inRecord(n *ui.Node) bool {
 	return n.Closest(func(up *ui.Node) bool { return isItem(up) || up.Repeats }) != nil

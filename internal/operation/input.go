@@ -30,6 +30,12 @@ func press(ctx context.Context, s Step) error {
 	if err != nil {
 		return badArgument(err)
 	}
+	// A shortcut has no control to wait for, and a page that is still starting would let it drop.
+	if s.Spec.In == nil && s.Form().Last == 0 {
+		if _, err := s.Settle(ctx, ui.Query{}); err != nil {
+			return err
+		}
+	}
 	return s.actOn(ctx, s.in(), ui.Action{Kind: ui.Press, Key: key})
 }
 

@@ -8,6 +8,7 @@ const (
 	Menu    Fold = "menu"
 	Section Fold = "section"
 	Tabbed  Fold = "tab"
+	View    Fold = "view" // one of a page's modes
 )
 
 // Hints are what a person would notice when a control is not simply there. A surface gives those that it can.
@@ -21,9 +22,8 @@ type Hints struct {
 	// Obstacle is the text of the layer that is in the way, on that layer's node. Cover is the layer over this control.
 	Obstacle string `json:"obstacle"`
 	Cover    ID     `json:"cover"`
-	// Wordless means that it shows no words, and Drawn that it is a radio button without the look of one.
+	// Wordless means that it shows no words.
 	Wordless bool `json:"wordless"`
-	Drawn    bool `json:"drawn"`
 	// Beside is the name of the one button that goes with this field.
 	Beside string `json:"beside"`
 	// Sends is equal for buttons that add the same to their form.

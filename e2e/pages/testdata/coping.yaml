@@ -109,3 +109,13 @@
   page: <form><h2>Billing</h2><select aria-label=Country><option>UK<option>Peru</select><h2>Delivery</h2><select aria-label=Country><option>UK<option>Peru</select></form>
   steps: "[{select: Country, value: Peru}]"
   reason: ambiguous_target
+- name: a page's view switch is tried, but not a bar of commands
+  page: |
+    <nav><div style="display:flex"><button onclick="saw('start')">Start</button><button onclick="saw('stop')">Stop</button></div>
+    <div style="display:flex"><button>Charts</button><button onclick="v.innerHTML = '<input data-testid=search-box oninput=saw(value)>'">Records</button></div></nav><main id=v></main>
+  steps: "[{fill: Search records, value: oak}]"
+  saw: [oak]
+- name: a column's header is not the row that a section's name means
+  page: <div><span>Notes <button onclick="saw(1)">Edit</button></span></div><table><tr><th>Name<th>Notes<tr><td>Oak<td>Tall</table>
+  steps: "[{click: {name: Edit, within: Notes}}]"
+  saw: ["1"]

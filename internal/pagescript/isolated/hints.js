@@ -23,11 +23,29 @@ function iconOf(el) {
   return "";
 }
 
+/** Whether the element is one of a few choices that are drawn as one bar, ask no question and belong to no form. @param {Element} el */
+function switchesView(el) {
+  const radio = roleOf(el) === "radio";
+  const face = faceOf(el);
+  const chosen = radio ? checkedOf(el) === "true" : el.getAttribute("aria-pressed") === "true";
+  if (!face || chosen || formOf(el) !== el || (radio ? face === el && el instanceof HTMLInputElement : roleOf(el) !== "button" || el.hasAttribute("aria-haspopup"))) return false;
+  const bar = closest(parentOf(face), (each) => entryOf(each).text.length > entryOf(face).text.length);
+  const parts = bar ? entryOf(bar).kids.filter((kid) => kid.text).map((kid) => kid.el) : [];
+  const joined = parts.every((part, i) => {
+    const before = parts[i - 1];
+    return (part.matches(REAL_CONTROL) || part.querySelector(REAL_CONTROL)) && (!before || (onOneLine(rectOf(part), rectOf(before)) && Math.abs(rectOf(part).left - rectOf(before).right) <= 3));
+  });
+  // Buttons that say nothing of a state may be commands, unless they stand where a page keeps its ways about.
+  const placed = radio || el.hasAttribute("aria-pressed") || closest(bar, (each) => /^(navigation|complementary|banner)$/.test(roleOf(each)));
+  return Boolean(bar && placed && !givenName(bar) && entryOf(el).text.length + Number(radio) > 0 && parts.length >= 2 && parts.length <= 4 && joined);
+}
+
 /** @param {Element} el @returns {string} the kind of thing that a click on it would open, if it says so */
 function opensOf(el) {
   const role = roleOf(el);
   const popup = el.getAttribute("aria-haspopup") ?? "false";
   const expanded = el.getAttribute("aria-expanded");
+  if (switchesView(el)) return "view";
   if (expanded === "true" || el.matches(FIELD)) return "";
   if (role === "tab") return el.getAttribute("aria-selected") === "true" ? "" : "tab";
   if (el.localName === "summary") return parentOf(el)?.hasAttribute("open") ? "" : "section";
@@ -112,7 +130,6 @@ function hintsOf(el, obstacle) {
     opens: opensOf(el) || undefined,
     cover: cover ? idOf(cover) : undefined,
     wordless: (!shownText(el).trim() && !el.matches(FIELD)) || undefined,
-    drawn: (roleOf(el) === "radio" && (!isVisible(el) || !(el instanceof HTMLInputElement)) && !closest(parentOf(el), (each) => /group/.test(roleOf(each)) && givenName(each))) || undefined,
     beside: el.matches(FIELD) ? buttonBeside(el) : undefined,
     sends: ["name", "value", "formaction", "onclick"].map((name) => el.getAttribute(name) ?? "").join("\n"),
   };
