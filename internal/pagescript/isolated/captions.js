@@ -1,6 +1,6 @@
 // The words that stand beside or above a field that no label names.
 
-/** @typedef {{text: string, box: Area, label: boolean}} Chunk */
+/** @typedef {{text: string, box: Area, label: boolean, heading: boolean}} Chunk */
 
 /** @param {Element} el @returns {Element[]} the fields in it that a person can see or use */
 function liveFields(el) {
@@ -45,6 +45,9 @@ function isFloating(el, widget) {
   return rectOf(el).bottom > rectOf(widget).bottom + 4 || rectOf(el).top < rectOf(widget).top - 4;
 }
 
+/** A word between two ways of doing something names neither. */
+const CONJUNCTION = /^(or|and|oder|und|ou|et|o|y|或|または)\W*$/i;
+
 /**
  * Gathers the runs of text in a node, in the given direction.
  * @param {Node} node
@@ -55,7 +58,7 @@ function gather(node, backwards, found) {
   if (found.length >= 24) return;
   if (node instanceof Text) {
     const parent = parentOf(node);
-    if (parent && /[\p{L}\p{N}]/u.test(node.data) && isTextVisible(node, parent)) found.push({ text: squeeze(node.data), box: rangeOf(node).getBoundingClientRect(), label: false });
+    if (parent && /[\p{L}\p{N}]/u.test(node.data) && isTextVisible(node, parent)) found.push({ text: squeeze(node.data), box: rangeOf(node).getBoundingClientRect(), label: false, heading: closest(parent, levelOf) !== null });
     return;
   }
   if (!(node instanceof Element) || isUnrendered(node)) return;
@@ -67,7 +70,7 @@ function gather(node, backwards, found) {
   if (label && node.control && isVisible(node.control)) return void found.push(node.control);
   if (!entryOf(node).fields.length && (label || ownTextNodes(node).length)) {
     const text = squeeze(shownText(node));
-    if (/[\p{L}\p{N}]/u.test(text)) found.push({ text, box: rangeOf(node).getBoundingClientRect(), label });
+    if (/[\p{L}\p{N}]/u.test(text)) found.push({ text, box: rangeOf(node).getBoundingClientRect(), label, heading: closest(node, levelOf) !== null });
     return;
   }
   const children = [...childrenOf(node)];
@@ -139,8 +142,11 @@ function captionsOf(el) {
   const before = neighbours(widget, true);
   const captions = [columnHeader(el)];
   const nearest = before[0];
-  if (isText(nearest) && onOneLine(nearest.box, box)) captions.unshift(nearest.text);
-  else {
+  if (isText(nearest) && onOneLine(nearest.box, box)) {
+    // A page's heading often shares its line with a search box at the other end.
+    if (nearest.heading && box.left - nearest.box.right > 120) return captions.filter(Boolean);
+    captions.unshift(nearest.text);
+  } else {
     for (const item of before) {
       const area = item instanceof Element ? rectOf(item) : item.box;
       if (area.bottom > box.top + 4 || area.right <= box.left - 8 || area.left >= box.right) continue;
@@ -160,5 +166,5 @@ function captionsOf(el) {
     if (first.label || box.top - first.box.bottom < 80) captions.push(first.text);
     break;
   }
-  return [...new Set(captions)].filter(Boolean);
+  return [...new Set(captions)].filter((caption) => caption && !CONJUNCTION.test(caption));
 }

@@ -206,6 +206,9 @@ function contextOf(el) {
   const words = row && contextWords(row, withSiblings(el));
   if (words) return words;
   for (let at = el, parent = parentOf(el); parent; at = parent, parent = parentOf(at)) {
+    // Bold words on a line of their own head their block.
+    const lead = parent.firstElementChild;
+    if (lead && lead !== at && /^(b|strong)$/.test(lead.localName) && lead.nextElementSibling?.localName === "br" && shownText(lead).trim()) return squeeze(shownText(lead));
     let looked = 0;
     for (let before = at.previousElementSibling; before && looked++ < 40; before = before.previousElementSibling) {
       const heading = levelOf(before) ? before : entryOf(before).text.length < 120 && before.querySelector("h1,h2,h3,h4,h5,h6,[role=heading]");
