@@ -70,7 +70,7 @@ func (c pageCase) run(t *testing.T, home *testkit.Home) {
 	for name, text := range c.Files {
 		home.Write(t, name, text)
 	}
-	contract := "goal: " + c.Name + "\nstart: $URL/\n" + c.More + "\nsteps:\n" + c.Steps
+	contract := "goal: " + c.Name + "\nstart: $URL/\n" + c.More + "\nsteps:\n  " + strings.ReplaceAll(c.Steps, "\n", "\n  ")
 	if !strings.Contains(c.More, "success:") {
 		contract += "\nsuccess: [{url: /}]\n"
 	}

@@ -65,6 +65,8 @@ func Blank(snap *ui.Snapshot, popup *ui.Node) *ui.Node {
 	headings := only(open, func(n *ui.Node) bool {
 		return n.Role == "heading" && n.Closest(live) == nil && !slices.ContainsFunc(snap.Nodes[n.Order:n.End], live)
 	})
-	fields := only(open, func(n *ui.Node) bool { return n.Field == ui.TextField && n.Role == "textbox" && n.Value != "" && !n.ReadOnly })
+	fields := only(open, func(n *ui.Node) bool {
+		return n.Field == ui.TextField && n.Role == "textbox" && n.Value != "" && !n.ReadOnly
+	})
 	return cmp.Or(append(headings, fields...)...)
 }

@@ -14,12 +14,16 @@ type Tie struct {
 	Rivals []*ui.Node
 	// Words are the target's, and Goal the task's.
 	Words, Goal string
+	Use         match.Use
 	// Filled is the field that was set last, or nil.
 	Filled *ui.Node
 }
 
 // Untie returns the rival that a person would take without asking, and why, or nil.
 func Untie(snap *ui.Snapshot, t Tie) (*ui.Node, string) {
+	if t.Use == match.Anything {
+		return t.tableOfData(), "the others only lay out a page"
+	}
 	for _, rule := range []struct {
 		why   string
 		keeps func(*ui.Node) bool
@@ -29,6 +33,7 @@ func Untie(snap *ui.Snapshot, t Tie) (*ui.Node, string) {
 		{"it is a real control", func(n *ui.Node) bool {
 			return (n.Control || n.Parent.Closest(isControl) != nil) && (!inRow(n) || !t.inRows())
 		}},
+		{"the other is only a breadcrumb", func(n *ui.Node) bool { return !lexicon.Has(n.Context, "breadcrumb") }},
 		{"its row says just that", func(n *ui.Node) bool { return n.Field == ui.ToggleField && t.rowIs(n) }},
 	} {
 		if kept := only(t.Rivals, rule.keeps); len(kept) == 1 {
@@ -44,6 +49,15 @@ func Untie(snap *ui.Snapshot, t Tie) (*ui.Node, string) {
 		return n, "it is in the first blank row"
 	}
 	return t.linkOfGoal(), "the goal names its section"
+}
+
+// tableOfData is the one table with column headers among some that have none, and hold a form's fields.
+func (t Tie) tableOfData() *ui.Node {
+	n := sole(only(t.Rivals, func(n *ui.Node) bool { return n.Hints.Headed }))
+	if n == nil || !all(t.Rivals, func(other *ui.Node) bool { return other == n || (other.Role == "table" && other.Fields > 0) }) {
+		return nil
+	}
+	return n
 }
 
 func isControl(n *ui.Node) bool { return n.Control }

@@ -110,13 +110,12 @@ func (l *ladder) byName(context.Context) (drive.Found, bool, error) {
 	}
 	spec := s.Spec
 	spec.Target.Role = ""
-	m := match.Find(l.view.Snapshot, spec)
-	if nodes := match.Untie(m.Nodes, spec, nil); len(nodes) == 1 && !m.Plain && !m.Part {
-		f, _, _ := l.guess(l.view, nodes[0], "its name")
-		f.Anchor = m.Anchors[nodes[0]]
-		return f, false, nil
+	if m := match.Find(l.view.Snapshot, spec); len(m.Nodes) == 0 || m.Plain || m.Part {
+		return drive.Found{}, false, nil
 	}
-	return drive.Found{}, false, nil
+	l.tell("no %s is named %q, so took another kind of control", s.Target.Role, s.Target.Name)
+	s.Target.Role = ""
+	return drive.Found{}, true, nil
 }
 
 // bySign finds a field that has another name or none, or a nameless icon.
@@ -172,10 +171,10 @@ func (l *ladder) untie(ctx context.Context) (f drive.Found, err error) {
 	s := l.search
 	l.surveyedAt = time.Time{}
 	v, err := l.survey(ctx)
-	if err != nil || v.Snapshot == nil || s.Use == match.Anything {
+	if err != nil || v.Snapshot == nil {
 		return f, err
 	}
-	tie := cope.Tie{Words: cope.Words(s.Target), Goal: l.Coping.Goal, Filled: v.Node(l.Screen.Form().Last)}
+	tie := cope.Tie{Words: cope.Words(s.Target), Use: s.Use, Goal: l.Coping.Goal, Filled: v.Node(l.Screen.Form().Last)}
 	for _, old := range l.match.Nodes {
 		n := v.Node(old.ID)
 		if n == nil || !n.Visible() {

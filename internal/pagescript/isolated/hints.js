@@ -130,6 +130,7 @@ function hintsOf(el, obstacle) {
     opens: opensOf(el) || undefined,
     cover: cover ? idOf(cover) : undefined,
     wordless: (!shownText(el).trim() && !el.matches(FIELD)) || undefined,
+    headed: (/^(table|grid)$/.test(roleOf(el)) && [...el.querySelectorAll("th, [role=columnheader]")].filter((cell) => roleOf(cell) === "columnheader").length > 1) || undefined,
     beside: el.matches(FIELD) ? buttonBeside(el) : undefined,
     sends: ["name", "value", "formaction", "onclick"].map((name) => el.getAttribute(name) ?? "").join("\n"),
   };
