@@ -35,6 +35,8 @@ type pageCase struct {
 	Wrote    map[string]string
 	// Pick is text in the candidate to resume with; Saw is then checked after that.
 	Pick string
+	// Resume is the arguments to resume with, likewise.
+	Resume []string
 }
 
 func TestPages(t *testing.T) {
@@ -89,6 +91,10 @@ func (c pageCase) run(t *testing.T, home *testkit.Home) {
 			}
 		}
 		outcome = home.Resume(t, outcome, "--pick", ref).Want(t, "")
+	}
+	if c.Resume != nil {
+		site.Want(t)
+		outcome = home.Resume(t, outcome, c.Resume...).Want(t, "")
 	}
 	site.Want(t, c.Saw...)
 	if c.Outputs != nil && !reflect.DeepEqual(outcome.Outputs, c.Outputs) {

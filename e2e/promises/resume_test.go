@@ -124,12 +124,12 @@ func TestRepairs(t *testing.T) {
 		file := w.home.Write(t, "keyed.yaml", w.contract(keyed))
 		first, second := w.home.Start(t, "run", file, "--json"), w.home.Start(t, "run", file, "--json")
 		ids := []string{first.Outcome().Want(t, "").TaskID, second.Outcome().Want(t, "").TaskID}
+		refused(t, w.start(keyed, "--input", "pin=4712").Outcome(), ids[0])
 		w.home.Errand(t, "stop")
 		if ids = append(ids, w.run("", keyed).TaskID); len(slices.Compact(ids)) != 1 {
 			t.Errorf("one key gave the tasks %v", ids)
 		}
 		refused(t, w.start(keyed, "--input", "button=B").Outcome(), ids[0])
-		refused(t, w.start(keyed, "--input", "pin=4712").Outcome(), ids[0])
 		refused(t, w.start("key: order-1\nsteps: [{click: B}]").Outcome(), ids[0])
 		w.saw("POST a")
 	})

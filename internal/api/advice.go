@@ -12,6 +12,7 @@ const (
 	ArgRest    Argument = "rest"
 	ArgOutcome Argument = "outcome"
 	ArgConfirm Argument = "confirm"
+	ArgAccept  Argument = "accept"
 	ArgDialog  Argument = "dialog"
 	ArgInput   Argument = "input"
 	ArgOrigin  Argument = "allow-origin"

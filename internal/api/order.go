@@ -53,15 +53,15 @@ func readRepair(raw json.RawMessage, into *Resume) error {
 		Inputs                map[string]string
 		Pick, Outcome, Dialog string
 		Steps                 json.RawMessage
-		Confirm, Rest         bool
+		Confirm, Accept, Rest bool
 		AllowOrigin           string `json:"allow_origin"`
 		Budget                contract.Budget
 	}
 	err := DecodeStrictly(raw, &given)
 	if err != nil {
-		return fmt.Errorf("%w; a resume takes pick, steps, rest, inputs, confirm, outcome, dialog, allow_origin and budget", err)
+		return fmt.Errorf("%w; a resume takes pick, steps, rest, inputs, confirm, accept, outcome, dialog, allow_origin and budget", err)
 	}
-	into.Inputs, into.Repair = given.Inputs, Repair{Pick: given.Pick, Outcome: given.Outcome, Confirm: given.Confirm, Rest: given.Rest, Budget: given.Budget}
+	into.Inputs, into.Repair = given.Inputs, Repair{Pick: given.Pick, Outcome: given.Outcome, Confirm: given.Confirm, Accept: given.Accept, Rest: given.Rest, Budget: given.Budget}
 	if given.AllowOrigin != "" {
 		into.Repair.AllowOrigins = []string{given.AllowOrigin}
 	}

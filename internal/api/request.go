@@ -151,6 +151,7 @@ const (
 type Repair struct {
 	Pick    string           `json:"pick,omitempty"`
 	Confirm bool             `json:"confirm,omitempty"`
+	Accept  bool             `json:"accept,omitempty"`
 	Outcome string           `json:"outcome,omitempty"`
 	Dialog  *contract.Dialog `json:"dialog,omitempty"`
 	// Steps, if not nil, replace the one that stopped; with Rest, all that remain.
@@ -162,7 +163,7 @@ type Repair struct {
 
 // Plain reports whether the caller asks only for another look.
 func (r Repair) Plain() bool {
-	return r.Pick == "" && !r.Confirm && r.Outcome == "" && r.Dialog == nil && r.Steps == nil && !r.Rest &&
+	return r.Pick == "" && !r.Confirm && !r.Accept && r.Outcome == "" && r.Dialog == nil && r.Steps == nil && !r.Rest &&
 		len(r.AllowOrigins) == 0 && r.Budget == contract.Budget{}
 }
 

@@ -126,6 +126,7 @@ func resumeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.repair.Pick, "pick", "", "use the candidate with this `ref`")
 	flags.BoolVar(&f.repair.Confirm, "confirm", false, "allow the effect that this one step has")
+	flags.BoolVar(&f.repair.Accept, "accept", false, "take the value that the page made of a field")
 	flags.StringVar(&f.repair.Outcome, "outcome", "", "say what became of the action: `done`, or not-done to send it again")
 	flags.StringVar(&f.dialog, "dialog", "", "answer the open dialog: `accept` or dismiss")
 	flags.StringVar(&f.text, "dialog-text", "", "accept the open prompt with this `text`")

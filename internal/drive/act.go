@@ -21,6 +21,8 @@ type Found struct {
 	// Loose means that the caller did not name it exactly, and Named is the part of its words that it did.
 	Loose bool
 	Named string
+	// Unsure means that a model chose it, and did not say how surely.
+	Unsure bool
 	// ByPlace means that it was chosen by its row or its position.
 	ByPlace bool
 }
@@ -96,9 +98,8 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 		class = s.class()
 	}
 	disabled := n != nil && n.Disabled && action.Kind != ui.Hover && action.Kind != ui.Reveal && action.Kind != ui.Scroll
-	// A button may be disabled just because the page lost what was entered.
-	if !in.Reveal && s.Effect.BeyondLocal() && s.BeforeEffect != nil && !s.sent && (!disabled || in.View.Settled) {
-		if touched, err := s.BeforeEffect(ctx); err != nil || touched {
+	if !in.Reveal && s.Before != nil && !s.sent {
+		if touched, err := s.Before(ctx, in); err != nil || touched {
 			return receipt, cmp.Or(err, error(errChanging))
 		}
 	}

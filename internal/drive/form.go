@@ -10,11 +10,12 @@ import (
 )
 
 // A Form is what was entered in this document since the last step with an
-// effect, so that it can be read again before the next.
+// effect, so that it can be read again before an action that may send it.
 type Form struct {
 	Fields []*Field
-	// Last is the field that was filled last, for breaking ties.
+	// Last is the field that was filled last, for breaking ties. Open is that field while nothing else has been used since.
 	Last ui.ID
+	Open *Field
 	// acting is the step whose action has not come to rest; what changes meanwhile is its doing.
 	acting *Step
 }
@@ -25,19 +26,44 @@ type Field struct {
 	Move progress.Move
 	Step contract.Step
 	Spec match.Spec
+	// Node is the field as it was then, and ID what it is now.
+	Node *ui.Node
 	ID   ui.ID
 	// Held is what it held when it was verified, and Now what it was last seen to hold.
 	Held, Now string
-	// Replaced is set when its node is gone; Changed, when a later step's action changed or replaced it.
+	// Replaced is set when its node is gone; Changed, when a later step meant to change or replace it.
 	Replaced, Changed bool
 	// Wrote is set when setting it caused a writing request.
 	Wrote bool
+	// Offered is set once it has been read back before a button that may have used it up.
+	Offered bool
+	// Disputed is set when the task has stopped over what it holds now.
+	Disputed bool
 
 	by *Step
 }
 
 // Differs reports whether the field no longer shows what it was given.
 func (f *Field) Differs() bool { return f.Replaced || f.Now != f.Held }
+
+// Accept takes what the page made of each disputed field for its value.
+func (f *Form) Accept() {
+	for _, each := range f.Fields {
+		if each.Disputed {
+			each.Held, each.Disputed = each.Now, false
+		}
+	}
+}
+
+// Taken lists the fields that were set under another target.
+func (f *Form) Taken(target contract.Target) (ids []ui.ID) {
+	for _, each := range f.Fields {
+		if !each.Changed && each.Spec.Target.String() != target.String() {
+			ids = append(ids, each.ID)
+		}
+	}
+	return ids
+}
 
 func (f *Form) ids() (ids []ui.ID) {
 	for _, each := range f.Fields {
@@ -48,7 +74,7 @@ func (f *Form) ids() (ids []ui.ID) {
 	return ids
 }
 
-// compare notes which fields have changed, and whose doing that is.
+// compare notes which fields have changed, and whether that was meant.
 func (f *Form) compare(v View) {
 	for _, each := range f.Fields {
 		now, there := v.Values[each.ID]
@@ -56,14 +82,28 @@ func (f *Form) compare(v View) {
 			continue
 		}
 		each.Replaced, each.Now = !there, now
-		// Entering one field's text does not empty another; a page that starts late does.
-		if by := f.acting; by != nil && by != each.by && by.For != progress.Restoring {
-			each.Changed = each.Changed || match.UseOf(by.Spec.Op) != match.Filling || now != ""
+		if by := f.acting; by != nil && by != each.by && by.sent && by.For != progress.Restoring {
+			each.Changed = each.Changed || meantToChange(by.Spec, each.Node)
 		}
 	}
 	if v.Quiet {
 		f.acting = nil
 	}
+}
+
+// meantToChange reports whether a step may change a field that another has set, as a click on Clear does.
+// Setting one field is not meant to change the next, nor is leaving it.
+func meantToChange(step contract.Step, field *ui.Node) bool {
+	switch {
+	case step.Op == contract.Press:
+		key, _ := contract.ParseKey(step.Arg) // it was sent, so it is one
+		return key.Name != "Tab"
+	case step.Op == contract.Check || step.Op == contract.Uncheck:
+		return field.Field == ui.ToggleField || field.Searches() // its group, or "all"
+	case step.Op.SetsField():
+		return field.Searches()
+	}
+	return true
 }
 
 // Form returns that of the page.
@@ -74,9 +114,13 @@ func (s *Step) Remember(spec match.Spec, n *ui.Node) {
 	f := s.Form()
 	f.Last = n.ID
 	f.Fields = slices.DeleteFunc(f.Fields, func(old *Field) bool {
-		return old.ID == n.ID || (old.Replaced && old.Spec.Target.String() == spec.Target.String())
+		return old.ID == n.ID || ((old.Replaced || old.Node.Field == ui.ToggleField) && old.Spec.Target.String() == spec.Target.String())
 	})
-	if s.For != progress.Reacting {
-		f.Fields = append(f.Fields, &Field{Move: s.Move, Step: s.Spec, Spec: spec, ID: n.ID, Held: n.State(), Now: n.State(), Wrote: len(s.Writes()) > 0, by: s})
+	if s.For == progress.Reacting {
+		return
+	}
+	field := &Field{Move: s.Move, Step: s.Spec, Spec: spec, Node: n, ID: n.ID, Held: n.State(), Now: n.State(), Wrote: len(s.Writes()) > 0, by: s}
+	if f.Fields = append(f.Fields, field); n.Focused && match.UseOf(s.Spec.Op) == match.Filling && (n.Field == ui.TextField || n.Field == ui.SetField) {
+		f.Open = field
 	}
 }

@@ -32,17 +32,9 @@ func (p *Permits) allowAction(f Found, action ui.Action) error {
 		return err
 	}
 	activates := action.Kind == ui.Click || action.Kind == ui.DoubleClick || action.Kind == ui.Attach || (action.Kind == ui.Press && s.Spec.Op == contract.Press)
-	if activates && f.Node != nil && (f.Loose || s.Move.Loose) {
-		for _, effect := range policy.EffectsOf(f.Node) {
-			if slices.Contains(policy.Signalled(f.Named), effect) {
-				continue
-			}
-			if err := p.AllowEffect(effect, what+", which was not named exactly,"); err != nil {
-				return err
-			}
-			if !s.Effect.BeyondLocal() {
-				s.Effect = effect
-			}
+	if activates && f.Node != nil {
+		if err := p.allowSignalled(f, action, what); err != nil {
+			return err
 		}
 	}
 	address := s.driver.Page.URL
@@ -53,6 +45,30 @@ func (p *Permits) allowAction(f Found, action ui.Action) error {
 		action.Text += "\n" + *dialog.Text
 	}
 	return s.driver.plan.AllowSecrets(action.Text, address)
+}
+
+// allowSignalled applies the policy to what a control's words say that it does. If the caller named them, only the user's cap binds.
+func (p *Permits) allowSignalled(f Found, action ui.Action, what string) error {
+	s := p.step
+	for _, effect := range policy.EffectsOf(f.Node) {
+		if err := s.driver.plan.Scope.Cap.CheckEffect(effect); err != nil {
+			return err
+		}
+		if (!f.Loose && !s.Move.Loose) || slices.Contains(policy.Signalled(f.Named), effect) {
+			continue
+		}
+		if err := p.AllowEffect(effect, what+", which was not named exactly,"); err != nil {
+			return err
+		}
+		if !s.Effect.BeyondLocal() {
+			s.Effect = effect
+		}
+	}
+	likely := policy.LikelyEffects(f.Node, action.Key.Name == "Enter", nil)
+	if len(likely) > 0 && (s.Move.Unsure || (f.Unsure && !s.Spec.Effect.BeyondLocal())) {
+		return p.confirmed(fmt.Sprintf("%s has the effect %s", what, likely[0]), "and the model that chose it did not say how sure it is")
+	}
+	return nil
 }
 
 // AllowStep applies the step's own effect, its `allow`, and scope.confirm_risky. The control may be nil.

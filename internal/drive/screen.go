@@ -62,6 +62,7 @@ func (s *Screen) Glance(ctx context.Context, q ui.Query) (View, error) {
 	defer cancel()
 	page := &s.driver.Page
 	q.Values = page.Form.ids()
+	s.askAliases(&q)
 	began := time.Now()
 	snap, err := s.snapshot(ctx, q)
 	if err != nil {
@@ -225,6 +226,7 @@ func (s *Screen) Text(ctx context.Context) string {
 
 // Check judges conditions on a view.
 func (s *Screen) Check(v View, conditions []contract.Condition) match.Verdict {
+	conditions = match.WithAliases(v.Snapshot, conditions, s.driver.log.Progress().Aliases)
 	return match.Check(v.Snapshot, conditions, func(path string) bool {
 		resolved, err := s.driver.plan.Scope.StatPath(path)
 		if err != nil {

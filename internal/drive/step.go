@@ -24,8 +24,8 @@ type Step struct {
 	For  progress.Purpose
 	// Effect is the declared one, or the one that a loosely named control signalled.
 	Effect contract.Effect
-	// BeforeEffect, if set, is called before an action with an effect. If it touches the page, the control is found again.
-	BeforeEffect func(ctx context.Context) (touched bool, err error)
+	// Before, if set, is called before the step's first action. If it touches the page, the control is found again.
+	Before func(ctx context.Context, in Intent) (touched bool, err error)
 	// Obstructed, if set, is called when a control that the step is to begin with is out of reach. If it moves, the control is found again.
 	Obstructed func(ctx context.Context, n *ui.Node) (moved bool, err error)
 

@@ -14,6 +14,9 @@ import (
 
 // enter gets the task onto its page, and settles the step that was under way when it last stopped.
 func (r *run) enter(ctx context.Context) error {
+	if r.repair.Accept {
+		r.driver.Page.Form.Accept()
+	}
 	if r.OnDesktop() {
 		return r.enterDesktop(ctx)
 	}
@@ -84,7 +87,8 @@ func (r *run) start(ctx context.Context, step contract.Step) error {
 	return r.do(ctx, progress.Move{Step: step, Label: progress.StartLabel})
 }
 
-func (r *run) vouched() bool { return r.repair.Outcome == api.OutcomeDone }
+// vouched reports whether the caller stands for the open step. To accept a value is to stand for the step that entered it.
+func (r *run) vouched() bool { return r.repair.Outcome == api.OutcomeDone || r.repair.Accept }
 
 // resumed takes up the open step. With blind, nobody watched the page's requests for a time.
 func (r *run) resumed(blind bool) (*step, error) {
@@ -116,6 +120,9 @@ func (r *run) settle(ctx context.Context, blind bool) error {
 	}
 	if err != nil {
 		return s.blame(err)
+	}
+	if s.Move.Loose && r.repair.Dialog != nil {
+		s.Move.Step.Dialog = r.repair.Dialog // for an export
 	}
 	return s.complete(ctx, true)
 }

@@ -67,7 +67,7 @@ func (r *run) beginAs(move progress.Move, spec contract.Step, purpose progress.P
 	}
 	resolver.Coping, s.Obstructed = s.coping(), resolver.Clear
 	if purpose == progress.Course {
-		s.BeforeEffect, s.Next = s.restoreForm, s.askNext
+		s.Before, s.Next = s.readyForm, s.askNext
 	}
 	return s
 }
@@ -106,7 +106,11 @@ func (s *step) applies(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	s.Restart()
-	return s.Check(v, conditions).Holds, nil
+	verdict := s.Check(v, conditions)
+	if verdict.Undecided {
+		return false, stop.New(api.ExpectationFailed, "its `if` is neither true nor false: %s", verdict.Why).Resume(stop.LookAgain, stop.Steps)
+	}
+	return verdict.Holds, nil
 }
 
 // perform acts, and verifies.
@@ -203,11 +207,8 @@ func (s *step) report(kind api.EventKind) error {
 	}
 	s.Driver.GatherNotes()
 	event := api.Event{Kind: kind, Step: s.Label(), Text: s.Spec.String(), Found: s.Found, Rung: s.Rung, Checks: s.Checks, MS: time.Since(s.began).Milliseconds()}
-	if kind == api.EventDone && s.Move.Loose {
-		// A chosen step as a contract would list it.
-		if event.Did = new(s.Move.Step); s.Move.Signalled != "" {
-			event.Did.Effect = s.Move.Signalled
-		}
+	if kind == api.EventDone && s.Move.Loose && !s.Move.Listed {
+		event.Did = s.Move.AsListed()
 	}
 	return s.Log.Write(event)
 }

@@ -122,6 +122,9 @@ func (t *Task) Row() journal.Task {
 	return row
 }
 
+// SecretsDigest stands for the secret inputs, in memory alone.
+func (t *Task) SecretsDigest() [32]byte { return t.plan.SecretsDigest() }
+
 // Goal is the contract's goal, without secrets.
 func (t *Task) Goal() string { return t.goal }
 

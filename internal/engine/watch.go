@@ -82,6 +82,10 @@ func (w *watch) Check(ctx context.Context, v *drive.View) (bool, error) {
 			return false, h.stop
 		} else if verdict.Holds {
 			v.Quiet = false // nothing is done until it is known whether the absence lasts
+		} else if verdict.Undecided && !verdict.Missing {
+			if v.Quiet = false; v.Settled {
+				return false, stop.New(api.ExpectationFailed, "it is not known whether to stop: %s", verdict.Why).Resume(stop.LookAgain)
+			}
 		}
 	}
 	for _, each := range w.reactions {

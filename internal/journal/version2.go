@@ -15,6 +15,10 @@ func toRecords(tx *sql.Tx) error {
 	if _, err := tx.Exec(`ALTER TABLE events ADD COLUMN records TEXT`); err != nil {
 		return err
 	}
+	// Version 1 remembered choices that likeness alone had made, and kept two bytes of a hash of the secrets.
+	if _, err := tx.Exec(`DELETE FROM choices; UPDATE tasks SET digest = substr(digest, 1, 64)`); err != nil {
+		return err
+	}
 	// Only a task's last progress is ever read.
 	rows, err := tx.Query(`SELECT max(seq), progress FROM events WHERE progress IS NOT NULL GROUP BY task`)
 	if err != nil {

@@ -28,6 +28,9 @@ const (
 	Unit         Class = "unit"          // what may follow an amount without changing it
 	Yes          Class = "yes"
 	No           Class = "no"
+	Confirming   Class = "confirming"  // a popup's OK
+	PagingBack   Class = "paging back" // previous month
+	PagingOn     Class = "paging on"
 	LeadingOn    Class = "leading on"  // a form's button for its next page
 	BackingOut   Class = "backing out" // one that does not send it
 	SendingOff   Class = "sending off" // one that does

@@ -8,11 +8,6 @@ import (
 	"github.com/errand-gui/errand/internal/value"
 )
 
-// Holds is [Keeps] for a field of which only the kind is known.
-func Holds(kind ui.FieldKind, held, wanted string) bool {
-	return Keeps(&ui.Node{Field: kind}, held, wanted)
-}
-
 // Keeps reports whether what a field holds means the same as the wanted value.
 func Keeps(field *ui.Node, held, wanted string) bool {
 	held, wanted = strings.ReplaceAll(held, "\r\n", "\n"), strings.ReplaceAll(wanted, "\r\n", "\n")
@@ -26,7 +21,8 @@ func Keeps(field *ui.Node, held, wanted string) bool {
 	case strings.Contains(wanted, "\n"):
 		return strings.TrimSpace(held) == strings.TrimSpace(wanted)
 	}
-	return value.Same(held, wanted, languageOf(field))
+	return value.Same(held, wanted, languageOf(field)) ||
+		(field.DialCode != "" && strings.HasPrefix(wanted, "+") && value.Same(field.DialCode+" "+strings.TrimLeft(held, "(0"), wanted, ""))
 }
 
 // lines are those of rich text, which shows empty lines and runs of spaces in its own way.

@@ -80,7 +80,7 @@ func TestOneNumberIsNeverAnother(t *testing.T) {
 	})
 }
 
-func TestHolds(t *testing.T) {
+func TestKeeps(t *testing.T) {
 	for _, tt := range []struct {
 		kind         ui.FieldKind
 		held, wanted string
@@ -99,7 +99,7 @@ func TestHolds(t *testing.T) {
 		{ui.EditorField, "if x:\n    y", "if x:\n  y", false},
 		{ui.SetField, "2027-01-05T09:30", "2027-01-05 09:30", true},
 	} {
-		if got := Holds(tt.kind, tt.held, tt.wanted); got != tt.want {
+		if got := Keeps(&ui.Node{Field: tt.kind}, tt.held, tt.wanted); got != tt.want {
 			t.Errorf("a %s field with %q holds %q: %v", tt.kind, tt.held, tt.wanted, got)
 		}
 	}
@@ -115,7 +115,7 @@ func FuzzWords(f *testing.F) {
 		if Same(name, wanted) != Same(wanted, name) {
 			t.Fatal("Same is not symmetric")
 		}
-		if !Contains(name, name) || !Holds(ui.TextField, name, name) {
+		if !Contains(name, name) || !Keeps(&ui.Node{Field: ui.TextField}, name, name) {
 			t.Fatal("a text does not match itself")
 		}
 	})

@@ -41,7 +41,7 @@ var resumeTool = &sdk.Tool{
 	Description: "Wait for a running task (task_id alone) or repair a stopped one; never rerun it. pick: a candidate's ref. " +
 		"steps replace the stopped step (rest: all remaining). confirm only what the user asked for.",
 	InputSchema: object(`"task_id":{"type":"string"},"pick":{"type":"string"},"steps":{"type":["array","string"],"items":{"type":"object"}},"rest":{"type":"boolean"},
-		"inputs":{"type":"object"},"confirm":{"type":"boolean"},"outcome":{"enum":["done","not-done"]},"dialog":{"enum":["accept","dismiss"]},
+		"inputs":{"type":"object"},"confirm":{"type":"boolean"},"accept":{"type":"boolean"},"outcome":{"enum":["done","not-done"]},"dialog":{"enum":["accept","dismiss"]},
 		"allow_origin":{"type":"string"},"budget":{"type":"object"},"wait_seconds":{"type":"number"}`),
 	Annotations: acting,
 	Meta:        alwaysLoad,

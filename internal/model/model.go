@@ -35,7 +35,7 @@ type Models struct {
 	Chooser choice.Chooser
 	Rule    choice.Rule
 	Text    choice.TextHelper
-	// Local offers [local.Model.Similarity].
+	// Local is the encoder, if it is installed and allowed.
 	Local *local.Model
 	// Configured describes the models, in the order in which they are asked.
 	Configured []Description

@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -22,46 +25,131 @@ func wait(ctx context.Context, s Step) error {
 	return err
 }
 
-// read waits for the settled page, as half a table would be a wrong answer.
+// read gives the whole of what is there once it has all arrived, or stops.
 func read(ctx context.Context, s Step) error {
 	search := s.target()
 	search.All, search.Settle = s.Spec.All, true
-	var (
-		f      drive.Found
-		values []any
-		held   *ui.NotReady
-	)
+	r := reading{Step: s}
 	err := s.Poll(ctx, "the content", func() (_ drive.Next, err error) {
-		if f, err = s.Resolver.Find(ctx, search); err == nil {
-			values, err = readAll(ctx, s, f.Nodes)
+		if r.found, err = s.Resolver.Find(ctx, search); err != nil {
+			return drive.End, err
 		}
-		if errors.As(err, &held) {
-			return drive.Wait, nil
-		}
-		return drive.End, err
+		return r.try(ctx, search.Target)
 	})
 	switch {
 	case drive.TimedOut(err):
-		return s.Unreachable(f.Node, held.Why)
+		return stop.New(api.NotActionable, "%s could not be read whole: it is %s", s.Writer().Name(r.found.Node), r.why).At(r.found.Node).Resume(stop.Again.For("to wait longer"), stop.Steps)
 	case err != nil:
 		return err
 	case s.Spec.All:
-		s.Plan.Output(s.Spec.As, values)
+		s.Plan.Output(s.Spec.As, r.values)
 	default:
-		s.Plan.Output(s.Spec.As, values[0])
+		s.Plan.Output(s.Spec.As, r.values[0])
 	}
 	return s.Log.SavePlan()
 }
 
-func readAll(ctx context.Context, s Step, nodes []*ui.Node) (values []any, err error) {
-	for _, n := range nodes {
-		value, err := s.Read(ctx, n)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, asOutput(value))
+// A reading is a read under way. Why is what last kept it from ending.
+type reading struct {
+	Step
+	found  drive.Found
+	values []any
+	why    string
+}
+
+func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, error) {
+	busy := r.found.View.Busy
+	// A page may never fall silent, so only its answer to the last action is waited for without end.
+	if busy.OwnData || ((busy.Own() || busy.Fetching) && r.Left() > r.Limit()/4) {
+		r.why = "waiting for a request that has not ended"
+		return drive.Wait, nil
 	}
-	return values, nil
+	err := r.readAll(ctx, target)
+	held, _ := errors.AsType[*ui.NotReady](err)
+	switch {
+	case held != nil && held.Stale:
+		// A list that is scrolled through has its time anew for each piece.
+		if held.Why != r.why {
+			r.EndIn(r.Limit())
+		}
+		r.why = held.Why
+		return drive.Again, nil
+	case held != nil:
+		r.why = held.Why
+		return drive.Wait, nil
+	case err == nil && (busy.Overdue || busy.Fetching) && isEmpty(r.values[0]):
+		r.why = "empty, and a request has not ended"
+		return drive.Wait, nil
+	case err == nil && busy.Fetching:
+		r.Note("the page was still fetching when " + r.Spec.As + " was read")
+	}
+	return drive.End, err
+}
+
+func isEmpty(value any) bool {
+	items, isList := value.([]any)
+	return value == "" || (isList && len(items) == 0)
+}
+
+func (r *reading) readAll(ctx context.Context, target contract.Target) error {
+	nodes, err := r.detailed(ctx, target)
+	if err != nil {
+		return err
+	}
+	r.values = nil
+	for _, n := range inScreenOrder(nodes) {
+		source := n
+		if match.Captioned(n, target) && n.Detail.Holder != 0 {
+			source = &ui.Node{ID: n.Detail.Holder}
+		}
+		value, err := r.Read(ctx, source)
+		switch {
+		case err != nil:
+			return err
+		case source != n || !match.Captioned(n, target):
+		case n.Detail.Values != nil:
+			value = n.Detail.Values
+		default:
+			value = n.Detail.Value
+		}
+		r.values = append(r.values, asOutput(value))
+	}
+	return nil
+}
+
+// detailed returns the nodes, with their details if they may be captions. It refuses matches that are only the drawn ones of many.
+func (r *reading) detailed(ctx context.Context, target contract.Target) ([]*ui.Node, error) {
+	nodes := slices.Clone(r.found.Nodes)
+	q := ui.Query{Details: true}
+	for i, n := range nodes {
+		if !n.Seen && n.Field == "" && ((target.Text+target.Name != "" && target.Role == "") || (i == len(nodes)/2 && i > 0)) {
+			q.IDs = append(q.IDs, n.ID)
+		}
+	}
+	if q.IDs == nil {
+		return nodes, nil
+	}
+	v, err := r.Glance(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	for i, n := range nodes {
+		if now := v.Node(n.ID); now != nil && now.Detail != nil {
+			if nodes[i] = now; r.Spec.All && now.Detail.Windowed {
+				return nil, stop.New(api.NotActionable, "the matches of %s are in a list that draws only what is in view", target).At(n).Resume(stop.Steps.For("that read the list or the table itself"))
+			}
+		}
+	}
+	return nodes, nil
+}
+
+// inScreenOrder sorts nodes that stand one above the other.
+func inScreenOrder(nodes []*ui.Node) []*ui.Node {
+	first := nodes[0].Box
+	if !slices.ContainsFunc(nodes, func(n *ui.Node) bool { return n.Box[0] >= first[0]+first[2] || n.Box[0]+n.Box[2] <= first[0] }) {
+		slices.SortStableFunc(nodes, func(a, b *ui.Node) int { return cmp.Compare(a.Box[1], b.Box[1]) })
+	}
+	return nodes
 }
 
 // asOutput gives what was read the shape that it has in JSON.

@@ -3,7 +3,9 @@ package operation
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -14,12 +16,20 @@ import (
 
 func upload(ctx context.Context, s Step) error {
 	var files []string
+	folder := false
 	for _, path := range s.Spec.Values {
 		resolved, err := s.Plan.Scope.ReadPath(path)
 		if err != nil {
 			return err
 		}
-		if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
+		switch info, err := os.Stat(resolved); {
+		case err == nil && info.IsDir():
+			if folder = true; len(s.Spec.Values) > 1 {
+				return stop.New(api.ValueRejected, "%s is a folder, and must be the only value", resolved).Resume(stop.Steps)
+			} else if err := checkFolder(s, resolved); err != nil {
+				return err
+			}
+		case err != nil || !info.Mode().IsRegular():
 			return stop.New(api.ValueRejected, "there is no file %s", resolved).Resume(stop.Again.For("once there is"), stop.Steps)
 		}
 		files = append(files, resolved)
@@ -33,6 +43,9 @@ func upload(ctx context.Context, s Step) error {
 		if err == nil && f.Node.Field == ui.FileField && f.Node.Visible() && !f.Node.Multiple && len(files) > 1 {
 			err = &ui.Rejected{Why: "it takes only one file"}
 		}
+		if err == nil && f.Node.Field == ui.FileField && f.Node.Visible() && folder != (f.Node.Type == "folder") {
+			err = &ui.Rejected{Why: map[bool]string{true: "it takes files, and no folder", false: "it takes a folder"}[folder]}
+		}
 		return f, ui.Action{Kind: ui.Attach, Files: files}, err
 	})
 	if rejected, ok := errors.AsType[*ui.Rejected](err); ok {
@@ -40,6 +53,20 @@ func upload(ctx context.Context, s Step) error {
 	}
 	s.Passed("the page was given %d file(s)", len(files))
 	return err
+}
+
+// checkFolder applies the scope to all that is in a folder, as the browser follows its links.
+func checkFolder(s Step, folder string) error {
+	return filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return stop.New(api.ValueRejected, "%s cannot be read: %v", path, err).Resume(stop.LookAgain, stop.Steps)
+		}
+		if info, err := os.Stat(path); err == nil && info.IsDir() && !entry.IsDir() {
+			return stop.New(api.ValueRejected, "%s is a link to another folder, which is not uploaded", path).Resume(stop.Again.For("once it is gone"), stop.Steps)
+		}
+		_, err = s.Plan.Scope.ReadPath(path)
+		return err
+	})
 }
 
 // longestUploadCard is how many characters a box may hold and yet be one field, with its hints.

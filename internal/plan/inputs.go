@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,7 +87,10 @@ func (p *Plan) Text(text string) (string, error) {
 }
 
 // Start is the address of the contract's start.
-func (p *Plan) Start() (string, error) { return p.Text(p.Contract.Start) }
+func (p *Plan) Start() (string, error) {
+	address, err := contract.ExpandAddress(p.Contract.Start, p.Lookup)
+	return address, p.needed(err)
+}
 
 // needed turns a failed substitution into a request for the input.
 func (p *Plan) needed(err error) error {
@@ -149,10 +154,18 @@ func (p *Plan) TakeInputs(given map[string]string, caller api.Caller, strict boo
 	return nil
 }
 
+// percentEscape is how an input stands in an address.
+var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
+
+func unescaped(escape string) string {
+	char, _ := url.PathUnescape(escape) // it is one
+	return char
+}
+
 // AllowSecrets applies the user's cap to each secret in a text that is about to go to an address.
 func (p *Plan) AllowSecrets(text, address string) error {
 	for name, value := range p.hidden {
-		if value == "" || !strings.Contains(text, value) {
+		if value == "" || !strings.Contains(text+" "+percentEscape.ReplaceAllStringFunc(text, unescaped), value) {
 			continue
 		}
 		// A contract chooses its inputs' names, so a variable is bound by its own.

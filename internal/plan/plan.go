@@ -84,13 +84,16 @@ func (p *Plan) Stored() []byte {
 	return Encode(given)
 }
 
-// Digest stands for the contract and its inputs, for an idempotency key. Of the
-// secrets it keeps two bytes: enough to notice a change, too few to find them by.
+// Digest stands for the contract and its inputs, for an idempotency key. It has nothing of the
+// secrets: any part of a hash would let a short one be found by trying.
 func (p *Plan) Digest() string {
 	var given Given
 	_ = json.Unmarshal(p.Stored(), &given) // it was just encoded
-	return fmt.Sprintf("%x-%.2x", sha256.Sum256(Encode(given.Contract)), sha256.Sum256(Encode([]any{given.Contract.Key, p.hidden})))
+	return fmt.Sprintf("%x", sha256.Sum256(Encode(given.Contract)))
 }
+
+// SecretsDigest stands for the secret inputs. It must never be stored.
+func (p *Plan) SecretsDigest() [sha256.Size]byte { return sha256.Sum256(Encode(p.hidden)) }
 
 // Encode is for errand's own plain types, which always have a JSON form.
 func Encode(value any) []byte {
@@ -120,10 +123,11 @@ func (p *Plan) Limits() Limits {
 
 // StartTime is the time for the first load, which has no step of its own to set it.
 func (p *Plan) StartTime() time.Duration {
+	const wakingServer = 30 * time.Second
 	if steps := p.Contract.Steps; len(steps) > 0 {
-		return max(steps[0].Limit(), contract.DefaultTimeout)
+		return max(steps[0].Limit(), wakingServer)
 	}
-	return contract.DefaultTimeout
+	return wakingServer
 }
 
 // DefaultOrigins gives a contract that lists no origins those of its start, or of the page here. It reports whether it did.

@@ -1,30 +1,47 @@
 package plan
 
 import (
+	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// shortestSpelt keeps a very short secret from being found in every word.
-const shortestSpelt = 6
+// shortestInWord keeps a very short secret from being found inside every word.
+const shortestInWord = 4
 
 // WithReferences returns a copy in which each secret that is spelt out is a reference to its input. It cannot fail.
 func WithReferences[T any](p *Plan, value T) T {
-	var pairs []string
+	// A reference that is there already stays whole.
+	patterns, names := []string{`\{\{[^{}]*\}\}`}, map[string]string{}
 	for name, secret := range p.hidden {
-		if len(secret) >= shortestSpelt {
-			pairs = append(pairs, secret, "{{"+name+"}}")
+		names[secret] = name
+	}
+	for _, secret := range slices.SortedFunc(maps.Keys(names), func(a, b string) int { return len(b) - len(a) }) {
+		if pattern := regexp.QuoteMeta(secret); len(secret) >= shortestInWord && utf8.ValidString(secret) {
+			patterns = append(patterns, pattern)
+		} else if strings.TrimSpace(secret) != "" && utf8.ValidString(secret) {
+			patterns = append(patterns, `(?:^|\b)`+pattern+`(?:$|\b)`)
 		}
 	}
-	if pairs != nil {
-		replaceTexts(reflect.ValueOf(&value).Elem(), strings.NewReplacer(pairs...).Replace)
+	if len(patterns) > 1 {
+		spelt := regexp.MustCompile(strings.Join(patterns, "|"))
+		replaceTexts(reflect.ValueOf(&value).Elem(), func(text string) string {
+			return spelt.ReplaceAllStringFunc(text, func(found string) string {
+				if name, ok := names[found]; ok {
+					return "{{" + name + "}}"
+				}
+				return found
+			})
+		})
 	}
 	return value
 }
 
 // takeNoReference are the fields in which {{name}} is not expanded.
-var takeNoReference = []string{"Role", "As", "Session"}
+var takeNoReference = []string{"Role", "As", "Session", "Compare", "Attribute", "Viewport", "Cursor", "Label"}
 
 // replaceTexts changes v in place, and copies whatever v shares with another value before it changes that.
 func replaceTexts(v reflect.Value, replace func(string) string) {

@@ -14,7 +14,7 @@ import (
 
 func TestASecretThatIsSpeltOutIsNotStored(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		secret := rapid.StringMatching(`zq[a-z0-9]{6,12}`).Draw(t, "secret")
+		secret := rapid.StringMatching(`zq[a-z0-9]{1,12}`).Draw(t, "secret")
 		step := contract.Step{
 			Op: contract.Fill, Values: []string{"a " + secret}, Target: &contract.Target{Name: "Key", Within: &contract.Target{Text: secret}},
 			Expect: []contract.Condition{{URLQuery: map[string]string{"key": secret}, Not: &contract.Condition{Text: &secret}}},
@@ -32,4 +32,18 @@ func TestASecretThatIsSpeltOutIsNotStored(t *testing.T) {
 			t.Fatalf("storing changed the contract to %s", after)
 		}
 	})
+}
+
+func TestNothingThatIsStoredDependsOnASecret(t *testing.T) {
+	stored := func(pin string) string {
+		c := contract.Contract{Inputs: map[string]contract.Input{"pinned": {Value: pin, Secret: true}}, Steps: []contract.Step{{Op: contract.Fill, Values: []string{"{{pinned}}"}}}}
+		p, err := plan.New(api.Run{Contract: &c}, policy.Cap{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p.Digest() + string(p.Stored())
+	}
+	if a, b := stored("4711"), stored("pinn"); a != b {
+		t.Errorf("%s differs from %s", a, b)
+	}
 }

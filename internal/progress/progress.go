@@ -5,6 +5,7 @@
 package progress
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -32,6 +33,8 @@ type Progress struct {
 	Memory json.RawMessage `json:"memory,omitempty"`
 	// Repairs is what a replay has found under other names.
 	Repairs []api.Mend `json:"repairs,omitempty"`
+	// Aliases has, for words that named no control exactly, the control that a step took them for.
+	Aliases map[string]contract.Target `json:"aliases,omitempty"`
 
 	// The rest is about the step under way, or the stop that it came to.
 	Reason    api.Reason                 `json:"reason,omitempty"`
@@ -96,6 +99,8 @@ type Move struct {
 	Listed bool `json:"listed,omitempty"`
 	// Loose means that the caller did not name its control.
 	Loose bool `json:"loose,omitempty"`
+	// Unsure means that a model chose its control, and did not say how surely.
+	Unsure bool `json:"unsure,omitempty"`
 	// Decision is what the strategy that chose the control wants back with the move.
 	Decision json.RawMessage `json:"decision,omitempty"`
 	// Signalled is the effect that the chosen control is likely to have.
@@ -105,6 +110,12 @@ type Move struct {
 // ListedMove is the move for one of a contract's steps.
 func ListedMove(steps []contract.Step, index int) Move {
 	return Move{Step: steps[index], Cursor: Listed(index), Label: contract.LabelOf(steps, index), Listed: true}
+}
+
+// AsListed is a chosen step as a contract would list it.
+func (m Move) AsListed() *contract.Step {
+	m.Step.Effect = cmp.Or(m.Signalled, m.Step.Effect)
+	return &m.Step
 }
 
 // IsStart tells the way to the contract's start from a listed step that has the same word as its id.

@@ -105,6 +105,8 @@ func (s stopped) check(limits policy.Cap) error {
 		return fmt.Errorf("%q is not one of the candidates; pick one of %s", s.Pick, strings.Join(slices.Sorted(maps.Keys(p.Offers)), ", "))
 	case s.Confirm && p.Reason != api.EffectNotAllowed:
 		return fmt.Errorf("the task stopped with %s, and asks for no confirmation", p.Reason)
+	case s.Accept && (p.Reason != api.ValueRejected || (s.open != nil && !s.open.Move.Step.Op.SetsField()) || s.Outcome != ""):
+		return fmt.Errorf("the task stopped with %s, and not over a value that %s could take", p.Reason, s.words.Of(api.ArgAccept))
 	case s.Outcome != "" && s.Outcome != api.OutcomeDone && s.Outcome != api.OutcomeNotDone:
 		return fmt.Errorf("the outcome is done or not-done, not %q", s.Outcome)
 	case s.Outcome != "" && s.open == nil:
@@ -138,7 +140,7 @@ func (s stopped) repeats(step contract.Step) bool {
 }
 
 func (s stopped) replaceSteps(log *progress.Log) {
-	steps, vouched := s.plan.Contract.Steps, s.Outcome == api.OutcomeDone
+	steps, vouched := s.plan.Contract.Steps, s.Outcome == api.OutcomeDone || (s.Accept && s.open != nil)
 	from := s.progress.Done()
 	to := min(from+1, len(steps))
 	switch {
@@ -152,6 +154,9 @@ func (s stopped) replaceSteps(log *progress.Log) {
 	}
 	s.plan.Contract.Steps = slices.Concat(steps[:from], s.Steps, steps[to:])
 	stuck := !vouched && log.Open().Unresolved()
+	if stuck && s.open.Move.Loose && !s.open.Move.Listed {
+		log.Annotate(api.Event{Kind: api.EventNote, Text: s.open.Move.Step.String() + " was sent, and its outcome left open", Did: s.open.Move.AsListed()}, nil)
+	}
 	if !vouched {
 		log.CloseOpen(progress.Abandoned)
 	}

@@ -63,10 +63,14 @@ func (m *Meaning) Describe(nodes []*ui.Node) []choice.Control {
 
 // An Answer is the index of the control that was meant, or -1. A picker's own failure picks nothing, and need not stop the task.
 type Answer struct {
-	Index      int
+	choice.Pick
 	Remembered bool
 	Failure    error
+
+	question string
 }
+
+var noPick = choice.Pick{Index: -1}
 
 var errUnlisted = stop.New(api.ModelUnavailable, "a candidate's label is not on the list of those that a model may be sent").Of(stop.LabelUnlisted).Resume(stop.Pick)
 
@@ -74,7 +78,7 @@ var errUnlisted = stop.New(api.ModelUnavailable, "a candidate's label is not on 
 func (m *Meaning) Choose(ctx context.Context, label string, want choice.Want) (Answer, error) {
 	among, ok := m.listed(want.Among)
 	if !ok {
-		return Answer{Index: -1, Failure: errUnlisted}, nil
+		return Answer{Pick: noPick, Failure: errUnlisted}, nil
 	}
 	want.Words, want.Among = m.plan.Secrets.Mask(want.Words), among
 	question := fmt.Sprintf("%s %s %s", policy.Origin(m.page.URL), want.Op, match.Fold(want.Words))
@@ -82,11 +86,11 @@ func (m *Meaning) Choose(ctx context.Context, label string, want choice.Want) (A
 	if json.Unmarshal(m.memory.Recall(question), &known) == nil {
 		if at := slices.Index(among, known); at >= 0 && !slices.Contains(among[at+1:], known) {
 			m.unproved[question] = known
-			return Answer{Index: at, Remembered: true}, nil
+			return Answer{Pick: choice.Pick{Index: at}, Remembered: true, question: question}, nil
 		}
 	}
 	if err := m.MayAsk(); err != nil {
-		return Answer{Index: -1}, err
+		return Answer{Pick: noPick}, err
 	}
 	picked, err := m.Picker.Pick(ctx, want)
 	if err != nil || picked.Index >= len(among) {
@@ -102,8 +106,11 @@ func (m *Meaning) Choose(ctx context.Context, label string, want choice.Want) (A
 		}
 	}
 	event := api.Event{Kind: api.EventModel, Step: label, Calls: picked.Calls, Text: fmt.Sprintf("%q among %d controls: %s", want.Words, len(among), outcome)}
-	return Answer{Index: picked.Index, Failure: err}, cmp.Or(m.log.Charge(event), ctx.Err())
+	return Answer{Pick: picked, Failure: err, question: question}, cmp.Or(m.log.Charge(event), ctx.Err())
 }
+
+// Reject keeps an answer that was not used from being remembered.
+func (m *Meaning) Reject(a Answer) { delete(m.unproved, a.question) }
 
 // listed applies scope.labels to what a chooser is about to be shown.
 func (m *Meaning) listed(among []choice.Control) ([]choice.Control, bool) {

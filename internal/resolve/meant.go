@@ -15,8 +15,8 @@ import (
 
 // meant is rung 4's state for one target.
 type meant struct {
-	chosen *ui.Node
-	twins  bool
+	chosen        *ui.Node
+	twins, unsure bool
 	// among is what was last asked about; the same question is not asked twice.
 	among   []choice.Control
 	asked   int
@@ -44,6 +44,9 @@ func (r *Resolver) askMeaning(ctx context.Context, s *Search) (bool, error) {
 	if s.Use == match.Anything && words == s.Target.Text {
 		words = "" // plain text has no rung 4
 	}
+	if s.Use == match.Choosing {
+		words = "" // nor has an option
+	}
 	if !r.Meaning.Available() || words == "" || m.asked >= mostAsks || time.Since(m.askedAt) < time.Second {
 		return false, nil
 	}
@@ -53,7 +56,7 @@ func (r *Resolver) askMeaning(ctx context.Context, s *Search) (bool, error) {
 	if s.Target.Otherwise != "" {
 		open.Target.Name = ""
 	}
-	query := ui.Query{Controls: true, IDs: s.Also}
+	query := ui.Query{Controls: true, IDs: slices.Concat(s.Also, s.Taken)}
 	match.Ask(&query, open.Target)
 	v, err := r.Screen.Glance(ctx, query)
 	if err != nil {
@@ -69,19 +72,28 @@ func (r *Resolver) askMeaning(ctx context.Context, s *Search) (bool, error) {
 	}
 	m.among = among
 	m.asked++
-	answer, err := r.Choose(ctx, words, among)
+	answer, err := r.choose(ctx, choice.Want{Op: string(r.Op), Words: words, Among: among, Backed: s.Backed(v.Snapshot, nodes, words, s.Value)})
+	s.Likely = map[ui.ID]float64{}
+	for i, p := range answer.Probabilities[:min(len(nodes), len(answer.Probabilities))] {
+		s.Likely[nodes[i].ID] = p
+	}
 	if m.failure = answer.Failure; err != nil || answer.Index < 0 {
 		return false, err
 	}
-	m.chosen = nodes[answer.Index]
+	// A control that may not be taken still competes: when the nearest thing is barred, the next nearest is no answer.
+	if !s.Admits(nodes[answer.Index], words) {
+		r.Meaning.Reject(answer)
+		return false, nil
+	}
+	m.chosen, m.unsure = nodes[answer.Index], answer.Unmeasured
 	m.twins = slices.ContainsFunc(nodes, func(n *ui.Node) bool { return n != m.chosen && n.Title() == m.chosen.Title() })
 	return true, nil
 }
 
-// Choose asks which control the words mean. The time that takes is not the step's.
-func (r *Resolver) Choose(ctx context.Context, words string, among []choice.Control) (Answer, error) {
+// choose asks which control the words mean. The time that takes is not the step's.
+func (r *Resolver) choose(ctx context.Context, want choice.Want) (Answer, error) {
 	began := time.Now()
-	answer, err := r.Meaning.Choose(ctx, r.Screen.Label(), choice.Want{Op: string(r.Op), Words: words, Among: among})
+	answer, err := r.Meaning.Choose(ctx, r.Screen.Label(), want)
 	if r.Screen.Extend(time.Since(began)); answer.Remembered {
 		r.Report.Passed("chosen by meaning in an earlier run")
 	}

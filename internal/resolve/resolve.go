@@ -32,6 +32,7 @@ type Screen interface {
 	Allot(left time.Duration)
 	Sent() bool
 	Label() string
+	Meant(written contract.Target, n *ui.Node)
 	Form() *drive.Form
 	Writer() outline.Writer
 	StillLoading(ctx context.Context) error
@@ -70,6 +71,10 @@ type Search struct {
 	// Instead, if set, is tried on the settled page when nothing matches.
 	Instead func(drive.View) *ui.Node
 
+	// Value is what is to be entered, if anything.
+	Value string
+
+	written         contract.Target
 	guide           *Guide
 	swept, sweeping bool
 	sweptAt         time.Time
@@ -96,7 +101,7 @@ func (r *Resolver) Pick(slot string) (contract.Target, bool) {
 
 // Search begins the search for one of the step's targets. A caller's own pick takes its place, and needs no guide.
 func (r *Resolver) Search(slot string, target contract.Target, use match.Use) *Search {
-	s := &Search{Sought: stop.Sought{Spec: match.Spec{Target: target, Use: use}, Slot: slot}}
+	s := &Search{Sought: stop.Sought{Spec: match.Spec{Target: target, Use: use}, Slot: slot}, written: target}
 	if picked, ok := r.Pick(slot); ok {
 		s.Target = picked
 	} else if r.Guide != nil {
@@ -150,6 +155,9 @@ func (r *Resolver) found(s *Search, v drive.View, m match.Match) drive.Found {
 	if s.Use != match.Anything {
 		n = beneath(v, n, s.Use)
 	}
+	if (s.Slot == SlotTarget || s.Slot == SlotIn) && !s.All && !n.Seen {
+		r.Screen.Meant(s.written, n)
+	}
 	if s.Slot == SlotTarget || r.Report.Found == "" {
 		r.Report.Found, r.Report.Rung = r.Screen.Writer().Name(n), m.Rung
 		if n.Context != "" && (t.Within != nil || t.Nth > 0 || t.Ref != "") {
@@ -165,6 +173,7 @@ func (r *Resolver) found(s *Search, v drive.View, m match.Match) drive.Found {
 	f := drive.Found{
 		Node: n, Nodes: m.Nodes, View: v, Anchor: m.Anchors[m.Nodes[0]],
 		Loose:   m.Rung > 2 || m.Part,
+		Unsure:  m.Rung == 4 && s.meant.unsure,
 		ByPlace: t.Nth > 0 || t.Ref != "" || t.Within != nil || s.meant.twins,
 	}
 	if m.Part {

@@ -97,7 +97,7 @@ func nearest(snap *ui.Snapshot, q *stop.Sought, words string) []*ui.Node {
 	})
 	score := map[*ui.Node]float64{}
 	for _, n := range nodes {
-		score[n] = match.Likeness(n.Title(), words) + float64(outline.Weight(n))/200
+		score[n] = match.Likeness(n.Title(), words) + float64(outline.Weight(n))/200 + 2*q.Likely[n.ID]
 		if within := q.Target.Within; within != nil {
 			score[n] += match.Likeness(n.Context, within.Text) / 2
 		}

@@ -54,6 +54,8 @@ type jobs struct {
 
 	mu   sync.Mutex
 	byID map[string]*job
+	// secrets has a digest of the secret inputs of each task with a key that this service began. The journal has none.
+	secrets map[string][32]byte
 }
 
 // admit records a new task, and returns its job with the lease taken. If its key already stands for a task, it returns that one's id.
@@ -61,14 +63,19 @@ func (js *jobs) admit(row journal.Task, task *engine.Task) (_ *job, first string
 	js.mu.Lock()
 	defer js.mu.Unlock()
 	if row.Key != "" {
+		secrets, known := js.secrets[row.Key]
 		switch first, err := js.journal.TaskByKey(row.Key); {
-		case err == nil && first.Digest != row.Digest:
+		case err == nil && (first.Digest != row.Digest || (known && secrets != task.SecretsDigest())):
 			return nil, "", fmt.Errorf("the key %q was used by task %s, with another contract or other inputs; choose another key, or see `errand status %s`", row.Key, first.ID, first.ID)
 		case err == nil:
 			return nil, first.ID, nil
 		case !errors.Is(err, journal.ErrNoTask):
 			return nil, "", err
 		}
+		if js.secrets == nil {
+			js.secrets = map[string][32]byte{}
+		}
+		js.secrets[row.Key] = task.SecretsDigest()
 	}
 	if err := js.journal.Create(row); err != nil {
 		return nil, "", err

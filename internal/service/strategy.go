@@ -11,9 +11,6 @@ import (
 func strategyFor(task *engine.Task, set setting) strategy.Strategy {
 	models := set.models
 	usual := &goal.Strategy{Listed: strategy.Steps{}, Chooser: models.Chooser, Rule: models.Rule, Text: models.Text, FillsForms: models.Picker != nil}
-	if models.Local != nil {
-		usual.Similarity = models.Local.Similarity
-	}
 	if how := task.Plan().Options.Replay; how.Strategy != "" {
 		return replay.New(how.Strategy, set.evidence, usual, models.Chooser, models.Rule)
 	}

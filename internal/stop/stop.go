@@ -55,6 +55,8 @@ type Sought struct {
 	// Also are nodes that Spec.Only needs to see.
 	Also   []ui.ID
 	Rivals []*ui.Node
+	// Likely is what a chooser made of each candidate, to order them by.
+	Likely map[ui.ID]float64
 }
 
 // Options is about the options of a native list, which are not nodes.

@@ -11,6 +11,7 @@ import (
 	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/resolve"
@@ -128,16 +129,26 @@ func (t *Task) MayAsk() error { return t.meaning.MayAsk() }
 // Charge journals a decision or a text call, without secrets, and charges its model calls.
 func (t *Task) Charge(event api.Event) error { return t.log.Charge(event) }
 
-// Choose asks rung 4 which node the words mean. It returns nil if none is sure enough.
-func (t *Task) Choose(ctx context.Context, label string, op contract.Op, words string, nodes []*ui.Node) (*ui.Node, error) {
-	if !t.meaning.Available() || len(nodes) == 0 {
+// A Choice asks which of some nodes the words mean. Spec says what for, and Backed is as in [choice.Want].
+type Choice struct {
+	Op     contract.Op
+	Words  string
+	Among  []*ui.Node
+	Spec   match.Spec
+	Backed []int
+}
+
+// Choose asks rung 4. It returns nil if no node is sure enough, or may be taken.
+func (t *Task) Choose(ctx context.Context, label string, c Choice) (*ui.Node, error) {
+	if !t.meaning.Available() || len(c.Among) == 0 {
 		return nil, nil
 	}
-	answer, err := t.meaning.Choose(ctx, label, choice.Want{Op: string(op), Words: words, Among: t.meaning.Describe(nodes)})
-	if err != nil || answer.Index < 0 {
+	answer, err := t.meaning.Choose(ctx, label, choice.Want{Op: string(c.Op), Words: c.Words, Among: t.meaning.Describe(c.Among), Backed: c.Backed})
+	if err != nil || answer.Index < 0 || !c.Spec.Admits(c.Among[answer.Index], c.Words) {
+		t.meaning.Reject(answer)
 		return nil, cmp.Or(err, answer.Failure)
 	}
-	return nodes[answer.Index], nil
+	return c.Among[answer.Index], nil
 }
 
 // Pixels returns those of the task's surface.

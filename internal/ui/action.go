@@ -23,7 +23,7 @@ const (
 	Assign      Kind = "assign" // Text, as the whole value
 	Choose      Kind = "choose" // Options, of a native list
 	Press       Kind = "press"  // Key, Repeat times; in Node if there is one
-	Blur        Kind = "blur"
+	Blur        Kind = "blur"   // takes the focus from Node, and gives it to To if that takes it
 	Attach      Kind = "attach" // Files, to a file field or to the chooser that Node opens
 	Reveal      Kind = "reveal" // scrolls Node into view
 	Scroll      Kind = "scroll" // Text is up, down, top or bottom; in Node if there is one
@@ -45,6 +45,8 @@ type Action struct {
 	Key     contract.Key
 	Repeat  int
 	Files   []string
+	// NoSubmit keeps a key from sending a form. A surface that cannot do that does not press it.
+	NoSubmit bool
 	// By is how many pixels a Scroll up or down goes; zero means most of a screen.
 	By int
 }

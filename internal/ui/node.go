@@ -31,7 +31,7 @@ const (
 	SegmentedField FieldKind = "segmented"
 )
 
-// An Option is one entry of a native list.
+// An Option is one entry of a native list, or a suggestion of a text field.
 type Option struct {
 	Label    string `json:"label"`
 	Group    string `json:"group"`
@@ -114,15 +114,21 @@ type Node struct {
 	Checked  string    `json:"checked"` // true, false, mixed, or empty
 	Selected bool      `json:"selected"`
 	Expanded bool      `json:"expanded"`
+	Branches bool      `json:"branches"` // it opens a further level of a menu, a tree or a cascade
+	Suggests bool      `json:"suggests"` // it says that it has a list
 	Multiple bool      `json:"multiple"`
 	ReadOnly bool      `json:"readOnly"`
 	Password bool      `json:"password"`
 	Upright  bool      `json:"upright"` // a vertical slider
-	// Type is what a text field says that it is for, such as email, tel or postal-code.
+	// Type is what a field says that it is for, such as email, postal-code or folder.
 	Type    string   `json:"type"`
 	OneLine bool     `json:"oneLine"`
 	Proxied bool     `json:"proxied"` // out of sight, and used through its label
 	Options []Option `json:"options"`
+	// Popup is the list or the calendar that it has open, while it has the focus.
+	Popup ID `json:"popup"`
+	// DialCode is the country's code that a phone field keeps beside its text.
+	DialCode string `json:"dialCode"`
 	// Segments has year, month, day, hour, minute, second and period, as far as there is a box for them.
 	Segments map[string]ID `json:"segments"`
 
@@ -145,6 +151,8 @@ type Detail struct {
 	Marked bool     `json:"marked"`
 	Values []string `json:"values"`
 	Holder ID       `json:"holder"`
+	// Windowed is set in a list that draws only what is in view.
+	Windowed bool `json:"windowed"`
 	// Numbers holds scroll_top, scroll_left and files, as far as it has them.
 	Numbers map[string]float64 `json:"numbers"`
 }
@@ -190,5 +198,13 @@ func (n *Node) State() string {
 	if n.Field == ToggleField {
 		return n.Checked
 	}
+	if n.Value == "" && n.Field == TextField && n.Role == "combobox" {
+		return n.Shown
+	}
 	return n.Value
+}
+
+// Searches reports whether the node is a search box.
+func (n *Node) Searches() bool {
+	return n.Closest(func(up *Node) bool { return up.Role == "searchbox" || up.Role == "search" || up.Type == "search" }) != nil
 }

@@ -16,6 +16,8 @@ type Query struct {
 	IDs   []ID     `json:"ids,omitempty"`
 	// Inside asks for every control in these elements.
 	Inside []ID `json:"inside,omitempty"`
+	// Twisties asks for the switches that fold these items of a tree.
+	Twisties []ID `json:"twisties,omitempty"`
 	// Values asks only for the state of these fields.
 	Values []ID `json:"values,omitempty"`
 	// Controls asks for every visible control, heading and alert.
@@ -44,6 +46,9 @@ type Activity struct {
 	Requests, Timers bool
 	// Other is any other request, short timer or finite animation.
 	Other bool
+	// Fetching: data is being fetched or streamed. Overdue: a request for some is so old that it may be
+	// a long poll. OwnData: one of either kind is the last action's. These matter to a read alone.
+	Fetching, Overdue, OwnData bool
 }
 
 // Own reports whether something that the last action set going is unfinished.

@@ -104,3 +104,36 @@ func sameMoment(held, wanted string) bool {
 		return slices.ContainsFunc(w, func(other Moment) bool { return m.Equal(other.Time) && m.HasDate == other.HasDate })
 	})
 }
+
+// MonthIn returns the first month that a text names, or 0.
+func MonthIn(text string) time.Month {
+	if at := numberedMonth.FindStringSubmatch(text); at != nil {
+		return time.Month(number(at[1]))
+	}
+	for _, each := range piece.FindAllString(text, -1) {
+		if month := lexicon.Month(each); month != 0 {
+			return time.Month(month)
+		}
+	}
+	return 0
+}
+
+var (
+	numberedMonth = regexp.MustCompile(`\b(1[0-2]|0?[1-9]) ?[月월]`)
+	rangeMark     = regexp.MustCompile(`\s+(?:to|bis|[-–—~→])\s+`)
+)
+
+// Ends returns the two ends of a range, or a text that is none by itself.
+func Ends(text string) []string { return rangeMark.Split(text, 2) }
+
+var dateHint = regexp.MustCompile(`(?i)\b(dd|tt|jj|mm|yyyy|jjjj|aaaa)([-./])(dd|tt|jj|mm)[-./](dd|mm|yyyy|jjjj|aaaa)\b`)
+
+// AsHinted writes an ISO date in the form that a hint such as dd/mm/yyyy asks for. Any other text stays as it is.
+func AsHinted(text, hint string) string {
+	date, err := time.Parse(time.DateOnly, text)
+	form := dateHint.FindString(hint)
+	if err != nil || form == "" {
+		return text
+	}
+	return date.Format(strings.NewReplacer("yyyy", "2006", "jjjj", "2006", "aaaa", "2006", "mm", "01", "dd", "02", "tt", "02", "jj", "02").Replace(strings.ToLower(form)))
+}

@@ -43,7 +43,14 @@ func setGroup(ctx context.Context, f *field) error {
 		}
 		kept = append(kept, id)
 	}
-	return f.dropOthers(ctx, []ui.ID{group}, func(n *ui.Node) bool { return slices.Contains(kept, n.ID) })
+	if err := f.dropOthers(ctx, []ui.ID{group}, func(n *ui.Node) bool { return slices.Contains(kept, n.ID) }); err != nil {
+		return err
+	}
+	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{group}})
+	if err == nil && v.Node(group) != nil {
+		f.remember(v.Node(group))
+	}
+	return err
 }
 
 // setChosen clicks an option that is on show, unless it is as wanted, and sees that it then is.

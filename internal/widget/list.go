@@ -3,6 +3,7 @@ package widget
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ type list struct {
 	static, shownAtFirst bool
 	// several is set if it takes more than one choice; cleared, once the earlier ones were taken back by key.
 	several, cleared bool
+	// justOpened is set while it is open for a look at its levels, and nothing has been chosen.
+	justOpened bool
 }
 
 func setList(ctx context.Context, f *field) error {
@@ -37,10 +40,23 @@ func setList(ctx context.Context, f *field) error {
 	n, values := f.first.Node, f.step.Values
 	if len(values) == 1 && !n.Expanded && (match.Same(n.Shown, values[0]) || (f.LookOnly() && match.Same(n.Value, values[0]))) {
 		f.Passed("the list shows %q", shownOr(n))
+		f.remember(n)
 		return nil
+	}
+	if path, err := l.path(ctx); err != nil {
+		return err
+	} else if path != nil {
+		if err := l.walk(ctx, path); err != nil {
+			return err
+		}
+		return l.finish(ctx, nil)
 	}
 	l.several = n.Multiple || len(values) != 1
 	labels, err := l.takeAll(ctx)
+	if errors.Is(err, errPlainText) {
+		f.remember(l.control.Node)
+		return nil
+	}
 	// Not every list says that it takes several; this one has just shown it, by keeping what it had.
 	if err == nil && !l.several && l.keeps(n.Shown, labels) {
 		l.several = true
@@ -52,15 +68,24 @@ func setList(ctx context.Context, f *field) error {
 	if !l.cleared && l.keeps(n.Shown, labels) && (n.Multiple || len(values) != 1) {
 		return f.rejected(l.control.Node, l.control.Node.Shown)
 	}
+	return l.finish(ctx, labels)
+}
+
+// finish closes the list, and sees that it keeps its choices.
+func (l *list) finish(ctx context.Context, labels []string) error {
 	if err := l.shut(ctx); err != nil || l.control.Node == nil {
 		return err
 	}
-	f.Form().Last = l.control.Node.ID
+	l.Form().Last = l.control.Node.ID
 	// A list that takes only one choice keeps only the last; some take a choice back as they close.
 	for _, label := range labels {
 		if n := l.control.Node; (len(labels) > 1 || l.shownAtFirst) && n.Shown+n.Value != "" && !shows(n, label) && (l.shownAtFirst || shows(n, labels[len(labels)-1])) && !n.Multiple && !strings.Contains(n.Shown, "+") {
-			return f.rejected(n, shownOr(n))
+			return l.rejected(n, shownOr(n))
 		}
+	}
+	// A menu's entry may be a command, which is not to be given again.
+	if n := l.control.Node; n.Role == "combobox" && n.State() != "" {
+		l.remember(n)
 	}
 	return nil
 }
@@ -180,8 +205,7 @@ func (l *list) isOption(n *ui.Node) bool {
 
 // take chooses one option, and returns its label.
 func (l *list) take(ctx context.Context, i int, value string) (string, error) {
-	q := l.optionSearch(i, value)
-	q.Only = l.isOption
+	q := l.entry(i, value)
 	query := ui.Query{Texts: []string{value}}
 	match.Ask(&query, q.Target)
 	if err := l.open(ctx, q, query, value); err != nil {
@@ -195,12 +219,7 @@ func (l *list) take(ctx context.Context, i int, value string) (string, error) {
 	if failed(err) {
 		return "", err
 	}
-	if box := option.Node.Closest(func(up *ui.Node) bool { return up.Role == "listbox" || up.Role == "menu" }); box != nil {
-		l.box = box.ID
-	} else if option.Node.Parent != nil {
-		l.box = option.Node.Parent.ID
-	}
-	l.static = l.before[option.Node.ID] && option.Node.Layer < 2
+	l.noteBox(option.Node)
 	label := option.Node.Title()
 	query.IDs = []ui.ID{option.Node.ID}
 	v, err := l.refresh(ctx, query)
@@ -210,11 +229,24 @@ func (l *list) take(ctx context.Context, i int, value string) (string, error) {
 	return label, l.committed(v, option.Node, value)
 }
 
-// open shows the options, typing to narrow them unless one has exactly the value.
-func (l *list) open(ctx context.Context, q *resolve.Search, query ui.Query, value string) error {
+func (l *list) noteBox(option *ui.Node) {
+	if box := option.Closest(func(up *ui.Node) bool { return up.Role == "listbox" || up.Role == "menu" || up.Role == "tree" }); box != nil {
+		l.box = box.ID
+	} else if option.Parent != nil {
+		l.box = option.Parent.ID
+	}
+	l.static = l.before[option.ID] && option.Layer < 2
+}
+
+// reveal opens the list, unless it is open.
+func (l *list) reveal(ctx context.Context, query ui.Query) (drive.View, error) {
 	v, err := l.refresh(ctx, query)
 	if err != nil || l.control.Node == nil {
-		return cmp.Or(err, l.gone())
+		return v, cmp.Or(err, l.gone())
+	}
+	if l.justOpened {
+		l.justOpened = false
+		return v, nil
 	}
 	l.before = map[ui.ID]bool{}
 	for _, n := range v.Nodes {
@@ -223,17 +255,39 @@ func (l *list) open(ctx context.Context, q *resolve.Search, query ui.Query, valu
 	control := l.control.Node
 	if !l.isOpen(v) {
 		if err := l.do(ctx, ui.Action{Kind: ui.Click}, nil); err != nil {
-			return err
+			return v, err
 		}
-		if v, err = l.refresh(ctx, query); err != nil {
-			return err
-		}
+		v, err = l.refresh(ctx, query)
 		l.control.Node = cmp.Or(l.control.Node, control)
+	}
+	return v, err
+}
+
+// errPlainText ends a `select` on a field that turns out to suggest nothing, and holds the value as text.
+var errPlainText = errors.New("it is no list")
+
+// open shows the options, typing to narrow them unless one has exactly the value.
+func (l *list) open(ctx context.Context, q *resolve.Search, query ui.Query, value string) error {
+	v, err := l.reveal(ctx, query)
+	if err != nil {
+		return err
 	}
 	if m := match.Find(v.Snapshot, q.Spec); (len(m.Nodes) > 0 && m.Rung <= 2) || l.searchBox(v) == nil {
 		return nil
 	}
-	return l.do(ctx, ui.Action{Kind: ui.Keys, Text: value}, l.searchBox)
+	err = l.do(ctx, ui.Action{Kind: ui.Keys, Text: value}, l.searchBox)
+	if n := l.control.Node; err != nil || n.Role == "combobox" || n.Suggests || !n.Editable() || l.several {
+		return err
+	}
+	if v, err = l.refresh(ctx, query); err != nil || l.control.Node == nil {
+		return cmp.Or(err, l.gone())
+	}
+	offered := slices.ContainsFunc(v.Nodes, func(n *ui.Node) bool { return n.Visible() && n.Field == "" && !l.before[n.ID] && n.Passage != "" })
+	if n := l.control.Node; !offered && n.Popup == 0 && match.Keeps(n, n.Value, value) {
+		l.Passed("the field suggests nothing, and holds the value")
+		return errPlainText
+	}
+	return nil
 }
 
 // shows reports whether a control displays a label, in full or cut short.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
-	"github.com/errand-gui/errand/internal/choice"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/stop"
@@ -21,10 +20,11 @@ func (f *field) exactOptions() bool { return f.step.Target.Exact }
 
 // setNativeList is for a list whose options the surface knows and sets.
 func setNativeList(ctx context.Context, f *field) error {
-	f.search.Use = match.Selecting
+	if f.search.Use != match.Anything {
+		f.search.Use = match.Selecting
+	}
 	var chosen []int
 	found, _, err := f.Act(ctx, func() (found drive.Found, _ ui.Action, err error) {
-		asked := map[string]int{}
 		var lacking *stop.Stop
 		err = f.Poll(ctx, "the option", func() (drive.Next, error) {
 			if found, err = f.find(ctx, f.search); err != nil {
@@ -33,8 +33,8 @@ func setNativeList(ctx context.Context, f *field) error {
 			if !found.Node.Multiple && len(f.step.Values) != 1 {
 				return drive.End, f.refuse(found.Node, "%s takes exactly one option")
 			}
-			if chosen, lacking, err = f.nativeOptions(ctx, found, asked); err != nil || lacking == nil {
-				return drive.End, err
+			if chosen, lacking = f.nativeOptions(found); lacking == nil {
+				return drive.End, nil
 			}
 			if lacking.Reason == api.AmbiguousTarget && found.View.Settled {
 				return drive.End, lacking
@@ -59,11 +59,18 @@ func setNativeList(ctx context.Context, f *field) error {
 		f.Passed("the option was chosen, and the list then went away")
 	case slices.EqualFunc(selected(n), chosen, func(now, then int) bool { return n.Options[now].Value == found.Node.Options[then].Value }):
 		f.Passed("the list shows %q", n.Value)
-		f.Remember(f.search.Spec, n)
+		f.remember(n)
 	default:
 		return f.rejected(n, n.Value)
 	}
 	return nil
+}
+
+func labelsOf(n *ui.Node) (labels []string) {
+	for _, option := range n.Options {
+		labels = append(labels, option.Label)
+	}
+	return labels
 }
 
 func selected(n *ui.Node) (indexes []int) {
@@ -75,14 +82,10 @@ func selected(n *ui.Node) (indexes []int) {
 	return indexes
 }
 
-// nativeOptions climbs the ladder for each value. What keeps one from resolving is returned as lacking.
-func (f *field) nativeOptions(ctx context.Context, found drive.Found, asked map[string]int) (chosen []int, lacking *stop.Stop, err error) {
-	list, mask := found.Node, f.Writer().Mask
-	options := list.Options
-	labels, controls := make([]string, len(options)), make([]choice.Control, len(options))
-	for i, option := range options {
-		labels[i], controls[i] = option.Label, choice.Control{Role: "option", Name: mask(option.Label), Context: mask(list.Title())}
-	}
+// nativeOptions finds the option of each value. What keeps one from resolving is returned as lacking.
+func (f *field) nativeOptions(found drive.Found) (chosen []int, lacking *stop.Stop) {
+	list := found.Node
+	options, labels := list.Options, labelsOf(list)
 	for i, value := range f.step.Values {
 		if picked, ok := f.resolver.Pick(optionSlot(i)); ok {
 			value = picked.Text
@@ -98,17 +101,6 @@ func (f *field) nativeOptions(ctx context.Context, found drive.Found, asked map[
 		if len(fits) > 1 && !slices.ContainsFunc(fits, func(at int) bool { return options[at].Value != options[fits[0]].Value }) {
 			fits = fits[:1]
 		}
-		if question := value + "\n" + strings.Join(labels, "\n"); fits == nil && !f.exactOptions() && found.View.Settled && f.resolver.Meaning.Available() && len(options) > 0 {
-			if _, done := asked[question]; !done {
-				answer, err := f.resolver.Choose(ctx, value, controls)
-				if asked[question] = answer.Index; err != nil {
-					return nil, nil, err
-				}
-			}
-			if asked[question] >= 0 {
-				fits = []int{asked[question]}
-			}
-		}
 		switch name := f.Writer().Name(list); {
 		case len(fits) > 1:
 			lacking = stop.New(api.AmbiguousTarget, "%q matches %d options of %s", value, len(fits), name).Resume(stop.Pick)
@@ -121,8 +113,8 @@ func (f *field) nativeOptions(ctx context.Context, found drive.Found, asked map[
 			continue
 		}
 		lacking.Options = &stop.Options{Slot: optionSlot(i), List: list, Wanted: value, Tied: fits}
-		return nil, lacking.At(list), nil
+		return nil, lacking.At(list)
 	}
 	slices.Sort(chosen)
-	return slices.Compact(chosen), nil, nil
+	return slices.Compact(chosen), nil
 }

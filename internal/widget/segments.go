@@ -26,7 +26,7 @@ func setSegments(ctx context.Context, f *field) error {
 	if !ok {
 		return f.rejected(group, group.Value)
 	}
-	if !match.Holds(ui.SetField, group.Value, text) {
+	if !match.Keeps(group, group.Value, text) {
 		for _, each := range segmentLayouts {
 			layout := each.layout
 			if each.unit == "hour" && segments["period"] != 0 {
@@ -45,11 +45,11 @@ func setSegments(ctx context.Context, f *field) error {
 		return err
 	case n == nil:
 		return f.rejected(group, "")
-	case !match.Holds(ui.SetField, n.Value, text):
+	case !match.Keeps(n, n.Value, text):
 		return f.rejected(n, n.Value)
 	}
 	f.Passed("the boxes hold the value")
-	f.Remember(f.search.Spec, n)
+	f.remember(n)
 	return nil
 }
 

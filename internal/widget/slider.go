@@ -45,7 +45,7 @@ func setSlider(ctx context.Context, f *field) error {
 		})
 		if already(err) {
 			f.Passed("the slider is at %s", text)
-			f.Remember(f.search.Spec, found.Node)
+			f.remember(found.Node)
 			return nil
 		} else if err != nil {
 			return err

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -13,20 +14,50 @@ import (
 // standIn returns what may be the step's field when nothing of its own kind has its name.
 func (f *field) standIn(ctx context.Context) func(drive.View) *ui.Node {
 	s := f.search
-	switch {
-	case s.Use == match.Filling:
-		// Whoever wrote the step may not have known that the field is a list.
-		return func(v drive.View) *ui.Node {
-			if n := v.Again(0, match.Spec{Target: s.Target, Strict: true, Whole: s.Whole, Only: func(n *ui.Node) bool { return n.Field == ui.SelectField }}); n != nil {
-				return n
-			}
-			return f.editorUnder(ctx, v)
+	return func(v drive.View) *ui.Node {
+		// Whoever wrote the step may not have known what kind of field it is.
+		spec := match.Spec{Target: s.Target, Strict: true, Whole: s.Whole, Only: func(n *ui.Node) bool {
+			return n.Field != "" && n.Field != ui.FileField && (s.Use != match.Checking || n.Field == ui.SelectField || n.Field == ui.GroupField) && !s.Target.Exact || n.Field == ui.SelectField && s.Use == match.Filling
+		}}
+		n := v.Again(0, spec)
+		if n == nil {
+			n = f.cell(ctx)
 		}
-	case s.Use == match.Selecting && s.Target.Text != "":
-		return func(drive.View) *ui.Node { return f.byCaption(ctx) }
+		if n == nil && s.Use == match.Filling {
+			n = f.editorUnder(ctx, v)
+		}
+		if n == nil && s.Use != match.Checking && s.Target.Text != "" && !f.Sent() {
+			n = f.byCaption(ctx)
+		}
+		return n
 	}
-	return nil
 }
+
+// unitList returns the list beside a plain box, if it has the step's value: one label often stands over a number and its unit.
+func (f *field) unitList(ctx context.Context) (drive.View, *ui.Node) {
+	box := f.first.Node
+	if box.Field != ui.TextField || box.Role == "combobox" || len(f.step.Values) != 1 {
+		return drive.View{}, nil
+	}
+	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{box.ID}, Roles: []string{"combobox"}})
+	if err != nil || v.Node(box.ID) == nil {
+		return v, nil // the next look meets it too
+	}
+	box = v.Node(box.ID)
+	at := slices.IndexFunc(v.Nodes, func(n *ui.Node) bool {
+		fits, _ := match.Among(labelsOf(n), f.step.Values[0])
+		gap := max(n.Box[0]-box.Box[0]-box.Box[2], box.Box[0]-n.Box[0]-n.Box[2])
+		beside := gap < longestGap && math.Abs(n.Box.Centre()[1]-box.Box.Centre()[1]) < box.Box[3]/2
+		return n.Visible() && n.Role == "combobox" && beside && (len(fits) > 0 || (n.Field != ui.SelectField && n.Name == ""))
+	})
+	if at < 0 {
+		return v, nil
+	}
+	return v, v.Nodes[at]
+}
+
+// longestGap is how far apart, in pixels, two parts of one field may stand.
+const longestGap = 40
 
 // editorUnder finds the editor that follows a label which is tied to no field. An editor's own name is its maker's, such as "Code input".
 func (f *field) editorUnder(ctx context.Context, v drive.View) *ui.Node {
@@ -58,7 +89,10 @@ func (f *field) radio() *contract.Target {
 
 // byCaption finds what has only the words near it to make it a list: one of some radio buttons, or something drawn that opens.
 func (f *field) byCaption(ctx context.Context) *ui.Node {
-	specs := []match.Spec{{Target: contract.Target{Within: &f.search.Target}, Use: match.Selecting}}
+	var specs []match.Spec
+	if f.wants(match.Selecting) {
+		specs = append(specs, match.Spec{Target: contract.Target{Within: &f.search.Target}, Use: match.Selecting})
+	}
 	if radio := f.radio(); radio != nil {
 		specs = slices.Insert(specs, 0, match.Spec{Target: *radio, Use: match.Checking})
 	}

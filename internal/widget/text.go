@@ -11,6 +11,7 @@ import (
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/truth"
 	"github.com/errand-gui/errand/internal/ui"
+	"github.com/errand-gui/errand/internal/value"
 )
 
 // longestTyped is how much text is worth trying key by key.
@@ -32,9 +33,29 @@ func waysToFill(op contract.Op, n *ui.Node, text string) []ui.Kind {
 	return slices.DeleteFunc(ways, func(way ui.Kind) bool { return way == ui.Keys && len(text) > longestTyped })
 }
 
+// takesText reports whether the field is typed into. A `select` may turn out to be about such a field.
+func takesText(f *field) bool {
+	n := f.first.Node
+	drawn := n.Role == "combobox" && len(n.Options) == 0
+	if f.wants(match.Filling) {
+		return match.Able(n, match.Filling) && !(drawn && n.ReadOnly)
+	}
+	return len(f.step.Values) == 1 && (n.Field == ui.SetField || (n.Field == ui.TextField && (len(n.Options) > 0 || (!n.ReadOnly && len(datesIn(f.step.Values[0])) > 0))))
+}
+
+// textFor is the value in the field's own words: the suggestion that it names, or a date in the form that the field asks for.
+func textFor(n *ui.Node, text string) string {
+	if fits, _ := match.Among(labelsOf(n), text); len(fits) == 1 && !slices.ContainsFunc(n.Options, func(o ui.Option) bool { return o.Value == text }) {
+		return n.Options[fits[0]].Value
+	} else if n.Field == ui.TextField {
+		return value.AsHinted(text, strings.Join(namesOf(n), " "))
+	}
+	return text
+}
+
 // setText is for whatever takes text: plain and rich fields, editors, and the browser's own dates and ranges.
 func setText(ctx context.Context, f *field) error {
-	text := f.step.Values[0]
+	text := textFor(f.first.Node, f.step.Values[0])
 	wanted := text
 	var ways []ui.Kind
 	for tried := 0; ; tried++ {
@@ -53,7 +74,7 @@ func setText(ctx context.Context, f *field) error {
 			}
 			if f.step.Append || f.LookOnly() {
 				before, err := Content(ctx, f, n)
-				if err != nil || (f.LookOnly() && (match.Holds(n.Field, before, text) || (f.step.Append && strings.HasSuffix(before, text)))) {
+				if err != nil || (f.LookOnly() && (match.Keeps(n, before, text) || (f.step.Append && strings.HasSuffix(before, text)))) {
 					return found, ui.Action{}, cmp.Or(err, drive.ErrAlready)
 				}
 				wanted = before + text
@@ -83,7 +104,7 @@ func (f *field) readBack(ctx context.Context, found drive.Found, receipt ui.Rece
 		return "", false, err
 	}
 	taken := strings.Join(receipt.Held, "")
-	took := len(receipt.Held) > 0 && match.Holds(found.Node.Field, taken, wanted)
+	took := len(receipt.Held) > 0 && match.Keeps(found.Node, taken, wanted)
 	if n == nil {
 		// A code that is complete is often sent at once, and its field goes with the page.
 		if took {
@@ -95,9 +116,9 @@ func (f *field) readBack(ctx context.Context, found drive.Found, receipt ui.Rece
 		return "", false, err
 	}
 	switch {
-	case match.Holds(n.Field, held, wanted):
+	case match.Keeps(n, held, wanted):
 		f.Passed("the field holds the value")
-		f.Remember(f.search.Spec, n)
+		f.remember(n)
 	case took && len(receipt.Held) > 1:
 		f.Passed("%d boxes hold the value", len(receipt.Held))
 	case took && held == "" && len(f.Writes()) > 0 && truth.AndFailure(f.Writes()) == "":

@@ -2,10 +2,12 @@ package widget
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/stop"
@@ -14,7 +16,29 @@ import (
 )
 
 func setToggle(ctx context.Context, f *field) error {
-	return f.setChecked(ctx, f.search, f.step.Op == contract.Check)
+	if f.wants(match.Checking) {
+		return f.setChecked(ctx, f.search, f.step.Op == contract.Check)
+	}
+	answer := strings.Join(f.step.Values, " ")
+	if !lexicon.Yes.Is(answer) && !lexicon.No.Is(answer) {
+		if f.first.Node.Role == "button" || f.step.Op == contract.Select && f.radio() == nil {
+			return setList(ctx, f) // it is pressed while its list is open
+		}
+		return f.refuse(f.first.Node, "%s is on or off, and takes yes or no").Resume(anotherValue...)
+	}
+	return f.setChecked(ctx, f.search, lexicon.Yes.Is(answer))
+}
+
+// answerIn is the option by which a list says yes or no.
+func answerIn(list *ui.Node, yes bool) string {
+	class, answer := lexicon.No, "No"
+	if yes {
+		class, answer = lexicon.Yes, "Yes"
+	}
+	if at := slices.IndexFunc(labelsOf(list), class.Is); at >= 0 {
+		return list.Options[at].Label
+	}
+	return answer
 }
 
 // setRadio is for radio buttons that only the words near them make a group.
@@ -47,9 +71,8 @@ func (f *field) setChecked(ctx context.Context, s *resolve.Search, on bool) erro
 			f.Passed("the click reached the control, which then went away")
 			return nil
 		case n.Checked == wanted:
-			if f.Passed("checked is %s", wanted); f.step.Op != contract.Select {
-				f.Remember(s.Spec, n)
-			}
+			f.Passed("checked is %s", wanted)
+			f.remember(n)
 			return nil
 		case found.Node.Checked != "mixed" && n.Checked != "mixed", n.Checked == found.Node.Checked:
 			return f.refuse(n, "%s was clicked, and checked is still %s%s", n.Checked, truth.AndFailure(f.Writes()))

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,11 +28,14 @@ import (
 type Screen interface {
 	Glance(ctx context.Context, q ui.Query) (drive.View, error)
 	Rest(ctx context.Context, q ui.Query) (drive.View, error)
+	Settle(ctx context.Context, q ui.Query) (drive.View, error)
 	Await(ctx context.Context, q ui.Query, why string, until func(drive.View) bool) (drive.View, error)
 	Poll(ctx context.Context, why string, try func() (drive.Next, error)) error
 	Read(ctx context.Context, n *ui.Node) (any, error)
 	Act(ctx context.Context, locate drive.Locator) (drive.Found, ui.Receipt, error)
+	Do(ctx context.Context, in drive.Intent) (ui.Receipt, error)
 	LookOnly() bool
+	Sent() bool
 	Writes() []ui.Write
 
 	Restart()
@@ -50,29 +54,29 @@ type Screen interface {
 
 // A widget is one kind of field.
 type widget struct {
-	Fits func(op contract.Op, n *ui.Node) bool
+	Fits func(f *field) bool
 	Set  func(ctx context.Context, f *field) error
 }
 
-func is(kind ui.FieldKind) func(contract.Op, *ui.Node) bool {
-	return func(_ contract.Op, n *ui.Node) bool { return n.Field == kind }
-}
-
-func wanted(use match.Use, fits func(*ui.Node) bool) func(contract.Op, *ui.Node) bool {
-	return func(op contract.Op, n *ui.Node) bool { return match.UseOf(op) == use && (fits == nil || fits(n)) }
+func is(kind ui.FieldKind) func(*field) bool {
+	return func(f *field) bool { return f.first.Node.Field == kind }
 }
 
 // widgets is in the order in which they are asked.
-var widgets = []widget{
-	{wanted(match.Checking, nil), setToggle},
-	{wanted(match.Selecting, func(n *ui.Node) bool { return n.Seen }), setDrawnList},
-	{is(ui.SelectField), setNativeList},
-	{is(ui.SegmentedField), setSegments},
-	{wanted(match.Filling, func(n *ui.Node) bool { return n.Field == ui.StepField }), setSlider},
-	{wanted(match.Filling, nil), setText},
-	{func(_ contract.Op, n *ui.Node) bool { return n.Field == ui.ToggleField && n.Role == "radio" }, setRadio},
-	{is(ui.GroupField), setGroup},
-	{wanted(match.Selecting, nil), setList},
+func widgets() []widget {
+	return []widget{
+		{func(f *field) bool { return f.wants(match.Selecting) && f.first.Node.Seen }, setDrawnList},
+		{func(f *field) bool { return isCell(f.first.Node) && f.first.Node.Field == "" }, setCell},
+		{func(f *field) bool { return !f.wants(match.Checking) && f.first.Node.Role == "radio" }, setRadio},
+		{is(ui.ToggleField), setToggle},
+		{is(ui.SelectField), setNativeList},
+		{is(ui.SegmentedField), setSegments},
+		{is(ui.StepField), setSlider},
+		{is(ui.GroupField), setGroup},
+		{takesDatesByCalendar, setByCalendar},
+		{takesText, setText},
+		{func(*field) bool { return true }, setList},
+	}
 }
 
 // A field is the control of one step, on its way to a value.
@@ -81,6 +85,9 @@ type field struct {
 	step     contract.Step
 	resolver *resolve.Resolver
 	search   *resolve.Search
+	// named is how the step finds it, which is how it is found again to be read back. With passing, it is not.
+	named   match.Spec
+	passing bool
 	// first is the control as it was first found; unused is set until an action has been made of it.
 	first  drive.Found
 	unused bool
@@ -88,20 +95,57 @@ type field struct {
 
 // Set does a fill, type, select, check or uncheck step.
 func Set(ctx context.Context, screen Screen, resolver *resolve.Resolver, step contract.Step) (err error) {
-	f := &field{Screen: screen, step: step, resolver: resolver, search: resolver.Search(resolve.SlotTarget, *step.Target, match.UseOf(step.Op))}
-	f.search.Instead = f.standIn(ctx)
-	if f.first, err = resolver.Find(ctx, f.search); err != nil {
+	s := resolver.Search(resolve.SlotTarget, *step.Target, match.UseOf(step.Op))
+	s.Value = strings.Join(step.Values, " ")
+	s.Secret, s.Taken = screen.Secret(s.Value), screen.Form().Taken(s.Target)
+	f := &field{Screen: screen, step: step, resolver: resolver, search: s, named: s.Spec, unused: true}
+	s.Instead = f.standIn(ctx)
+	if f.first, err = resolver.Find(ctx, s); err != nil {
 		return err
 	}
-	if f.unused = true; step.Op == contract.Select {
-		f.search.Instead = nil
-	}
-	for _, w := range widgets {
-		if w.Fits(step.Op, f.first.Node) {
-			return w.Set(ctx, f)
+	if step.Op == contract.Select {
+		if v, unit := f.unitList(ctx); unit != nil {
+			f = f.on(v, unit)
 		}
 	}
-	return drive.Unable(step.Op)
+	return f.set(ctx)
+}
+
+func (f *field) set(ctx context.Context) error {
+	// A box to tick may turn out to be a list of yes and no.
+	if f.wants(match.Checking) && f.first.Node.Field != ui.ToggleField {
+		f.step.Values = []string{answerIn(f.first.Node, f.step.Op == contract.Check)}
+	}
+	all := widgets()
+	return all[slices.IndexFunc(all, func(w widget) bool { return w.Fits(f) })].Set(ctx, f)
+}
+
+func (f *field) wants(use match.Use) bool { return match.UseOf(f.step.Op) == use }
+
+// on returns the field for another control than the one that the step named, which stands for it.
+func (f *field) on(v drive.View, n *ui.Node) *field {
+	spec := match.Spec{Target: contract.Target{Role: n.Role}, Only: func(other *ui.Node) bool { return other.ID == n.ID }}
+	other := *f
+	other.search = &resolve.Search{Sought: stop.Sought{Spec: spec, Slot: "field", Also: []ui.ID{n.ID}}}
+	other.first, other.unused = drive.Found{Node: n, View: v}, true
+	return &other
+}
+
+func (f *field) remember(n *ui.Node) {
+	if !f.passing {
+		f.Remember(f.named, n)
+	}
+}
+
+// use acts on a node of a look, or on that node as it is when it has changed meanwhile.
+func (f *field) use(ctx context.Context, v drive.View, n *ui.Node, action ui.Action) error {
+	other := f.on(v, n)
+	f.Restart()
+	_, _, err := f.Act(ctx, func() (drive.Found, ui.Action, error) {
+		found, err := other.find(ctx, other.search)
+		return found, action, err
+	})
+	return err
 }
 
 // find resolves a search. The field's own is not looked for a second time before anything has been done.
@@ -186,21 +230,32 @@ func (f *field) refuse(n *ui.Node, format string, args ...any) *stop.Stop {
 	return stop.New(api.ValueRejected, format, append([]any{f.Writer().Name(n)}, args...)...).At(n).Resume(stop.Steps)
 }
 
-var anotherValue = []api.Remedy{stop.AnyInput.For("that gives another value"), stop.Steps}
+var (
+	anotherValue = []api.Remedy{stop.AnyInput.For("that gives another value"), stop.Steps}
+	acceptIt     = api.Remedy{With: api.ArgAccept, Purpose: "if that will do"}
+)
+
+// holding says what a field holds in place of some values.
+func holding(screen Screen, n *ui.Node, held string, values []string) string {
+	// What a field made of a secret is as good as the secret.
+	if n.Password || screen.Secret(strings.Join(values, " ")) {
+		screen.Hide(held)
+		return fmt.Sprintf("it holds %d characters", len([]rune(held)))
+	}
+	return fmt.Sprintf("it holds %q", outline.Clip(screen.Writer().Mask(held), 80))
+}
 
 // rejected is the stop for a field that holds something else than it was given.
 func (f *field) rejected(n *ui.Node, held string) error {
-	holds := fmt.Sprintf("it holds %q", outline.Clip(f.Writer().Mask(held), 80))
-	// What a field made of a secret is as good as the secret.
-	if n.Password || f.Secret(strings.Join(f.step.Values, " ")) {
-		f.Hide(held)
-		holds = fmt.Sprintf("it holds %d characters", len([]rune(held)))
+	holds, remedies := holding(f, n, held, f.step.Values), anotherValue
+	if f.Sent() {
+		remedies = append(slices.Clip(remedies), acceptIt)
 	}
 	hint := map[ui.FieldKind]string{
 		ui.SetField:       ", and takes ISO dates and times, or a number on its steps",
 		ui.SegmentedField: ", and takes the ISO form of just what it has boxes for, such as 2027-01-31 or 14:30",
 	}[n.Field]
-	return f.refuse(n, "%s does not take the value: %s%s%s", holds, hint, truth.AndFailure(f.Writes())).Resume(anotherValue...)
+	return f.refuse(n, "%s does not take the value: %s%s%s", holds, hint, truth.AndFailure(f.Writes())).Resume(remedies...)
 }
 
 // shownOr is what a list shows as chosen, or else its text.

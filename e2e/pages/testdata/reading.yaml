@@ -16,7 +16,7 @@
     sums: [{Sum: "1.10"}]
     fruit: [Fig, Date palm]
     raw: " a  b"
-    total: "Total: 42 kr"
+    total: "42 kr"
     items: [Fig, Date palm]
 - name: a table is read once its rows have come
   page: |

@@ -6,7 +6,7 @@
       c.innerHTML = [...new Set([0, ...near(g.scrollTop, 20, 6, 21)])].map((y) => `<div role=row aria-rowindex=${y + 1} style="position:absolute;top:${y * 20}px;height:20px;width:600px">` +
         near(g.scrollLeft, 100, 3, 6).map((x) => `<div role=${y ? "gridcell" : "columnheader"} aria-colindex=${x + 1} style="position:absolute;left:${x * 100}px;width:100px">${"abcdef"[x]}${y || ""}</div>`).join("") + "</div>").join("");
     })()</script>
-  steps: "[{read: {role: grid}, as: g, timeout: 60s}]"
+  steps: "[{read: {role: grid}, as: g}]"
   mentions: ['[{"a":"a1","b":"b1","c":"c1","d":"d1","e":"e1","f":"f1"},{"a":"a2"', '"f":"f10"},{"a":"a11"', '{"a":"a20","b":"b20","c":"c20","d":"d20","e":"e20","f":"f20"}]']
 - name: a list that reuses its entries and says nothing of its length
   page: |
@@ -53,6 +53,20 @@
   steps: "[{read: {id: p}, as: p}]"
   outputs: {p: new}
 - name: text that is still being written is waited for
-  page: <p id=p></p><script>let n = 0; setInterval(() => n < 9 && p.append(++n), 100)</script>
-  steps: "[{wait: {exists: {id: p}}}, {read: {id: p}, as: p}]"
-  outputs: {p: "123456789"}
+  page: <p id=p></p><script>let n = 0; setInterval(() => n < 9 && p.append(" ", ++n), 100)</script>
+  steps: "[{wait: {text: 3}}, {read: {id: p}, as: p}]"
+  outputs: {p: 1 2 3 4 5 6 7 8 9}
+- name: a caption gives its value
+  page: |
+    <dl><dt>Owner<dd>Al<dd>Bo<dt>Notes<dd><dt>Due date<dd>May</dl><p><b>Code:</b> X-1<br><b>Bin:</b> <i>7</i>
+    <div><div>12</div><div>Open jobs</div></div><h2>Tools</h2><ul><li>Awl<li>Saw</ul><table><tr><th>Size<th>Hue<tr><td>S<td>red<tr><td>M<td>tan</table><h3>Hello, Al</h3><p>More
+  steps: "[{read: Owner, as: a}, {read: Notes, as: b}, {read: Due, as: c}, {read: Code, as: d}, {read: Bin, as: e}, {read: Open jobs, as: f}, {read: Tools, as: g}, {read: Hue, as: h}, {read: Hello, as: i}]"
+  outputs: {a: Al Bo, b: "", c: May, d: X-1, e: "7", f: "12", g: [Awl, Saw], h: [red, tan], i: "Hello, Al"}
+- name: the answer to the last action is waited for longer than a page has to settle
+  page: <button onclick="fetch('/_ok?ms=3300').then(() => p.textContent = 'new')">Find</button><p id=p>old
+  steps: "[{click: Find}, {read: {id: p}, as: p}]"
+  outputs: {p: new}
+- name: every match is not just the drawn ones
+  page: <div style="height:60px;overflow:auto"><ul style="height:900px;margin:0"><li>1<li>2<li>3<li>4</ul></div>
+  steps: "[{read: {role: listitem}, all: true, as: l}]"
+  reason: not_actionable

@@ -53,9 +53,3 @@ func (Picker) Pick(_ context.Context, want choice.Want) (choice.Pick, error) {
 	}
 	return pick, nil
 }
-
-// A Phrase is a [lexicon.Phrase].
-type Phrase = lexicon.Phrase
-
-// Read is [lexicon.Read].
-func Read(text string) Phrase { return lexicon.Read(text) }

@@ -27,6 +27,11 @@ function boxOf(el, withText) {
   return [left + (inset[0] ?? 0), top + (inset[1] ?? 0), Math.max(box.right, text.right) - left, Math.max(box.bottom, text.bottom) - top].map(Math.round);
 }
 
+/** @param {Element | null} el */
+function idOrNone(el) {
+  return el ? idOf(el) : undefined;
+}
+
 /** @param {Element} el @param {string} kind @param {Element} face @returns {object} */
 function describeField(el, kind, face) {
   const input = /** @type {HTMLInputElement} */ (el);
@@ -44,14 +49,17 @@ function describeField(el, kind, face) {
     readOnly: input.readOnly || el.getAttribute("aria-readonly") === "true",
     password: input.type === "password",
     upright: el.getAttribute("aria-orientation") === "vertical" || undefined,
-    type: el instanceof HTMLInputElement ? (el.type === "text" ? el.autocomplete.split(" ").at(-1) : el.type) : undefined,
+    type: el instanceof HTMLInputElement ? (el.type === "text" ? el.autocomplete.split(" ").at(-1) : el.webkitdirectory ? "folder" : el.type) : undefined,
+    suggests: el.matches("[aria-autocomplete]:not([aria-autocomplete=none]), [aria-haspopup], [aria-controls], [aria-owns]") || undefined,
     oneLine: el instanceof HTMLInputElement,
     proxied: face instanceof HTMLLabelElement,
     owns: owns.map(idOf),
     segments: kind === "segmented" ? Object.fromEntries(Object.entries(segmentsOf(el) ?? {}).map(([unit, box]) => [unit, idOf(box)])) : undefined,
     options: el instanceof HTMLSelectElement
       ? [...el.options].map((option) => ({ label: squeeze(option.label), group: option.closest("optgroup")?.label, value: option.value, selected: option.selected, disabled: option.matches(":disabled") || option.hidden }))
-      : undefined,
+      : [...input.list?.options ?? []].map((option) => ({ label: squeeze(option.label) || option.value, value: option.value })),
+    popup: kind === "text" && el === focused() ? idOrNone(popupOf(el)) : undefined,
+    dialCode: input.type === "tel" ? dialCodeOf(input) : undefined,
   };
 }
 
@@ -105,6 +113,7 @@ function describe(el, rivals, passage) {
     inView: isRoomy(intersect(rectOf(face), viewport())),
     focused: el === focused() || undefined,
     selected: el.getAttribute("aria-selected") === "true" || (role === "option" && el.querySelector("input:checked") !== null) || undefined,
+    branches: (/^(option|menuitem|treeitem)/.test(role) && (el.hasAttribute("aria-expanded") || /expand|has-?child|parent/i.test(el.getAttribute("class") ?? "") || el.matches(PICKER))) || undefined,
     expanded: (el.getAttribute("aria-expanded") ?? (kind && widgetOf(el).getAttribute("aria-expanded"))) === "true" || undefined,
   };
 }

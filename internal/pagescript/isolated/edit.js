@@ -15,6 +15,12 @@ function focusOn(el, selection = "keep") {
   return true;
 }
 
+/** Pages ask where the focus went, to tell their own buttons from elsewhere. @param {HTMLElement} el @param {HTMLElement | null} to */
+function leave(el, to) {
+  if (to && focused() === el) closest(to, isControl)?.focus({ preventScroll: true });
+  el.blur();
+}
+
 /** @param {Element} el */
 function announceEdit(el) {
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));

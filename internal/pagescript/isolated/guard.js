@@ -8,6 +8,7 @@
  * @property {number} [rowPrint]
  * @property {number} [anchor]
  * @property {number} [anchorPrint]
+ * @property {boolean} [noSubmit] its key is not to send a form
  * @property {string} [last] the input's last event, after which the guard comes down unasked
  */
 /**
@@ -18,6 +19,7 @@
  * @property {number} until
  * @property {boolean} [reached]
  * @property {Element[]} edited
+ * @property {[HTMLInputElement, string]} [entered] the field that got the first key, and what it held
  * @property {Point} [follow] where the press is aimed, if it may shift the layout
  */
 
@@ -73,9 +75,29 @@ function checkInput(event) {
   if (guard.reached === undefined) {
     guard.reached = isMeant(guard, event);
     report({ reached: guard.reached });
+    const field = focused();
+    if (device === "keys" && field instanceof HTMLInputElement) guard.entered = [field, field.value];
   }
   if (guard.reached) answerEarly(guard, event.type);
   if (guard.reached || device === "hover") return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Enter makes a field commit its text, which the page may then change. The form must not go before that has been read. @param {Event} event */
+function checkSubmit(event) {
+  const [field, before] = guard?.entered ?? [];
+  const changed = field && guard?.edited.length === 0 && field.form === event.target && field.value !== before && field.value !== "";
+  if (!guard || !(guard.choice.noSubmit || changed)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  if (!guard.choice.noSubmit) report({ withheld: true });
+}
+
+/** Enter presses a form's first submit button before it sends the form. @param {Event} event */
+function checkImplicitClick(event) {
+  const target = event.composedPath()[0];
+  if (!guard?.choice.noSubmit || !(target instanceof HTMLButtonElement || target instanceof HTMLInputElement) || target.type !== "submit") return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -111,6 +133,8 @@ function noteEdit(event) {
 function listenForInput() {
   for (const type of INPUT_EVENTS) addEventListener(type, checkInput, true);
   addEventListener("input", noteEdit, true);
+  addEventListener("click", checkImplicitClick, true);
+  addEventListener("submit", checkSubmit, true);
   for (const type of ["dragover", "drop"]) addEventListener(type, noteDrag, true);
   addEventListener("invalid", noteInvalid, true);
   for (const type of ["input", "change", "load", "DOMContentLoaded", "popstate", "hashchange", "toggle", `${channel}tick`]) addEventListener(type, announceChange, true);

@@ -11,6 +11,7 @@
  * @property {string[]} [css]
  * @property {number[]} [ids]
  * @property {number[]} [inside]
+ * @property {number[]} [twisties]
  * @property {number[]} [values]
  * @property {boolean} [controls]
  * @property {boolean} [details]
@@ -176,6 +177,7 @@ function select(query, top, obstacle) {
   if (document.body && isRichText(document.body)) want(document.body);
   for (const id of query.ids ?? []) want(elementOf(id));
   for (const el of (query.inside ?? []).map(elementOf)) if (el) findControls(entryOf(el), wanted);
+  for (const el of (query.twisties ?? []).map(elementOf)) want(el && twistyOf(el));
   if (query.focus && focused() !== document.body) want(focused());
   if (obstacle) findControls(entryOf(obstacle), wanted);
   want(obstacle);

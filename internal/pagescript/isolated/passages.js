@@ -96,7 +96,9 @@ function stampOf(el, words) {
 function detailOf(el) {
   const text = squeeze(shownText(el));
   const files = el instanceof HTMLInputElement ? el.files?.length : undefined;
-  return { text, stamp: stampOf(el, wordsOf(text, false)), ...captioned(el), numbers: { scroll_top: Math.round(el.scrollTop), scroll_left: Math.round(el.scrollLeft), files } };
+  const list = closest(parentOf(el), (each) => isTable(each) || isList(each) || (scrolls(each) && each !== document.scrollingElement));
+  const series = list && seriesIn(list);
+  return { windowed: series?.windowed || undefined, text, stamp: stampOf(el, wordsOf(text, false)), ...captioned(el), numbers: { scroll_top: Math.round(el.scrollTop), scroll_left: Math.round(el.scrollLeft), files } };
 }
 
 /** @param {Entry} top @param {string} text @param {Wanted} wanted @returns {Element[]} the smallest elements that show the text */

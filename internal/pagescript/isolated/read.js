@@ -35,10 +35,14 @@ function whyUnfinished(el) {
   return busy ? "marked as busy" : "";
 }
 
-/** Whether the element's text keeps growing. One that only changes, as a clock does, is as whole as it gets. @param {Element} el */
-function isTrickling(el) {
+/**
+ * Whether the element's text keeps growing. One that only changes, as a clock does, is as whole as it gets.
+ * @param {Element} el
+ * @param {boolean} pushed the server has just sent a message unasked, so that one change may be the first of many
+ */
+function isTrickling(el, pushed) {
   const times = writtenAt(el).filter((at) => performance.now() - at < TRICKLE.withinMS);
-  if (times.length < TRICKLE.changes || performance.now() - Math.max(...times) > TRICKLE.quietMS) return false;
+  if (times.length < (pushed ? 1 : TRICKLE.changes) || performance.now() - Math.max(...times) > TRICKLE.quietMS) return false;
   const size = entryOf(el).text.length;
   trickle = { el, size, idle: trickle?.el === el && size <= trickle.size ? trickle.idle + 1 : 0 };
   return trickle.idle < 20;
@@ -52,9 +56,14 @@ function readDrawn(el) {
   return why ? { why } : contentOf(el, series, lines);
 }
 
-/** Gives the whole content, or why not yet. A list that is drawn piece by piece takes one call for each piece. @param {Element} el @returns {Promise<Content>} */
-async function read(el) {
-  const why = whyUnfinished(el) || (gathering?.el !== el && isTrickling(el) ? "still being written" : "");
+/**
+ * Gives the whole content, or why not yet. A list that is drawn piece by piece takes one call for each piece.
+ * @param {Element} el
+ * @param {{pushed: boolean}} how
+ * @returns {Promise<Content>}
+ */
+async function read(el, { pushed }) {
+  const why = whyUnfinished(el) || (gathering?.el !== el && isTrickling(el, pushed) ? "still being written" : "");
   if (why) return { why };
   const series = seriesIn(el);
   const { lines, ...trouble } = series ? await gatherLines(el, series) : { lines: [] };

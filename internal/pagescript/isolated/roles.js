@@ -150,7 +150,7 @@ function valueOf(el, kind) {
 /** @param {Element} el @returns {string} */
 function stateOf(el) {
   const kind = fieldKind(el, roleOf(el));
-  return kind === "toggle" ? checkedOf(el) : valueOf(el, kind);
+  return kind === "toggle" ? checkedOf(el) : valueOf(el, kind) || (kind === "text" && roleOf(el) === "combobox" && faceOf(el) ? chosenText(el) : "");
 }
 
 /** @param {Element} el @returns {string} why the page calls the value wrong */

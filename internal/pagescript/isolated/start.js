@@ -69,7 +69,7 @@ function calls() {
     choose: onElement((el, /** @type {{options: number[] | null}} */ { options }) => choose(el, options ?? [])),
     paste: onElement((el, /** @type {{text: string}} */ { text }) => paste(el, text)),
     copy: onElement((el) => ({ text: copy(el) })),
-    blur: onElement((el) => el.blur()),
+    blur: onElement((el, /** @type {{to?: number}} */ { to }) => leave(el, elementOf(to))),
     read: onElement(read),
     reveal: onElement(async (el) => {
       (faceOf(el) ?? el).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });

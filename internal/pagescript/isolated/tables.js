@@ -175,7 +175,7 @@ function isBareColumn(heads, cells) {
 function tableOf(lines) {
   const heads = lines.filter((line) => line.head);
   // A lone line across a table says that it is empty, and a tall blank one stands for rows that are not drawn.
-  let body = lines.filter((line) => !line.head && !(isBlank(line) && (line.across || line.cells.size === 1 || line.height > 200 || line.height < 1)));
+  let body = lines.filter((line) => !line.head && !(isBlank(line) && (line.across || line.cells.size < (heads[0]?.cells.size ?? 0) || line.height > 200 || line.height < 1)));
   if (heads.length && body.length === 1 && body[0]?.across) body = [];
   const column = (/** @type {Line[]} */ some, /** @type {number} */ x) => some.flatMap((line) => line.cells.get(x) ?? []);
   const shown = new Set([...heads, ...body].flatMap((line) => [...line.cells].flatMap(([x, cell]) => (cell.carried ? [] : x))));

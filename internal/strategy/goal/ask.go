@@ -230,5 +230,6 @@ func (p *pursuit) count(b ballot, o *poll) (decision, offer) {
 	if turns.Effect(p.page, step.Op, picked.node) != "" && (p.Rule.Decide(first.Probabilities) < 0 || p.Rule.Decide(second.Probabilities) < 0) {
 		return decision{end: turns.Idled, what: "not sure enough to " + d.what}, offer{}
 	}
+	d.unsure = (first.Unmeasured || second.Unmeasured) && !mentions(p.words(p.step.Arg), picked.node.Title())
 	return d, picked
 }

@@ -5,27 +5,18 @@ import (
 	"context"
 	"slices"
 
-	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/strategy"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// says reports whether a control's name stands in a relation to one of the wordings, or to a synonym of it.
-func says(n *ui.Node, relation func(wording, name words.Phrase) bool, wordings ...string) bool {
-	name := words.Read(n.Title())
-	return slices.ContainsFunc(wordings, func(wording string) bool { return relation(words.Read(wording), name) })
-}
+func leadsOn(n *ui.Node) bool { return lexicon.LeadingOn.Any(lexicon.Phrase.Means, n.Title()) }
 
-func leadsOn(n *ui.Node) bool { return says(n, words.Phrase.Means, "next", "next page") }
+func backsOut(n *ui.Node) bool { return lexicon.BackingOut.Any(lexicon.Phrase.Means, n.Title()) }
 
-func backsOut(n *ui.Node) bool {
-	return says(n, words.Phrase.Means, "cancel", "close", "back", "previous", "reset", "clear", "discard", "skip", "help", "show password")
-}
-
-func sendsOff(n *ui.Node) bool {
-	return says(n, words.Phrase.Within, "submit", "save", "save changes", "send", "create", "create account", "add", "register", "sign up", "sign in",
-		"apply", "update", "confirm", "search", "finish", "done", "ok", "next")
-}
+func sendsOff(n *ui.Node) bool { return lexicon.SendingOff.Any(lexicon.Phrase.Within, n.Title()) }
 
 // buttons lists what can be clicked, is no field, and has not been sent already.
 func (p *situation) buttons() []*ui.Node {
@@ -54,8 +45,8 @@ func (p *situation) named(nodes []*ui.Node) *ui.Node {
 	goal := p.words(p.step.Arg)
 	found := only(nodes, func(n *ui.Node) bool { return mentions(goal, n.Title()) })
 	if len(found) == 0 {
-		read := words.Read(goal)
-		found = only(nodes, func(n *ui.Node) bool { return words.Read(n.Title()).Within(read) })
+		read := lexicon.Read(goal)
+		found = only(nodes, func(n *ui.Node) bool { return lexicon.Read(n.Title()).Within(read) })
 	}
 	// "Save and close" in the goal does not also name "Save".
 	longest := only(found, func(n *ui.Node) bool {
@@ -81,7 +72,7 @@ func (p *pursuit) submit(ctx context.Context, filled []placing) (decision, error
 	}
 	if n == nil {
 		var err error
-		if n, err = p.task.Pick(ctx, contract.Click, "submit", buttons); n == nil || err != nil {
+		if n, err = p.task.Pick(ctx, strategy.Choice{Op: contract.Click, Words: "submit", Among: buttons, Spec: match.Spec{Use: match.Clicking}}); n == nil || err != nil {
 			return decision{}, cmp.Or(err, abstain("no one button clearly submits this form (name it in the goal)"))
 		}
 	}

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/plan"
 )
 
@@ -21,10 +24,10 @@ func Contract(timeline api.Timeline) (*contract.Contract, error) {
 	pursued := 0
 	for _, event := range timeline.Events {
 		switch {
-		case event.Kind != api.EventDone && event.Kind != api.EventSkipped:
-		case event.Did != nil && (next == len(listed) || event.Step != fmt.Sprint(contract.LabelOf(listed, next))):
-			c.Steps = append(c.Steps, *event.Did)
+		case event.Did != nil:
+			c.Steps = append(c.Steps, withInputs(*event.Did, c.Inputs))
 			pursued++
+		case event.Kind != api.EventDone && event.Kind != api.EventSkipped:
 		case next < len(listed) && event.Step == fmt.Sprint(contract.LabelOf(listed, next)):
 			switch step := listed[next]; {
 			case step.Op != contract.Achieve:
@@ -46,4 +49,45 @@ func Contract(timeline api.Timeline) (*contract.Contract, error) {
 		maps.Copy(c.Inputs, timeline.Contract.Inputs)
 	}
 	return &c, nil
+}
+
+// withInputs writes {{name}} wherever a step names an input's text, so that another input leads to another control.
+func withInputs(step contract.Step, inputs map[string]contract.Input) contract.Step {
+	var template func(t *contract.Target, named bool) *contract.Target
+	template = func(t *contract.Target, named bool) *contract.Target {
+		if t == nil {
+			return nil
+		}
+		copied := *t
+		if copied.Within = template(t.Within, true); named {
+			copied.Text, copied.Name = templated(t.Text, inputs), templated(t.Name, inputs)
+		}
+		return &copied
+	}
+	// A field is named by its label, whatever is entered in it.
+	step.Target, step.In = template(step.Target, len(step.Values) == 0), template(step.In, false)
+	if step.Op == contract.Select && len(step.Values) == 1 {
+		step.Values = []string{templated(step.Values[0], inputs)}
+	}
+	return step
+}
+
+// shortestPart keeps an input such as "1" from being found in every name.
+const shortestPart = 3
+
+func templated(text string, inputs map[string]contract.Input) string {
+	names := slices.Sorted(maps.Keys(inputs))
+	slices.SortStableFunc(names, func(a, b string) int { return len(inputs[b].Value) - len(inputs[a].Value) })
+	for _, name := range names {
+		value := inputs[name].Value
+		before, after, found := strings.Cut(text, value)
+		switch {
+		case value == "" || strings.Contains(text, "{{"):
+		case match.Same(text, value):
+			return "{{" + name + "}}"
+		case found && len(value) >= shortestPart && match.HasWords(text, value):
+			return templated(before, inputs) + "{{" + name + "}}" + templated(after, inputs)
+		}
+	}
+	return text
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
-	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/strategy"
@@ -82,7 +82,7 @@ func inForm(nodes []*ui.Node, form ui.ID) []*ui.Node {
 
 // leave decides which button to press, once nothing more can be entered on this page.
 func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
-	forbids := words.Read(p.step.Arg).Negates(words.Read("submit"))
+	forbids := lexicon.Read(p.step.Arg).Negates(lexicon.Read("submit"))
 	// An empty field may be the one that an open input was meant for.
 	gaps := only(s.free, func(n *ui.Node) bool {
 		return slices.ContainsFunc(s.open, func(in strategy.Input) bool {

@@ -33,9 +33,8 @@ type Strategy struct {
 	Chooser    choice.Chooser
 	Rule       choice.Rule
 	FillsForms bool
-	// Text and Similarity may be nil.
-	Text       choice.TextHelper
-	Similarity func(ctx context.Context, queries, texts []string) ([][]float64, []choice.Call, error)
+	// Text may be nil.
+	Text choice.TextHelper
 
 	// written is the helper's last text, which a stale decision need not pay for again.
 	written struct{ request, text string }
@@ -66,6 +65,8 @@ type decision struct {
 	input string
 	// onward is set for a click that leads to more of a form.
 	onward bool
+	// unsure is set when the model gave no probabilities, and the goal does not name the control.
+	unsure bool
 	// what describes it, without secrets.
 	what string
 }
@@ -151,8 +152,11 @@ func (p *pursuit) next(ctx context.Context) (*progress.Move, error) {
 			d.step.Dialog = p.step.Dialog
 		}
 		d.step.Timeout = p.step.Timeout
-		if move, err := p.task.Propose(ctx, p.page, d.step, d.node, turn); move != nil || err != nil {
-			return move, err
+		if move, err := p.task.Propose(ctx, p.page, d.step, d.node, turn); err != nil {
+			return nil, err
+		} else if move != nil {
+			move.Unsure = d.unsure
+			return move, nil
 		}
 	}
 }

@@ -3,13 +3,11 @@ package goal
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/errand-gui/errand/internal/api"
-	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/strategy"
 	"github.com/errand-gui/errand/internal/ui"
@@ -25,8 +23,7 @@ type placing struct {
 type pair struct{ input, field string }
 
 func truth(text string) (on, known bool) {
-	on = slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(text))
-	return on, on || slices.Contains([]string{"false", "no", "off"}, strings.ToLower(text))
+	return lexicon.Yes.Is(text), lexicon.Yes.Is(text) || lexicon.No.Is(text)
 }
 
 // fits reports whether a field could take an input at all.
@@ -34,22 +31,21 @@ func fits(input strategy.Input, n *ui.Node) bool {
 	if n.Field == ui.ToggleField {
 		_, known := truth(input.Value)
 		// "No newsletter" is not ticked for newsletter: true.
-		return known && n.Role != "radio" && !words.Read(n.Title()).Negates(words.Read(cmp.Or(input.Purpose, spaced(input.Name))))
+		return known && n.Role != "radio" && !lexicon.Read(n.Title()).Negates(lexicon.Read(cmp.Or(input.Purpose, spaced(input.Name))))
 	}
 	return mayEnter(input, n) && (!repeats(n.Title()) || repeats(spaced(input.Name)+" "+input.Purpose))
 }
 
 // repeats reports whether a name is that of a field that asks for the same again.
 func repeats(name string) bool {
-	return slices.ContainsFunc([]string{"confirm", "confirmation", "repeat", "retype", "re-type", "re-enter", "again", "verify", "wiederholen", "bestätigen"},
-		func(word string) bool { return mentions(name, word) }) && !mentions(name, "code") && !mentions(name, "number")
+	return lexicon.Repetition.In(name) && !mentions(name, "code") && !mentions(name, "number")
 }
 
 // longer is what people mean by some short names for inputs.
 var longer = map[string]string{"name": "full name", "user": "username", "login": "username"}
 
 // wordings lists the ways in which an input may be called on a page.
-func wordings(input strategy.Input) []words.Phrase {
+func wordings(input strategy.Input) []lexicon.Phrase {
 	name := spaced(input.Name)
 	all := []string{name, input.Purpose, longer[name]}
 	if _, known := truth(input.Value); known {
@@ -59,19 +55,19 @@ func wordings(input strategy.Input) []words.Phrase {
 			}
 		}
 	}
-	phrases := make([]words.Phrase, len(all))
+	phrases := make([]lexicon.Phrase, len(all))
 	for i, each := range all {
-		phrases[i] = words.Read(each)
+		phrases[i] = lexicon.Read(each)
 	}
 	return phrases
 }
 
 // worded reports whether one of an input's wordings stands in a relation to one of the texts.
-func worded(input strategy.Input, relation func(wording, text words.Phrase) bool, texts ...string) bool {
+func worded(input strategy.Input, relation func(wording, text lexicon.Phrase) bool, texts ...string) bool {
 	all := wordings(input)
 	return slices.ContainsFunc(texts, func(text string) bool {
-		read := words.Read(text)
-		return slices.ContainsFunc(all, func(wording words.Phrase) bool { return relation(wording, read) && !wording.Opposes(read) })
+		read := lexicon.Read(text)
+		return slices.ContainsFunc(all, func(wording lexicon.Phrase) bool { return relation(wording, read) && !wording.Opposes(read) })
 	})
 }
 
@@ -93,15 +89,15 @@ func answers(input strategy.Input, n *ui.Node) bool {
 var rulesOfPlace = []func(strategy.Input, *ui.Node) bool{
 	func(in strategy.Input, n *ui.Node) bool { return fits(in, n) && callsIt(in, n) },
 	func(in strategy.Input, n *ui.Node) bool {
-		return fits(in, n) && worded(in, words.Phrase.Means, namesOf(n)...)
+		return fits(in, n) && worded(in, lexicon.Phrase.Means, namesOf(n)...)
 	},
 	func(in strategy.Input, n *ui.Node) bool {
 		_, known := truth(in.Value)
 		begins := !known && n.Role == "radio" && mentions(n.Title(), in.Value) && strings.HasPrefix(match.Fold(n.Title()), match.Fold(in.Value)) // "Express (next day)"
-		return (answers(in, n) || begins) && (keyed(in, n) || worded(in, words.Phrase.Within, n.Context))
+		return (answers(in, n) || begins) && (keyed(in, n) || worded(in, lexicon.Phrase.Within, n.Context))
 	},
 	func(in strategy.Input, n *ui.Node) bool {
-		return fits(in, n) && worded(in, words.Phrase.Within, namesOf(n)...)
+		return fits(in, n) && worded(in, lexicon.Phrase.Within, namesOf(n)...)
 	},
 	func(in strategy.Input, n *ui.Node) bool { return fits(in, n) && keyed(in, n) },
 	func(in strategy.Input, n *ui.Node) bool {
@@ -161,7 +157,7 @@ func (p *pursuit) fill(ctx context.Context, s *sheet) (decision, error) {
 		return p.set(placed[0].input, placed[0].node), nil
 	}
 	for _, input := range s.open {
-		n, err := p.byMeaning(ctx, input, s.free)
+		n, err := p.byMeaning(ctx, input, s)
 		if err != nil {
 			return decision{}, err
 		}
@@ -184,19 +180,20 @@ func (p *pursuit) fill(ctx context.Context, s *sheet) (decision, error) {
 	return decision{}, nil
 }
 
-// byMeaning asks the local model for an input's field.
-func (p *pursuit) byMeaning(ctx context.Context, input strategy.Input, free []*ui.Node) (*ui.Node, error) {
-	free = only(free, func(n *ui.Node) bool { return fits(input, n) && n.Title() != "" && n.Field != ui.FileField })
+// byMeaning asks the vocabulary and the local model for an input's field.
+func (p *pursuit) byMeaning(ctx context.Context, input strategy.Input, s *sheet) (*ui.Node, error) {
+	free := only(s.free, func(n *ui.Node) bool { return fits(input, n) && n.Title() != "" && n.Field != ui.FileField })
 	// Where its name is on the page and the rules declined, that is a tie, which meaning may not break.
-	if slices.ContainsFunc(free, func(n *ui.Node) bool { return hintsAt(input, n) || worded(input, words.Phrase.Within, namesOf(n)...) }) ||
+	if slices.ContainsFunc(free, func(n *ui.Node) bool { return hintsAt(input, n) || worded(input, lexicon.Phrase.Within, namesOf(n)...) }) ||
 		!slices.ContainsFunc(free, func(n *ui.Node) bool { return !p.compared[pair{input.Name, n.Title()}] }) {
 		return nil, nil
 	}
 	wanted := cmp.Or(input.Purpose, spaced(input.Name))
-	n, err := p.task.Pick(ctx, "set", wanted, free)
-	if n == nil && err == nil && !input.Secret {
-		n, err = p.likest(ctx, wanted, free)
+	spec := match.Spec{Use: match.Filling, Secret: input.Secret}
+	for _, each := range s.filled {
+		spec.Taken = append(spec.Taken, each.node.ID)
 	}
+	n, err := p.task.Pick(ctx, strategy.Choice{Op: "set", Words: wanted, Among: free, Spec: spec, Backed: spec.Backed(p.page.Snapshot, free, wanted, input.Value)})
 	if n == nil && err == nil {
 		if p.compared == nil {
 			p.compared = map[pair]bool{}
@@ -206,33 +203,6 @@ func (p *pursuit) byMeaning(ctx context.Context, input strategy.Input, free []*u
 		}
 	}
 	return n, err
-}
-
-// likest returns the field whose name is much more like the words than any other's.
-func (p *pursuit) likest(ctx context.Context, wanted string, fields []*ui.Node) (*ui.Node, error) {
-	const leastCosine, leastLead = 0.6, 0.25
-	if p.Similarity == nil || len(fields) == 0 {
-		return nil, nil
-	}
-	if err := p.task.MayAsk(); err != nil {
-		return nil, err
-	}
-	names := make([]string, len(fields))
-	for i, n := range fields {
-		names[i] = p.task.Mask(n.Title())
-	}
-	cosines, calls, err := p.Similarity(ctx, []string{wanted}, names)
-	event := api.Event{Kind: api.EventModel, Text: fmt.Sprintf("the likeness of %q to %d fields", wanted, len(fields)), Calls: calls, Detail: map[string]any{"fields": names, "cosines": cosines}}
-	if err = cmp.Or(p.task.Record(event), err); err != nil {
-		return nil, err
-	}
-	best := slices.Index(cosines[0], slices.Max(cosines[0]))
-	want, name := words.Read(wanted), words.Read(names[best])
-	if cosines[0][best] < leastCosine || want.Opposes(name) || want.Negates(name) || want.Renumbers(name) ||
-		len(only(cosines[0], func(c float64) bool { return c > cosines[0][best]-leastLead })) > 1 {
-		return nil, nil
-	}
-	return fields[best], nil
 }
 
 // set is the decision that gives an input to a field, in the way that its kind takes.

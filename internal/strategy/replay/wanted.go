@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/errand-gui/errand/internal/choice/words"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/evidence"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/policy"
@@ -89,7 +89,7 @@ func (s *Strategy) knows(name string) bool {
 }
 
 func (w *wanted) contradicts(name string) bool {
-	now, then := words.Read(name), words.Read(w.words())
+	now, then := lexicon.Read(name), lexicon.Read(w.words())
 	graver := slices.ContainsFunc(policy.Signalled(name), func(effect contract.Effect) bool {
 		return effect != contract.Submit && !slices.Contains(policy.Signalled(w.words()), effect)
 	})

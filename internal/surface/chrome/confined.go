@@ -69,7 +69,11 @@ func (b *Browser) handOver(folder string, paths []string) ([]string, error) {
 		own, err := os.MkdirTemp(root+folder, "upload-")
 		if err == nil {
 			copies[i] = filepath.Join(strings.TrimPrefix(own, root), filepath.Base(path))
-			err = copyFile(path, root+copies[i])
+			if info, _ := os.Stat(path); info != nil && info.IsDir() {
+				err = os.CopyFS(root+copies[i], os.DirFS(path))
+			} else {
+				err = copyFile(path, root+copies[i])
+			}
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot be copied to where the browser can read it: %w", path, err)

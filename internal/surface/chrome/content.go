@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"image/png"
+	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
 	"github.com/errand-gui/errand/internal/ui"
@@ -27,7 +28,9 @@ func (rd *reader) Read(ctx context.Context, n *ui.Node) (any, error) {
 		Items, Head []string
 		Rows        [][]string
 	}
-	if err := doc.call(ctx, "read", cdp.Params{"id": n.ID}, &content); err != nil {
+	var pushed bool
+	rd.session.locked(func() { pushed = time.Since(rd.session.pushedAt) < time.Second })
+	if err := doc.call(ctx, "read", cdp.Params{"id": n.ID, "pushed": pushed}, &content); err != nil {
 		return nil, notSent(err)
 	}
 	switch {

@@ -25,7 +25,11 @@ func (t *tab) handle(wire, method string, params json.RawMessage) {
 	case "Runtime":
 		t.runtimeEvent(wire, name, params)
 	case "Fetch":
-		t.requestPaused(wire, decode[pausedRequest](params))
+		if name == "authRequired" {
+			t.session.answerChallenge(wire, decode[challenge](params))
+		} else {
+			t.requestPaused(wire, decode[pausedRequest](params))
+		}
 	case "Inspector":
 		if name == "targetCrashed" && wire == t.wire {
 			t.broken = "the page crashed"

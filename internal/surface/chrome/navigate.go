@@ -13,13 +13,15 @@ import (
 type navigator struct {
 	session *Session
 	loads   int64
+	// logins has what addresses have carried for HTTP authentication, by origin.
+	logins map[string]*login
 }
 
 // Navigate implements ui.Navigator.
 func (nav *navigator) Navigate(ctx context.Context, op contract.Op, url string) error {
 	s := nav.session
 	var err error
-	s.locked(func() { err, s.moving = s.mayWork(), true })
+	s.locked(func() { err, s.moving, url = s.mayWork(), true, nav.takeLogin(url) })
 	if err != nil {
 		return err
 	}

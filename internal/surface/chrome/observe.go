@@ -82,6 +82,7 @@ func (o *observer) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error
 		doc = top.doc
 		// Taken before the look as well as after, so that an answer which arrives during it is not missed.
 		snap.Busy.Requests, snap.Busy.Other = s.outstanding()
+		s.noteData(&snap.Busy)
 	})
 	if err == nil && !snap.Busy.Loading {
 		err = errMoved
@@ -98,6 +99,7 @@ func (o *observer) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error
 		if err = s.trouble(); err == nil {
 			snap.Signs.Notices = append(snap.Signs.Notices, s.alerts...)
 			own, other := s.outstanding()
+			s.noteData(&snap.Busy)
 			snap.Busy.Requests, snap.Busy.Other = snap.Busy.Requests || own, snap.Busy.Other || other
 			if s.loading() || (doc != nil && doc.tab != s.current) {
 				err = errMoved

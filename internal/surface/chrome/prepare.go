@@ -35,10 +35,12 @@ type inputState struct {
 // A report is a message from the page script.
 type report struct {
 	Changed, Person bool
-	Reached         *bool
-	Held            []string
-	Fields          []ui.ID
-	Socket          *socketMessage
+	// Withheld means that the key changed its field, and the form that it would have sent was held back.
+	Withheld bool
+	Reached  *bool
+	Held     []string
+	Fields   []ui.ID
+	Socket   *socketMessage
 	// Handed is the step whose action has sent a worker a message.
 	Handed int
 	early
@@ -55,6 +57,8 @@ func (h *hands) reported(wire string, r report) {
 		s.announce(wire, *r.Socket)
 	case r.Handed > 0:
 		s.handed = r.Handed
+	case r.Withheld:
+		h.input.reached = new(false)
 	case r.Lowered != nil:
 		h.input.Lowered = r.Lowered
 	case r.Followed != nil:
@@ -117,7 +121,7 @@ func wish(a ui.Action) cdp.Params {
 	case ui.Assign, ui.Choose:
 		w["focus"], w["uncovered"] = "keep", true
 	case ui.Press:
-		w["device"], w["focus"] = "keys", "keep"
+		w["device"], w["focus"], w["noSubmit"] = "keys", "keep", a.NoSubmit
 	}
 	if n := a.Node; n != nil {
 		w["id"], w["print"], w["last"] = n.ID, n.Print, lastEvent(a)

@@ -66,6 +66,9 @@ func (p *prepared) script(ctx context.Context) error {
 	if a.Node != nil {
 		args["id"] = a.Node.ID
 	}
+	if a.To != nil {
+		args["to"] = a.To.ID
+	}
 	var outcome spot
 	if err := p.doc.call(ctx, string(a.Kind), args, &outcome); err != nil {
 		return err

@@ -18,6 +18,8 @@ const (
 	longPoll = 5 * time.Second
 	// A response that has sent nothing more for this long is taken for a stream.
 	quietStream = 700 * time.Millisecond
+	// A read waits out a stream's pauses up to this long.
+	pausedStream = 2500 * time.Millisecond
 )
 
 // traffic knows which requests are under way, and which step each belongs to.
@@ -39,6 +41,8 @@ type traffic struct {
 	arrivals []*request
 	// lastRead is the status of the latest answer to this step's own requests for data.
 	lastRead int
+	// pushedAt is when a socket or an event source last brought a message.
+	pushedAt time.Time
 }
 
 type request struct {
@@ -51,7 +55,7 @@ type request struct {
 	kind, frame, loader string
 	step                int
 	began, heard        time.Time
-	redirected          bool
+	redirected, streams bool
 }
 
 type networkEvent struct {
@@ -97,6 +101,9 @@ func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessag
 	switch name {
 	case "requestWillBeSent", "requestWillBeSentExtraInfo", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed":
 	default:
+		if name == "webSocketFrameReceived" || name == "eventSourceMessageReceived" {
+			tr.pushedAt = time.Now()
+		}
 		if strings.HasPrefix(name, "webSocket") {
 			s.socketEvent(t, wire, name, decode[socketEvent](params))
 		}
@@ -114,9 +121,7 @@ func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessag
 		r.heard = time.Now()
 	case name == "responseReceived" && event.Response != nil:
 		r.status, r.answered, r.heard = event.Response.Status, true, time.Now()
-		if event.Response.MimeType == "text/event-stream" {
-			delete(tr.requests, event.RequestID)
-		}
+		r.streams = event.Response.MimeType == "text/event-stream"
 		if r.write != nil {
 			s.writeAnswered(r, *event.Response)
 		} else if r.kind == "XHR" || r.kind == "Fetch" {
@@ -215,13 +220,24 @@ func (tr *traffic) abandon(gone func(*request) bool) {
 // outstanding reports whether the current tab awaits requests of the last step, or any others.
 func (tr *traffic) outstanding() (own, other bool) {
 	for _, r := range tr.requests {
-		if r.tab != tr.session.current || time.Since(r.began) > longPoll || (r.answered && time.Since(r.heard) > quietStream) {
+		if r.tab != tr.session.current || r.streams || time.Since(r.began) > longPoll || (r.answered && time.Since(r.heard) > quietStream) {
 			continue
 		}
 		other = true
 		own = own || (r.step == tr.step && r.kind != "Image" && r.kind != "Font")
 	}
 	return own, other
+}
+
+// noteData adds what a read must know of the current tab's requests for data.
+func (tr *traffic) noteData(busy *ui.Activity) {
+	for _, r := range tr.requests {
+		if r.tab != tr.session.current || (r.kind != "XHR" && r.kind != "Fetch") || r.began.IsZero() || (r.answered && time.Since(r.heard) > pausedStream) {
+			continue
+		}
+		overdue := !r.answered && time.Since(r.began) > longPoll
+		busy.Fetching, busy.Overdue, busy.OwnData = busy.Fetching || !overdue, busy.Overdue || overdue, busy.OwnData || r.step == tr.step
+	}
 }
 
 // BeginStep implements ui.Traffic.

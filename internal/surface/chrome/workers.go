@@ -26,7 +26,7 @@ const serviceWorker = "service_worker"
 var networkOptions = cdp.Params{"maxTotalBufferSize": 8 * longestBody, "maxResourceBufferSize": longestBody, "maxPostDataSize": longestBody}
 
 // pausedKinds are the requests that wait for the fence.
-var pausedKinds = cdp.Params{"patterns": []cdp.Params{{"resourceType": "Document"}, {"resourceType": "XHR"}, {"resourceType": "Fetch"}, {"resourceType": "Ping"}}}
+var pausedKinds = cdp.Params{"handleAuthRequests": true, "patterns": []cdp.Params{{"resourceType": "Document"}, {"resourceType": "XHR"}, {"resourceType": "Fetch"}, {"resourceType": "Ping"}}}
 
 // share readies a service worker or a shared one, which belongs to no one tab, and lets it run.
 func (ws *workers) share(event attachment) {
@@ -37,6 +37,8 @@ func (ws *workers) share(event attachment) {
 			switch domain, name, _ := strings.Cut(method, "."); {
 			case domain == "Network":
 				s.networkEvent(nil, wire, name, params)
+			case method == "Fetch.authRequired":
+				s.answerChallenge(wire, decode[challenge](params))
 			case domain == "Fetch":
 				s.dataPaused(wire, decode[pausedRequest](params))
 			case name == "targetCrashed": // it has stopped, as an idle one does

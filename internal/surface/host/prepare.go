@@ -87,6 +87,9 @@ func (s *Surface) Prepare(ctx context.Context, a ui.Action) (_ ui.Prepared, err 
 	if slices.Contains([]ui.Kind{ui.Insert, ui.Keys, ui.Paste}, a.Kind) && a.Node.Field == ui.EditorField {
 		return nil, errEditor
 	}
+	if a.NoSubmit {
+		return nil, &ui.NotReady{Why: "in a browser in which Enter cannot be kept from sending its form"}
+	}
 	keyboard := a.Kind == ui.Press || a.Kind == ui.Blur
 	if p.reach, err = s.approach(ctx, a, !keyboard); err != nil {
 		return nil, err

@@ -169,8 +169,8 @@ func (t *Task) Record(event api.Event) error {
 }
 
 // Pick asks rung 4 which node the words mean. It returns nil if none is sure enough.
-func (t *Task) Pick(ctx context.Context, op contract.Op, words string, nodes []*ui.Node) (*ui.Node, error) {
-	return t.Choose(ctx, t.label(), op, words, nodes)
+func (t *Task) Pick(ctx context.Context, c strategy.Choice) (*ui.Node, error) {
+	return t.Choose(ctx, t.label(), c)
 }
 
 // Done notes a finished move, if it was decided on.
