@@ -16,6 +16,7 @@ Workloads: ${ALL_WORKLOADS.join(", ")};
 or one task of a workload, such as gitea-release or elements-20000.
 
   --bin FILE     the errand to measure; by default it is built
+  --baseline FILE  another errand, such as the last release, to run by turns with it
   --peers A,B    only the contenders whose names start or end so (errand, warm):
                  ${Object.keys(CONTENDERS).join(", ")}
   --rounds N     for every contender; by default 1 to 9 by workload, and 1 for agents
@@ -36,7 +37,7 @@ function readOptions() {
   const [string, boolean] = [{ type: "string" }, { type: "boolean" }];
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { bin: string, peers: string, rounds: string, json: string, all: boolean, help: boolean },
+    options: { bin: string, baseline: string, peers: string, rounds: string, json: string, all: boolean, help: boolean },
   });
   const peers = values.peers?.split(",");
   for (const peer of peers ?? []) if (!Object.keys(CONTENDERS).some((name) => matches(name, peer))) throw new Error(`no contender is called ${peer}`);
@@ -49,6 +50,7 @@ function readOptions() {
 function plan({ contenders, slow = [], rounds }, options) {
   const names = [...contenders, ...slow.filter((name) => options.all || options.peers?.includes(name))]
     .filter((name) => options.peers?.some((peer) => matches(name, peer)) ?? true);
+  if (options.baseline) names.push("baseline");
   return Object.fromEntries(names.map((name) => [name, options.rounds || (CONTENDERS[name].agent ? 1 : rounds)]));
 }
 
@@ -77,7 +79,7 @@ if (options.help) {
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "bench-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
-const env = prepare(scratch, options.bin);
+const env = { ...prepare(scratch, options.bin), baseline: options.baseline && path.resolve(options.baseline) };
 const session = new Session(env);
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => session.close().then(() => process.exit(130)));
 const run = { setting: describe(env), results: session.results };

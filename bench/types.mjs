@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Env
  * @property {string} bin errand
+ * @property {string} [baseline] another errand to compare it with
  * @property {string} browser the one browser binary that everything drives
  * @property {string} scratch a folder that is removed at the end
  * @property {string} work the folder that tasks run in

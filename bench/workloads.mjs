@@ -5,6 +5,7 @@ import { fiveSteps, oneStep, stock } from "./pages/tasks.mjs";
 /** Each is loaded only if it is used, so a peer that is broken fails only its own rows. */
 export const CONTENDERS = {
   "errand-warm": { module: "./peers/errand.mjs", start: "warm", warm: true },
+  baseline: { module: "./peers/errand.mjs", start: "baseline", warm: true },
   "playwright-warm": { module: "./peers/playwright.mjs", start: "warm", warm: true },
   "errand-cold": { module: "./peers/errand.mjs", start: "cold" },
   "playwright-cold": { module: "./peers/playwright.mjs", start: "cold" },

@@ -36,6 +36,12 @@ export function warm(env) {
   return { run: (task) => runIn(env, warmHome(env), task), close: () => stop(env, warmHome(env)) };
 }
 
+/** The same, of the errand that --baseline names. @param {Env} env @returns {Contender} */
+export function baseline(env) {
+  const [other, home] = [{ ...env, bin: env.baseline }, path.join(env.scratch, "baseline")];
+  return { run: (task) => runIn(other, home, task), close: () => stop(other, home) };
+}
+
 /** A call that must create the state folder, and start the service and the browser. @param {Env} env @returns {Contender} */
 export function cold(env) {
   const home = path.join(env.scratch, "cold");
