@@ -39,6 +39,16 @@ func under(n *ui.Node, roles ...string) *ui.Node {
 // inRow reports whether a node belongs to one record of several.
 func inRow(n *ui.Node) bool { return under(n, "row", "article", "treeitem") != nil }
 
+// inItem is inRow, and also takes in the entries of a list and the cards that are built alike.
+func inItem(n *ui.Node) bool {
+	return inRow(n) || n.Parent.Closest(func(up *ui.Node) bool {
+		return up.Size > n.Size && (up.Role == "listitem" || (up.Repeats && up.Size <= longestCard))
+	}) != nil
+}
+
+// longestCard is how many characters a box may hold and yet be one record, and not a part of the page.
+const longestCard = 400
+
 func usable(n *ui.Node) bool { return n.Visible() && !n.Behind && !n.Disabled }
 
 // name is what a control is called, or depicts.

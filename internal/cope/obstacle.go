@@ -17,8 +17,8 @@ func Obstacle(snap *ui.Snapshot) *ui.Node {
 }
 
 // WayOut reports whether a layer is only a tour, a promotion or a banner, and returns its neutral way out. Without one, that is Escape.
-// A warning, a question about the work and terms are the caller's to answer.
-func WayOut(snap *ui.Snapshot, layer *ui.Node) (way *ui.Node, dismissible bool) {
+// A warning, a question about the work, terms, and a layer whose fields have been entered are the caller's to answer.
+func WayOut(snap *ui.Snapshot, layer *ui.Node, entered []ui.ID) (way *ui.Node, dismissible bool) {
 	text := layer.Name + " " + layer.Hints.Obstacle
 	controls := only(outline.Controls(snap), func(n *ui.Node) bool { return layer.Contains(n) && usable(n) })
 	named := func(test func(string) bool) *ui.Node {
@@ -27,19 +27,23 @@ func WayOut(snap *ui.Snapshot, layer *ui.Node) (way *ui.Node, dismissible bool) 
 		}
 		return nil
 	}
-	later := named(func(name string) bool {
-		return lexicon.Later.Begins(name) && lexicon.Only(name, lexicon.Later, lexicon.ScreenPart)
-	})
-	if lexicon.Cookies.In(text) && !lexicon.Caution.In(text) {
+	asks := func(n *ui.Node) bool {
+		return slices.Contains(entered, n.ID) || (n.Field != "" && n.Field != ui.ToggleField && n.Type != "email")
+	}
+	if layer.Role == "alertdialog" || lexicon.Caution.In(text) || slices.ContainsFunc(controls, asks) {
+		return nil, false
+	}
+	if lexicon.Cookies.In(text) {
 		// To refuse agrees to nothing. Merely closing it may count as consent.
 		way = named(lexicon.Refusing.In)
 		return way, way != nil
 	}
-	fields := only(controls, func(n *ui.Node) bool { return n.Field != "" && n.Field != ui.ToggleField && n.Type != "email" })
-	if layer.Role == "alertdialog" || lexicon.Caution.In(text) || lexicon.Terms.In(text) || len(fields) > 0 || slices.ContainsFunc(controls, decides) ||
-		(later == nil && !lexicon.Announcing.In(text)) {
+	if lexicon.Terms.In(text) || slices.ContainsFunc(controls, decides) || (!lexicon.Announcing.In(text) && named(lexicon.Declining.Is) == nil) {
 		return nil, false
 	}
+	later := named(func(name string) bool {
+		return lexicon.Later.Begins(name) && lexicon.Only(name, lexicon.Later, lexicon.ScreenPart)
+	})
 	if later != nil {
 		return later, true
 	}

@@ -85,7 +85,7 @@ func BySign(snap *ui.Snapshot, spec match.Spec, run Run) (*ui.Node, string) {
 		holds func(*ui.Node) bool
 	}{
 		{"its words", l.hasWords}, {"its type", l.hasType}, {"its name in the markup", l.hasKey}, {"the button beside it", l.hasButton}, {"the key beside it", l.hasKeyBox},
-		{"its options", l.hasOption}, {"being the only search box", l.searches}, {"being the only file input", func(n *ui.Node) bool { return n.Field == ui.FileField }},
+		{"its options", l.hasOption}, {"being the only search box", l.searches}, {"being the only file input", l.takesFile},
 	} {
 		if fitting := only(l.fields, sign.holds); len(fitting) > 0 {
 			if n := sole(fitting); n != nil && !n.Password && spec.Admits(n, l.words) {
@@ -173,6 +173,11 @@ func (l leftover) hasOption(n *ui.Node) bool {
 	return offers && (match.Same(n.Value, l.words) || (l.begun && !lexicon.HasDigit(values[0]) && !lexicon.Only(values[0], lexicon.Yes, lexicon.No, lexicon.AnyAnswer)))
 }
 
+// takesFile is for words, or an input, that do not say which file is meant.
+func (l leftover) takesFile(n *ui.Node) bool {
+	return n.Field == ui.FileField && (n.Title() == "" || lexicon.Only(l.words, lexicon.AnyFile, lexicon.ControlKind) || lexicon.Only(n.Title(), lexicon.AnyFile))
+}
+
 // searches is for words such as "Search runs", and the search box of the page's own content.
 func (l leftover) searches(n *ui.Node) bool {
 	box := n.Role == "searchbox" || under(n, "search") != nil || lexicon.Searching.Begins(n.Hints.Beside) || lexicon.Searching.Begins(n.Title()) ||
@@ -189,7 +194,7 @@ func ByIcon(snap *ui.Snapshot, spec match.Spec) *ui.Node {
 		if MeansMenu(words) {
 			return spec.Target.Within != nil && opensMenu(n)
 		}
-		return n.Icon != "" && lexicon.Read(n.Icon).Means(lexicon.Read(words).WithoutKind())
+		return n.Icon != "" && (spec.Target.Within != nil || !inItem(n)) && lexicon.Read(n.Icon).Means(lexicon.Read(words).WithoutKind())
 	}
 	open := match.Spec{Target: contract.Target{Role: spec.Target.Role, Within: spec.Target.Within}, Use: spec.Use, Only: func(n *ui.Node) bool {
 		return usable(n) && slices.Contains(controls, n) && depicts(n) && (spec.Only == nil || spec.Only(n))

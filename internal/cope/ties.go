@@ -24,14 +24,16 @@ func Untie(snap *ui.Snapshot, t Tie) (*ui.Node, string) {
 	if t.Use == match.Anything {
 		return t.tableOfData(), "the others only lay out a page"
 	}
+	// Between deleting one record and whatever the page's own Delete does, looks decide nothing.
+	grave := len(policy.Signalled(t.Words)) > 0 && slices.ContainsFunc(t.Rivals, inItem)
 	for _, rule := range []struct {
 		why   string
 		keeps func(*ui.Node) bool
 	}{
 		{"it is in front", func(n *ui.Node) bool { return !t.coveredByRival(snap, n) }},
-		{"it shows those words", func(n *ui.Node) bool { return !n.Hints.Wordless && (!inRow(n) || !t.inRows()) }},
+		{"it shows those words", func(n *ui.Node) bool { return !grave && !n.Hints.Wordless && (!inItem(n) || !t.inRows()) }},
 		{"it is a real control", func(n *ui.Node) bool {
-			return (n.Control || n.Parent.Closest(isControl) != nil) && (!inRow(n) || !t.inRows())
+			return !grave && n.Closest(isControl) != nil && (!inRow(n) || !t.inRows())
 		}},
 		{"the other is only a breadcrumb", func(n *ui.Node) bool { return !lexicon.Has(n.Context, "breadcrumb") }},
 		{"its row says just that", func(n *ui.Node) bool { return n.Field == ui.ToggleField && t.rowIs(n) }},
@@ -63,7 +65,7 @@ func (t Tie) tableOfData() *ui.Node {
 func isControl(n *ui.Node) bool { return n.Control }
 
 // inRows reports whether the rivals belong to different records, between which nothing about a control's looks can decide.
-func (t Tie) inRows() bool { return len(only(t.Rivals, inRow)) > 1 }
+func (t Tie) inRows() bool { return len(only(t.Rivals, inItem)) > 1 }
 
 func (t Tie) coveredByRival(snap *ui.Snapshot, n *ui.Node) bool {
 	cover := snap.Node(n.Hints.Cover)
@@ -78,14 +80,14 @@ func (t Tie) rowIs(n *ui.Node) bool {
 func (t Tie) twins(snap *ui.Snapshot) bool {
 	first, last := t.Rivals[0], t.Rivals[len(t.Rivals)-1]
 	alike := all(t.Rivals, func(n *ui.Node) bool {
-		return n.Form != 0 && n.Form == first.Form && !inRow(n) && n.Role == first.Role && n.Title() == first.Title() && slices.Equal(labels(n), labels(first))
+		return n.Form != 0 && n.Form == first.Form && under(n, "row", "listitem", "article") == nil && n.Context == first.Context && n.Role == first.Role && n.Title() == first.Title() && slices.Equal(labels(n), labels(first))
 	})
 	table := slices.ContainsFunc(snap.Nodes[first.End:max(first.End, last.Order)], func(n *ui.Node) bool {
 		return (n.Role == "table" || n.Role == "grid") && n.Visible() && !n.Contains(last)
 	})
 	// Two buttons that send the same form with the same value are one, wherever they stand.
-	sameSending := all(t.Rivals, func(n *ui.Node) bool { return n.Submits && n.Hints.Sends == first.Hints.Sends })
-	return alike && (sameSending || (table && len(t.Rivals) == 2 && first.Context == last.Context && (first.Field == "" || first.Field == ui.SelectField)))
+	sameSending := all(t.Rivals, func(n *ui.Node) bool { return n.Submits && n.Hints.Sends == first.Hints.Sends && !inItem(n) })
+	return alike && (sameSending || (table && len(t.Rivals) == 2 && (first.Field == "" || first.Field == ui.SelectField)))
 }
 
 func labels(n *ui.Node) (all []string) {

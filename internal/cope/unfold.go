@@ -42,7 +42,7 @@ func changesView(n *ui.Node) bool { return n.Role == "tab" || n.Hints.Opens == u
 // MeansMenu reports whether some words name no more than a menu: More actions, Options, ⋮.
 func MeansMenu(words string) bool {
 	return slices.Contains([]string{"⋮", "⋯", "…", "...", "☰"}, strings.TrimSpace(words)) ||
-		(lexicon.Menu.In(words) && lexicon.Only(words, lexicon.Menu, lexicon.Showing, lexicon.ControlKind, lexicon.Opening))
+		(lexicon.Menu.In(words) && lexicon.Only(words, lexicon.Menu, lexicon.ControlKind, lexicon.Opening))
 }
 
 func opensMenu(n *ui.Node) bool {
@@ -132,7 +132,7 @@ func Revealer(snap *ui.Snapshot, s Sought) *ui.Node {
 	spec := match.Spec{Target: s.Target, Use: match.Clicking, Strict: true, Only: func(n *ui.Node) bool { return n.Control && n.Field == "" && n.Href == "" && !n.Expanded }}
 	spec.Target.Role = ""
 	n := sole(match.Find(snap, spec).Nodes)
-	if n == nil || !usable(n) || n.Submits || len(policy.EffectsOf(n)) > 0 || (len(s.Entered) > 0 && n.Hints.Opens == "") {
+	if n == nil || !usable(n) || n.Submits || len(policy.EffectsOf(n)) > 0 || (n.Hints.Opens == "" && (len(s.Entered) > 0 || !lexicon.Searching.Begins(name(n)))) {
 		return nil
 	}
 	return n

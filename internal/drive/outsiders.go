@@ -6,6 +6,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/progress"
 )
 
@@ -27,10 +28,16 @@ func (d *Driver) Answer(ctx context.Context, answer contract.Dialog) error {
 	// The dialog may be that of an action which was taken as not done, and accepting it would do it after all.
 	var withdrawn *progress.Attempt
 	d.log.Ask(func(records progress.Records) { withdrawn = records.Latest(progress.Withdrawn) })
-	if withdrawn != nil && answer.Accept && withdrawn.Committed && withdrawn.Move.Cursor.Index() == d.log.Progress().Done() {
+	if withdrawn != nil && answer.Accept && withdrawn.Committed && d.isNext(withdrawn.Move) {
 		d.log.Close(withdrawn.ID, "", nil)
 	}
 	return d.forCaller(ctx, progress.Commit, fmt.Sprintf("answer the dialog: accept=%t", answer.Accept), func(ctx context.Context) error { return d.dialogs.Answer(ctx, answer) })
+}
+
+// isNext reports whether a move is still the one that the task is to do next.
+func (d *Driver) isNext(move progress.Move) bool {
+	steps, at := d.plan.Contract.Steps, d.log.Progress().Done()
+	return move.Cursor.Index() == at && (!move.Listed || (at < len(steps) && plan.WithReferences(d.plan, steps[at]).String() == move.Step.String()))
 }
 
 // forCaller sends what a caller has asked for on resuming. It belongs to the step that stopped, if that has acted.

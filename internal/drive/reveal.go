@@ -3,6 +3,7 @@ package drive
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,9 @@ var errHeld = errors.New("errand's own move may not write")
 // Reveal makes a move of errand's own, which only shows or closes something, and waits until the page has come to rest.
 // It reports whether the move reached the page. It is not the step's action, and takes none of the step's time.
 func (s *Step) Reveal(ctx context.Context, f Found, action ui.Action, rule WriteRule) (moved bool, err error) {
+	if s.sent { // its writes could not be told from those of the step
+		return false, nil
+	}
 	left := s.Left()
 	defer func() { s.EndIn(max(left, afterMove)) }()
 	s.EndIn(s.limit)
@@ -54,7 +58,7 @@ func (s *Step) Reveal(ctx context.Context, f Found, action ui.Action, rule Write
 		return false, err
 	}
 	if _, err = s.Settle(ctx, ui.Query{}); held.Load() {
-		s.Passed("a write that errand's own %s would have caused was held back", action.Kind)
+		s.Note(fmt.Sprintf("step %s: held back a write that errand's own %s would have caused", s.Label(), action.Kind))
 	}
 	return true, err
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -40,7 +41,9 @@ func (r *run) do(ctx context.Context, move progress.Move) error {
 			err = s.perform(ctx)
 		}
 	}
-	if err != nil {
+	if errors.Is(err, resolve.ErrNeedless) {
+		applies = false
+	} else if err != nil {
 		return s.blame(err)
 	}
 	return s.complete(ctx, applies)

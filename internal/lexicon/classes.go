@@ -46,6 +46,8 @@ const (
 	AnyAnswer  Class = "any answer" // an option that any list may have
 	Announcing Class = "announcing" // what a tour or a promotion says
 	Later      Class = "later"      // its way out: not now, skip
+	Declining  Class = "declining"  // the way out that only an offer has
+	AnyFile    Class = "any file"   // what any upload may be called
 	Closing    Class = "closing"
 	Cookies    Class = "cookies"
 	Refusing   Class = "refusing" // a consent banner's way out

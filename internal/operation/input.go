@@ -2,7 +2,6 @@ package operation
 
 import (
 	"context"
-	"errors"
 
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
@@ -18,11 +17,7 @@ func point(ctx context.Context, s Step) error {
 		search.Use = match.Clicking
 		search.Instead = func(v drive.View) *ui.Node { return v.Again(0, match.Spec{Target: search.Target, Strict: true}) }
 	}
-	err := s.actOn(ctx, search, ui.Action{Kind: ui.Kind(s.Spec.Op)})
-	if errors.Is(err, resolve.ErrNeedless) {
-		return nil
-	}
-	return err
+	return s.actOn(ctx, search, ui.Action{Kind: ui.Kind(s.Spec.Op)})
 }
 
 func press(ctx context.Context, s Step) error {

@@ -162,8 +162,9 @@ func (l *Log) CloseOpen(outcome Outcome) {
 // Wrote raises an attempt to a commit, as it is about to cause a writing request. That is on disk when it returns.
 func (l *Log) Wrote(id int, label string) (err error) {
 	l.Update(func(p *Progress) {
-		if a := l.records.Attempt(id); a != nil {
-			l.touch(a.Last).Class = Commit
+		// It is raised in its first record, as its last may yet be held back.
+		if l.records.Attempt(id) != nil {
+			l.touch(id).Class = Commit
 		}
 		if open := l.records.Open(); open == nil || open.ID != id {
 			p.Route.Wrote = true

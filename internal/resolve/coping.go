@@ -103,15 +103,23 @@ func (r *Resolver) tell(format string, args ...any) {
 }
 
 // byName takes a control of another role whose name is exact, unless the step has an effect.
-func (l *ladder) byName(context.Context) (drive.Found, bool, error) {
+func (l *ladder) byName(_ context.Context, v drive.View) (drive.Found, bool, error) {
 	s := l.search
-	if !l.copes(s) || s.Target.Role == "" || s.Target.Name == "" || s.Target.Nth > 0 || s.Use == match.Anything || l.Coping.Step.Effect.BeyondLocal() {
+	if s.Target.Role == "" || s.Target.Name == "" || s.Target.Nth > 0 || s.Use == match.Anything || l.Coping.Step.Effect.BeyondLocal() {
 		return drive.Found{}, false, nil
 	}
 	spec := s.Spec
 	spec.Target.Role = ""
-	if m := match.Find(l.view.Snapshot, spec); len(m.Nodes) == 0 || m.Plain || m.Part {
+	m := match.Find(v.Snapshot, spec)
+	// A tab called Publish is not the button that publishes, but may be drawn as one of a bar of them.
+	if l.sought(v).Acts {
+		m.Nodes = slices.DeleteFunc(m.Nodes, func(n *ui.Node) bool { return s.Target.Role != "tab" || !n.Hints.InBar || n.Submits })
+	}
+	if len(m.Nodes) == 0 || m.Plain || m.Part {
 		return drive.Found{}, false, nil
+	}
+	s.Only = func(n *ui.Node) bool {
+		return slices.ContainsFunc(m.Nodes, func(fit *ui.Node) bool { return fit.ID == n.ID })
 	}
 	l.tell("no %s is named %q, so took another kind of control", s.Target.Role, s.Target.Name)
 	s.Target.Role = ""

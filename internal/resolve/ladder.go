@@ -36,9 +36,9 @@ type source func(l *ladder, ctx context.Context) (f drive.Found, again bool, err
 var sources = []source{
 	(*ladder).inOpenedMenu,
 	(*ladder).byStandIn,
-	(*ladder).byName,
 	surveying((*ladder).byClearing),
 	surveying((*ladder).byUnfolding),
+	surveying((*ladder).byName),
 	(*ladder).bySweep,
 	surveying((*ladder).bySign),
 	(*ladder).byEarlierMeaning,

@@ -117,6 +117,12 @@ func (l *ladder) byProbing(ctx context.Context, v drive.View) (none drive.Found,
 	}
 	if next := l.Coping.Next(); step.Op == contract.Click && cope.MeansMenu(cope.Words(s.Target)) && !step.Effect.BeyondLocal() && len(step.Expect) == 0 &&
 		s.Target.Within == nil && next != nil && match.UseOf(next.Op) == match.Clicking {
+		// If the next step has a match already, that is a namesake of what the menu holds.
+		var q ui.Query
+		match.Ask(&q, *next.Target)
+		if v, err = l.Screen.Glance(ctx, q); err != nil || len(match.Find(v.Snapshot, match.Spec{Target: *next.Target, Use: match.Clicking}).Nodes) > 0 {
+			return none, false, err
+		}
 		l.tell("found no %s, and left the menu to the next step", s.Target)
 		return none, false, ErrNeedless
 	}
@@ -237,7 +243,7 @@ func (r *Resolver) dismiss(ctx context.Context, v drive.View) (moved bool, err e
 	if layer == nil {
 		return false, nil
 	}
-	way, dismissible := cope.WayOut(v.Snapshot, layer)
+	way, dismissible := cope.WayOut(v.Snapshot, layer, r.taken())
 	if !dismissible {
 		return false, nil
 	}

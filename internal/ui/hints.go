@@ -24,6 +24,8 @@ type Hints struct {
 	Cover    ID     `json:"cover"`
 	// Wordless means that it shows no words.
 	Wordless bool `json:"wordless"`
+	// InBar is set for one of a few controls that are drawn as one bar.
+	InBar bool `json:"inBar"`
 	// Headed is set for a table with column headers.
 	Headed bool `json:"headed"`
 	// Beside is the name of the one button that goes with this field.

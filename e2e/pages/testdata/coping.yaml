@@ -68,8 +68,8 @@
   steps: "[{click: Labels}, {click: bug}, {click: Owner}]"
   saw: [bug, owner]
 - name: a wrong role gives way to an exact name, but not for an effect
-  page: <button onclick="saw('post')">Post</button>
-  steps: "[{click: {name: Post, role: tab}}, {click: {name: Post, role: link}, effect: submit, timeout: 1s}]"
+  page: <p><button onclick="saw('post')">Post</button><button>Block</button><p><button onclick="saw('published')">Publish</button>
+  steps: "[{click: {name: Post, role: tab}}, {click: {name: Publish, role: tab}, timeout: 1500ms}]"
   reason: target_not_found
   saw: [post]
 - name: fields go by their type, their name in the markup, their neighbour and their options
@@ -90,7 +90,7 @@
   steps: "[{fill: Town, value: Ely}, {fill: Street, value: High}, {click: Add}]"
   saw: [Ely High]
 - name: an icon is named by its class, and its effect still needs leave
-  page: <ul><li>Oak <button onclick="saw('edit')"><i class="ico-pencil">&nbsp;</i></button><button onclick="saw('bin')"><i class="ico-trash">&nbsp;</i></button></ul>
+  page: <h1>Oak</h1><button onclick="saw('edit')"><i class="ico-pencil">&nbsp;</i></button><button onclick="saw('bin')"><i class="ico-trash">&nbsp;</i></button>
   steps: "[{click: Edit}, {click: Delete, effect: delete}]"
   reason: effect_not_allowed
   saw: [edit]
@@ -119,3 +119,27 @@
   page: <div><span>Notes <button onclick="saw(1)">Edit</button></span></div><table><tr><th>Name<th>Notes<tr><td>Oak<td>Tall</table>
   steps: "[{click: {name: Edit, within: Notes}}]"
   saw: ["1"]
+- name: a list's buttons are no twins, although they send one form
+  page: <form onsubmit="saw('sent'); return false"><ul><li>Tea <button>Take out</button><li>Jam <button>Take out</button></ul></form>
+  steps: "[{click: Take out}]"
+  reason: ambiguous_target
+- name: the page's own Delete does not win over those of its rows
+  page: |
+    <button onclick="saw('all')">Delete</button><table><tr><td>Oak<td><button title=Delete><svg width=9 height=9></svg></button>
+    <tr><td>Elm<td><button title=Delete><svg width=9 height=9></svg></button></table>
+  steps: "[{click: Delete}]"
+  reason: ambiguous_target
+- name: a question that mentions cookies or has a Skip is not answered
+  page: |
+    <button>Export</button><dialog id=d>Order 7: two boxes of cookies, and no address. <button onclick="saw('declined')">Decline</button>
+    <button onclick="saw('skipped')">Skip</button></dialog><script>d.showModal()</script>
+  steps: "[{click: Export, timeout: 1s}]"
+  reason: not_actionable
+- name: a command is not clicked to look for a field of its name
+  page: <button onclick="saw('approved')">Approve</button><label>Profile photo <input type=file onchange="saw('photo')"></label>
+  steps: "[{check: Approve, timeout: 1500ms}]"
+  reason: target_not_found
+- name: a missing menu is not skipped when the next step has a namesake
+  page: <button onclick="saw('renamed')">Rename</button>
+  steps: "[{click: More actions, timeout: 1500ms}, {click: Rename}]"
+  reason: target_not_found

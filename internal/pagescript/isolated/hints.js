@@ -3,7 +3,7 @@
 /** What each word in an icon's class, id or file name depicts. @type {[RegExp, string][]} */
 const ICONS = [
   [/^(trash(can)?|bin|delete|remove)$/, "delete"], [/^(pencil|pen|edit)$/, "edit"], [/^(close|times|xmark|cross|dismiss)$/, "close"],
-  [/^(ellipsis|kebab|dots|more|overflow)$/, "more"], [/^(bars|hamburger|burger|menu)$/, "menu"], [/^(cogs?|gear|settings?|preferences)$/, "settings"],
+  [/^(ellipsis|kebab|dots|more)$/, "more"], [/^(bars|hamburger|burger|menu)$/, "menu"], [/^(cogs?|gear|settings?|preferences)$/, "settings"],
   [/^(search|magnif\w+)$/, "search"], [/^(plus|add)$/, "add"], [/^(refresh|reload|sync)$/, "refresh"], [/^(floppy|save)$/, "save"], [/^(logout|signout)$/, "log out"],
   [/^(download|upload|filter|copy|print|share|send|home|help|info|calendar|cart|star|undo|redo|play|pause|archive|export|import|next|previous|back)$/, "$1"],
 ];
@@ -13,7 +13,9 @@ function iconOf(el) {
   const parts = [...el.querySelectorAll("*")].slice(0, 8);
   for (const each of [...parts, el]) {
     const file = (each.getAttribute("src") ?? (each.localName === "use" ? each.getAttribute("href") ?? each.getAttribute("xlink:href") : ""))?.split("?")[0]?.split(/[/#]/).at(-1);
-    const said = [each.getAttribute("data-icon"), file, each.getAttribute("class"), ...KEY_ATTRIBUTES.map((name) => each.getAttribute(name))].join(" ");
+    // A control's own classes say where it stands more often than what it shows.
+    const classes = [...each.classList].filter((name) => each !== el || el.matches("i, svg") || /ico/i.test(name));
+    const said = [each.getAttribute("data-icon"), file, ...classes, ...KEY_ATTRIBUTES.map((name) => each.getAttribute(name))].join(" ");
     const words = said.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z]+/);
     for (const [pattern, meaning] of ICONS) {
       const word = words.find((one) => pattern.test(one));
@@ -23,21 +25,27 @@ function iconOf(el) {
   return "";
 }
 
-/** Whether the element is one of a few choices that are drawn as one bar, ask no question and belong to no form. @param {Element} el */
-function switchesView(el) {
-  const radio = roleOf(el) === "radio";
+/** @param {Element} el @returns {Element | null} the bar that it forms with up to three other controls, edge to edge */
+function barOf(el) {
   const face = faceOf(el);
-  const chosen = radio ? checkedOf(el) === "true" : el.getAttribute("aria-pressed") === "true";
-  if (!face || chosen || formOf(el) !== el || (radio ? face === el && el instanceof HTMLInputElement : roleOf(el) !== "button" || el.hasAttribute("aria-haspopup"))) return false;
-  const bar = closest(parentOf(face), (each) => entryOf(each).text.length > entryOf(face).text.length);
-  const parts = bar ? entryOf(bar).kids.filter((kid) => kid.text).map((kid) => kid.el) : [];
+  const bar = face && entryOf(face).text ? closest(parentOf(face), (each) => entryOf(each).text.length > entryOf(face).text.length) : null;
+  const parts = bar && entryOf(bar).kids.length <= 6 ? entryOf(bar).kids.filter((kid) => kid.text).map((kid) => kid.el) : [];
   const joined = parts.every((part, i) => {
     const before = parts[i - 1];
     return (part.matches(REAL_CONTROL) || part.querySelector(REAL_CONTROL)) && (!before || (onOneLine(rectOf(part), rectOf(before)) && Math.abs(rectOf(part).left - rectOf(before).right) <= 3));
   });
+  return parts.length >= 2 && parts.length <= 4 && joined ? bar : null;
+}
+
+/** Whether the element is an unchosen one of a bar of choices that ask no question and belong to no form. @param {Element} el */
+function switchesView(el) {
+  const radio = roleOf(el) === "radio";
+  const chosen = radio ? checkedOf(el) === "true" : el.getAttribute("aria-pressed") === "true";
+  if (chosen || formOf(el) !== el || (radio ? faceOf(el) === el && el instanceof HTMLInputElement : roleOf(el) !== "button" || el.hasAttribute("aria-haspopup"))) return false;
+  const bar = barOf(el);
   // Buttons that say nothing of a state may be commands, unless they stand where a page keeps its ways about.
   const placed = radio || el.hasAttribute("aria-pressed") || closest(bar, (each) => /^(navigation|complementary|banner)$/.test(roleOf(each)));
-  return Boolean(bar && placed && !givenName(bar) && entryOf(el).text.length + Number(radio) > 0 && parts.length >= 2 && parts.length <= 4 && joined);
+  return Boolean(bar && placed && !givenName(bar));
 }
 
 /** @param {Element} el @returns {string} the kind of thing that a click on it would open, if it says so */
@@ -130,6 +138,7 @@ function hintsOf(el, obstacle) {
     opens: opensOf(el) || undefined,
     cover: cover ? idOf(cover) : undefined,
     wordless: (!shownText(el).trim() && !el.matches(FIELD)) || undefined,
+    inBar: (isControl(el) && barOf(el) !== null) || undefined,
     headed: (/^(table|grid)$/.test(roleOf(el)) && [...el.querySelectorAll("th, [role=columnheader]")].filter((cell) => roleOf(cell) === "columnheader").length > 1) || undefined,
     beside: el.matches(FIELD) ? buttonBeside(el) : undefined,
     sends: ["name", "value", "formaction", "onclick"].map((name) => el.getAttribute(name) ?? "").join("\n"),
