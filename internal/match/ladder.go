@@ -196,6 +196,10 @@ func (s Spec) fit(n *ui.Node) (fit Fit, piece bool) {
 			fit, piece = by, label == n.Piece
 		}
 	}
+	// A list without a name is called by what it shows.
+	if s.Use == Selecting && n.Field == ui.SelectField && n.Name == "" && Same(n.Value, words) {
+		fit = better(fit, Caption)
+	}
 	if s.Hidden {
 		fit = better(fit, s.fitOfName(n, n.Hints.Words))
 	}
