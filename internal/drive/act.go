@@ -95,7 +95,13 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 		if err := s.allowAction(in.Found, action); err != nil {
 			return receipt, err
 		}
-		class = s.class()
+		if class = s.class(); s.runsCommand(action) {
+			class = progress.Commit
+		}
+		leaves := n != nil && action.Kind == ui.Click && n.Closest(func(up *ui.Node) bool { return up.Href != "" }) != nil
+		if waited, err := s.reviewFirst(ctx, in.View, leaves); err != nil || waited {
+			return receipt, cmp.Or(err, error(errChanging))
+		}
 	}
 	disabled := n != nil && n.Disabled && action.Kind != ui.Hover && action.Kind != ui.Reveal && action.Kind != ui.Scroll
 	if !in.Reveal && s.Before != nil && !s.sent {
@@ -113,7 +119,7 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 	}
 	unused := true
 	if err = s.clearPrepared(ctx, class); err == nil {
-		err = s.send(ctx, outgoing{class: class, what: string(action.Kind), control: n, before: in.View, send: func(ctx context.Context) (reached bool, err error) {
+		err = s.send(ctx, outgoing{class: class, what: string(action.Kind), action: action, control: n, before: in.View, send: func(ctx context.Context) (reached bool, err error) {
 			unused = false
 			receipt, err = prepared.Send(ctx)
 			return receipt.Reached, err

@@ -42,8 +42,8 @@ func (s *Screen) snapshot(ctx context.Context, q ui.Query) (*ui.Snapshot, error)
 
 // answers reports whether a look for one query also answers another.
 func answers(asked, q ui.Query) bool {
-	covered := subset(q.Names, asked.Names) && subset(q.Texts, asked.Texts) && subset(q.Values, asked.Values)
-	q.Names, q.Texts, q.Values = nil, nil, nil
+	covered := subset(q.Names, asked.Names) && subset(q.Texts, asked.Texts) && subset(q.Values, asked.Values) && (asked.Gist || !q.Gist)
+	q.Names, q.Texts, q.Values, q.Gist = nil, nil, nil, false
 	return covered && reflect.ValueOf(q).IsZero()
 }
 

@@ -43,6 +43,9 @@ func (s *Step) Command(ctx context.Context, before View, command Command) error 
 	if err := s.AllowStep(nil, s.Spec.String()); err != nil {
 		return err
 	}
+	if _, err := s.reviewFirst(ctx, before, s.Spec.Op != contract.Viewport && s.Spec.Op != contract.SwitchTab && s.Spec.Op != contract.NewTab); err != nil {
+		return err
+	}
 	s.watchWrites(s.class())
 	err := s.send(ctx, outgoing{class: s.class(), what: string(s.Spec.Op), before: before, send: func(ctx context.Context) (bool, error) { return true, command(ctx, nav) }})
 	if held, ok := errors.AsType[*ui.NotReady](err); ok {

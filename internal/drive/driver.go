@@ -69,6 +69,10 @@ type Page struct {
 	Toast       []ui.ID
 	ToastShowed []string
 
+	// Deeds are the latest steps that acted on it, and Saved the last download that was put in its place.
+	Deeds Deeds
+	Saved string
+
 	// activeAt is when the last action ended, or a load was last seen under way.
 	activeAt time.Time
 	pixels   Pixels
@@ -92,7 +96,11 @@ type Driver struct {
 }
 
 // New returns a driver that has no surface yet.
-func New(p *plan.Plan, log *progress.Log) *Driver { return &Driver{plan: p, log: log} }
+func New(p *plan.Plan, log *progress.Log) *Driver {
+	d := &Driver{plan: p, log: log}
+	d.Page.Deeds.driver = d
+	return d
+}
 
 // Use makes a surface the one that is driven.
 func (d *Driver) Use(surface ui.Surface) {
@@ -106,6 +114,7 @@ func (d *Driver) Use(surface ui.Surface) {
 	d.Can.Desk, _ = surface.(ui.Desk)
 	d.navigator, _ = surface.(ui.Navigator)
 	d.traffic, _ = surface.(ui.Traffic)
+	d.Page.Deeds.driver = d
 	d.fence, _ = surface.(ui.Fence)
 	d.dialogs, _ = surface.(ui.Dialogs)
 	d.sweeper, _ = surface.(ui.Sweeper)
@@ -218,17 +227,6 @@ func (d *Driver) Place() (string, bool) {
 		return "", false
 	}
 	return placed.Place(), true
-}
-
-// SeesWrites reports whether the surface shows its requests.
-func (d *Driver) SeesWrites() bool { return d.traffic != nil }
-
-// Writes lists the last step's writing requests.
-func (d *Driver) Writes() []ui.Write {
-	if d.traffic == nil {
-		return nil
-	}
-	return d.traffic.Writes()
 }
 
 // GatherNotes passes on what the surface has to tell the caller.

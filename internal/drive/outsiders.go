@@ -65,6 +65,7 @@ func (d *Driver) BeforeScript(record progress.Record, intent api.Event, restart 
 	if restart && d.traffic != nil {
 		d.traffic.BeginStep(nil, nil)
 	}
+	d.Page.Deeds.byScript()
 	record.By, record.Control, intent.Kind = progress.ByScript, intent.Found, api.EventIntent
 	d.log.Add(record)
 	d.log.Update(func(p *progress.Progress) { p.Route.Stuck = true })

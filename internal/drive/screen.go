@@ -20,6 +20,8 @@ type View struct {
 	// Quiet: what the last action set going has ended. Settled: everything has.
 	// Both also come true once they have been waited for long enough.
 	Quiet, Settled bool
+	// At is when the look began.
+	At time.Time
 }
 
 // Again returns a node as it is now, or the one that has taken its place.
@@ -77,15 +79,15 @@ func (s *Screen) Glance(ctx context.Context, q ui.Query) (View, error) {
 	}
 	if snap.Busy.Loading {
 		page.activeAt = time.Now()
-		return View{Snapshot: snap}, nil
+		return View{Snapshot: snap, At: began}, nil
 	}
 	if snap.Document != page.Document {
-		page.Document, page.Form, page.SecretFields, page.Toast = snap.Document, Form{}, nil, nil
+		page.Document, page.Form, page.SecretFields = snap.Document, Form{}, nil
 	}
 	page.URL, page.Title = snap.URL, snap.Title
 	limit := min(longestSettle, s.limit/2)
 	overdue := time.Since(page.activeAt) >= limit
-	v := View{Snapshot: snap, Quiet: !snap.Busy.Own() || overdue, Settled: !snap.Busy.Any() || (overdue && time.Since(s.began) >= limit)}
+	v := View{Snapshot: snap, At: began, Quiet: !snap.Busy.Own() || overdue, Settled: !snap.Busy.Any() || (overdue && time.Since(s.began) >= limit)}
 	page.Form.compare(v)
 	return v, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,6 +26,7 @@ const keyTime = 30 * time.Millisecond
 type outgoing struct {
 	class   progress.Class
 	what    string
+	action  ui.Action
 	control *ui.Node
 	before  View
 	send    func(ctx context.Context) (reached bool, err error)
@@ -66,6 +68,9 @@ func (s *Step) send(ctx context.Context, out outgoing) error {
 	if s.sent = s.sent || (sent && own); first && !sent {
 		s.attempt.Store(0)
 	}
+	if sent {
+		d.Page.Deeds.did(s, out)
+	}
 	return err
 }
 
@@ -104,15 +109,14 @@ func (d *Driver) transmit(ctx context.Context, n int, intent api.Event, out outg
 	return true, err
 }
 
-// watchWrites tells the surface that a step's actions begin. A step done in the
-// midst of another leaves the other's requests and dialog answer as they are.
+// watchWrites tells the surface that a step's actions begin, or go on after another's.
 func (s *Step) watchWrites(class progress.Class) {
 	d, reacting := s.driver, s.For == progress.Reacting
-	if d.traffic == nil || s.sent || (reacting && s.Spec.Dialog == nil && d.log.Open() != nil) {
+	if d.traffic == nil || (s.sent && (s.lookOnly || (s.deed != nil && slices.Contains(s.deed.Steps, d.traffic.Step())))) {
 		return
 	}
 	var beforeWrite func() error
-	if op := s.Spec.Op; (op.SetsState() && !op.Once() && !reacting) || s.clearsOnWrite() {
+	if op := s.Spec.Op; (op.SetsState() && !op.Once()) || s.clearsOnWrite() {
 		beforeWrite = s.writeRecorder()
 	}
 	if class == progress.Reveal {
@@ -150,5 +154,5 @@ func (s *Step) writeRecorder() func() error {
 // needs leave only if it turns out to write. Without a view of requests that cannot be known.
 func (s *Step) clearsOnWrite() bool {
 	d := s.driver
-	return d.Means.Clear != nil && d.traffic != nil && s.Effect == contract.None && s.Spec.Dialog == nil && (s.For != progress.Reacting || d.log.Open() == nil)
+	return d.Means.Clear != nil && d.traffic != nil && s.Effect == contract.None && s.Spec.Dialog == nil
 }

@@ -1,9 +1,11 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -35,6 +37,9 @@ type Step struct {
 	attempt atomic.Int64
 	// lookOnly is set when the step was sent before, and may not be again.
 	lookOnly bool
+	// deed is what it has sent, and opener the role of the first control that it used.
+	deed   *Deed
+	opener string
 }
 
 // A Report is what the timeline says of a step.
@@ -62,6 +67,7 @@ func (d *Driver) Begin(move progress.Move, spec contract.Step, purpose progress.
 func (s *Step) Resume(a *progress.Attempt) {
 	s.attempt.Store(int64(a.ID))
 	s.Effect, s.sent, s.lookOnly = a.Effect, true, a.Committed
+	s.deed = s.driver.Page.Deeds.of(a)
 }
 
 // Retry lets a resumed step start over. With lookOnly it may find that there is nothing to do, but cannot act.
@@ -85,8 +91,11 @@ func (s *Step) Label() string { return fmt.Sprint(s.Move.Label) }
 // Writer describes nodes without their secrets.
 func (s *Step) Writer() outline.Writer { return s.driver.Writer() }
 
-// Writes lists the step's writing requests.
-func (s *Step) Writes() []ui.Write { return s.driver.Writes() }
+// Writes lists the step's own writes.
+func (s *Step) Writes() []ui.Write { return s.driver.Page.Deeds.writes(s.deed) }
+
+// Deed is what the step has sent on this page, or nil.
+func (s *Step) Deed() *Deed { return s.deed }
 
 // Note tells the caller of something that is no reason to stop.
 func (s *Step) Note(text string) { s.driver.log.Note(text) }
@@ -101,6 +110,7 @@ func (s *Step) Hide(text string) { s.driver.plan.Secrets.Add(text) }
 func (s *Step) AskExpect(q *ui.Query) {
 	if !s.sent {
 		match.AskAll(q, s.Spec.Expect)
+		s.driver.AskChange(q, s.Spec, s.Effect)
 	}
 }
 
@@ -117,6 +127,10 @@ func (s *Step) Evidence(v View) (hashes []string) {
 		return nil
 	}
 	for _, fact := range s.Check(v, s.Spec.Expect).Evidence {
+		if strings.Contains(fact, " "+ui.Ambient+" ") {
+			hashes = append(hashes, ui.Ambient)
+			continue
+		}
 		sum := sha256.Sum256([]byte(s.driver.plan.Secrets.Mask(fact)))
 		hashes = append(hashes, fmt.Sprintf("%x", sum[:5]))
 	}
@@ -129,4 +143,22 @@ func (s *Step) class() progress.Class {
 		return progress.Commit
 	}
 	return progress.Set
+}
+
+// runsCommand reports whether an action of a `select` chooses a menu's command, and not a value.
+func (s *Step) runsCommand(action ui.Action) bool {
+	if s.Spec.Op != contract.Select || action.Kind != ui.Click || action.Node == nil {
+		return false
+	}
+	entry := cmp.Or(action.Node.Closest(func(up *ui.Node) bool { return up.Control }), action.Node)
+	if !s.sent {
+		s.opener = entry.Role
+	}
+	switch entry.Role {
+	case "menuitem":
+		return s.sent || entry.Layer == 2
+	case "link", "button":
+		return s.sent && entry.Layer == 2
+	}
+	return s.sent && s.opener == "button" && !entry.Control
 }

@@ -142,6 +142,7 @@ func (s *step) takeUp(ctx context.Context) error {
 	switch answer, stopped := state.Decide(); answer {
 	case resume.Accept:
 		s.Passed("the caller says that it was done")
+		s.Deed().Vouch()
 		return nil
 	case resume.Verify:
 		return s.verify(ctx)

@@ -178,7 +178,6 @@ func (f *fake) Wire(since int) []ui.Write {
 }
 
 func (f *fake) Guard(context.Context, func(string) bool, bool) error { return f.begin("Guard") }
-func (f *fake) Writes() []ui.Write                                   { return f.Wire(f.step) }
 func (f *fake) Step() int                                            { return f.step }
 func (f *fake) Notes() []string                                      { return nil }
 func (f *fake) Load() ui.Load                                        { return f.load }

@@ -76,7 +76,7 @@ func (r *run) afterScript(ctx context.Context, blind bool) (settled bool, err er
 	if err != nil {
 		return true, s.blame(err)
 	}
-	writes := slices.DeleteFunc(s.Writes(), func(w ui.Write) bool { return !r.plan.Scope.Allows(w.URL) })
+	writes := r.driver.Page.Deeds.LatestWrites()
 	credit := resume.Scripts{
 		Attempt: open, Ahead: ahead, Wrote: blind || len(writes) > 0, Answered: truth.Answered(writes),
 		Holds: func(proof []contract.Condition) bool { return s.Check(v, proof).Holds },

@@ -91,10 +91,11 @@ func (s *step) askNext(q *ui.Query) bool {
 		return false
 	}
 	more := drive.QueryFor(step.Expect)
-	if step.Target != nil {
+	if s.Driver.AskChange(&more, step, step.Effect); step.Target != nil {
 		match.Ask(&more, *step.Target)
 	}
 	q.Names, q.Texts = slices.Concat(q.Names, more.Names), slices.Concat(q.Texts, more.Texts)
+	q.Gist = q.Gist || more.Gist
 	return true
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/truth"
 	"github.com/errand-gui/errand/internal/ui"
@@ -22,27 +23,10 @@ func (r *run) succeed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s, q := r.look(), drive.QueryFor(conditions)
+	s := r.look()
 	s.SeeThrough()
-	s.EndIn(successTime)
-	holds := func(v drive.View) bool { return s.Holds(v, conditions) }
-	v, err := s.Await(ctx, q, "the success conditions", func(v drive.View) bool {
-		s.watchToast(v, conditions)
-		return v.Quiet && (holds(v) || r.driver.Page.Toast != nil)
-	})
-	if err == nil && !holds(v) {
-		if gone, lookErr := s.faded(ctx, conditions); lookErr != nil || !gone {
-			v, err = s.Await(ctx, q, "the success conditions", holds)
-		}
-	}
-	if drive.TimedOut(err) && !holds(v) {
-		why := cmp.Or(s.Check(v, conditions).Why, "the page did not settle")
-		return stop.New(api.SuccessNotMet, "every step was done, but %s%s", why, truth.AndFailure(s.Writes())).Resume(stop.Steps.For("to do more"))
-	} else if err = drive.InTime(err); err != nil {
+	if err := s.awaitSuccess(ctx, conditions); err != nil {
 		return err
-	}
-	if failure := truth.FirstFailure(s.Writes()); failure != "" {
-		r.log.Note("the success conditions hold, though in the last step " + failure)
 	}
 	r.meaning.Keep()
 	event := api.Event{Kind: api.EventSuccess, MS: time.Since(s.began).Milliseconds()}
@@ -52,27 +36,67 @@ func (r *run) succeed(ctx context.Context) error {
 	return r.log.Write(event)
 }
 
-// watchedSuccess returns the success conditions during the last step, whose own timers may outlast a toast.
+// awaitSuccess looks until the conditions hold, or have held by a toast, and no write is outstanding or has failed.
+func (s *step) awaitSuccess(ctx context.Context, conditions []contract.Condition) error {
+	q, review := drive.QueryFor(conditions), s.Review(drive.Ending)
+	var v drive.View
+	s.EndIn(successTime)
+	err := s.Poll(ctx, "the success conditions", func() (next drive.Next, err error) {
+		if v, err = s.Look(ctx, q); err != nil || v.Busy.Loading {
+			return drive.Wait, err
+		}
+		s.watchToast(v, conditions)
+		if waiting, err := review.At(v); err != nil || waiting {
+			s.EndIn(successTime)
+			return drive.Wait, err
+		}
+		met := v.Quiet && s.Holds(v, conditions)
+		if v.Quiet && !met && s.Driver.Page.Toast != nil {
+			met, err = s.faded(ctx, conditions)
+		}
+		if met {
+			return drive.End, nil
+		}
+		return drive.Wait, err
+	})
+	switch {
+	case !drive.TimedOut(err):
+		return err
+	case v.Busy.Loading:
+		return s.StillLoading(ctx)
+	case s.Holds(v, conditions):
+		return nil
+	}
+	why := cmp.Or(s.Check(v, conditions).Why, "the page did not settle")
+	return stop.New(api.SuccessNotMet, "every step was done, but %s%s", why, truth.AndFailure(s.Driver.Page.Deeds.LatestWrites())).Resume(stop.Steps.For("to do more"))
+}
+
+// watchedSuccess returns the success conditions during the last step that acts, as a toast may not outlast it.
 func (s *step) watchedSuccess() []contract.Condition {
-	if !s.Move.Listed || s.Log.Progress().Done() != len(s.Plan.Contract.Steps)-1 {
+	acts := func(later contract.Step) bool {
+		return later.Op != contract.Wait && (!later.Op.Yields() || later.Op == contract.Download)
+	}
+	if s.For != progress.Course || s.Move.IsStart() || (s.Move.Listed && slices.ContainsFunc(s.Plan.Contract.Steps[s.Move.Cursor.Index()+1:], acts)) {
 		return nil
 	}
 	conditions, _ := s.Plan.Conditions(s.Plan.Contract.Success) // a missing input is asked for at the end
 	return conditions
 }
 
-// watchToast remembers a passing message by which the success conditions held while no request was out.
+// watchToast remembers the passing messages that show success conditions.
 func (s *step) watchToast(v drive.View, conditions []contract.Condition) {
 	page := &s.Driver.Page
-	if v.Busy.Loading || (v.Busy.Requests && !v.Quiet) {
-		page.Toast = nil
-	} else if verdict := s.Check(v, conditions); verdict.Holds && len(verdict.Witnesses) > 0 {
-		page.Toast, page.ToastShowed = nil, nil
-		for _, c := range conditions {
-			shown := s.Check(v, []contract.Condition{c})
-			if !shown.Negative && len(shown.Witnesses) > 0 && !slices.ContainsFunc(shown.Witnesses, func(id ui.ID) bool { return !v.Node(id).Toast }) {
-				page.Toast, page.ToastShowed = append(page.Toast, shown.Witnesses...), append(page.ToastShowed, c.String())
-			}
+	for _, c := range conditions {
+		shown := s.Check(v, []contract.Condition{c})
+		passing := len(shown.Witnesses) > 0 && !slices.ContainsFunc(shown.Witnesses, func(id ui.ID) bool { return !v.Node(id).Toast })
+		if !shown.Holds || shown.Negative || !passing {
+			continue
+		}
+		if page.Toast == nil {
+			page.ToastShowed = nil
+		}
+		if !slices.Contains(page.ToastShowed, c.String()) {
+			page.Toast, page.ToastShowed = append(page.Toast, shown.Witnesses...), append(page.ToastShowed, c.String())
 		}
 	}
 }
@@ -87,7 +111,7 @@ func (s *step) faded(ctx context.Context, conditions []contract.Condition) (bool
 	if err != nil {
 		return false, err
 	}
-	return len(witnesses) > 0 && s.Holds(v, others) && truth.FirstFailure(s.Writes()) == "" && !slices.ContainsFunc(witnesses, func(id ui.ID) bool {
+	return !v.Busy.Loading && s.Holds(v, others) && !slices.ContainsFunc(witnesses, func(id ui.ID) bool {
 		n := v.Node(id)
 		return n != nil && n.Visible() && n.Size > 0
 	}), nil

@@ -17,14 +17,14 @@ func (s *step) verify(ctx context.Context) error {
 		return err
 	}
 	s.Restart()
-	facts := truth.Step{Spec: s.Spec, Effect: s.Effect, SeesWrites: s.Driver.SeesWrites(), Expected: len(s.Spec.Expect) == 0}
-	gather := func() { facts.Attempt, facts.Writes, facts.Load = s.Attempt(), s.Writes(), s.Driver.Load() }
-	if gather(); !facts.NeedsLook() {
+	facts := s.Facts()
+	if s.Gather(facts, drive.View{}); !facts.NeedsLook() {
 		return s.conclude(ctx, facts.Judge())
 	}
 
 	success := s.watchedSuccess()
 	q := drive.QueryFor(s.Spec.Expect, success)
+	s.Driver.AskChange(&q, s.Spec, s.Effect)
 	var verdict truth.Verdict
 	err := s.Poll(ctx, "its outcome", func() (drive.Next, error) {
 		v, err := s.Look(ctx, q)
@@ -34,10 +34,9 @@ func (s *step) verify(ctx context.Context) error {
 		if facts.Loading && !v.Busy.Loading && len(s.Spec.Expect) > 0 && match.UseOf(s.Spec.Op) == match.Anything {
 			s.Restart() // the load had its own time
 		}
-		facts.Loading, facts.Quiet, facts.Settled = v.Busy.Loading, v.Quiet, v.Settled
 		s.watchToast(v, success)
-		if gather(); !facts.Expected && !facts.Loading {
-			s.lookForExpect(v, &facts)
+		if s.Gather(facts, v); !v.Busy.Loading {
+			s.lookForExpect(v, facts)
 		}
 		if verdict = facts.Judge(); verdict.Finding == truth.Wait {
 			return drive.Wait, nil
@@ -53,16 +52,14 @@ func (s *step) verify(ctx context.Context) error {
 }
 
 func (s *step) lookForExpect(v drive.View, facts *truth.Step) {
+	if len(s.Spec.Expect) == 0 {
+		return
+	}
 	held := s.Check(v, s.Spec.Expect)
 	if a := facts.Attempt; !held.Holds && a != nil && len(a.Before) > 0 && !a.Blind {
-		// Whatever shows it next on this page is new; on another page it may be the old state.
-		s.Log.Change(a.ID, func(r *progress.Record) { r.Before = []string{"gone"} })
+		s.Log.Change(a.ID, func(r *progress.Record) { r.Before = []string{truth.Gone} })
 	}
-	if facts.Expected, facts.Missing = facts.Expectation(held, s.Evidence(v)); facts.Expected {
-		for _, condition := range s.Spec.Expect {
-			s.Passed("%s", condition)
-		}
-	}
+	facts.SeeExpect(held, s.Evidence(v))
 }
 
 func (s *step) conclude(ctx context.Context, verdict truth.Verdict) error {
@@ -72,6 +69,7 @@ func (s *step) conclude(ctx context.Context, verdict truth.Verdict) error {
 	switch verdict.Finding {
 	case truth.Proved:
 		s.Checks = append(s.Checks, verdict.Checks...)
+		s.Deed().Accept()
 		return nil
 	case truth.NotLoaded:
 		return s.StillLoading(ctx)

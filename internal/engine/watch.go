@@ -11,7 +11,6 @@ import (
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
-	"github.com/errand-gui/errand/internal/truth"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -66,11 +65,13 @@ func (w *watch) Ask(q *ui.Query) {
 	}
 }
 
-// mayRun reports whether a `whenever` step may be done. One that was not seen to end well is never done again.
+// mayRun reports whether a `whenever` step may be done. One that has an effect, or was not seen to end well, is never done again.
 func (w *watch) mayRun(cursor progress.Cursor) (may bool) {
 	w.step.Log.Ask(func(records progress.Records) {
 		times, finished := records.Times(cursor)
-		may = finished && times < mostReactions
+		may = finished && times < mostReactions && !slices.ContainsFunc(records, func(r progress.Record) bool {
+			return slices.Equal(r.Cursor, cursor) && r.Outcome != progress.Unsent && (r.Effect.BeyondLocal() || len(r.Writes) > 0)
+		})
 	})
 	return may
 }
@@ -89,7 +90,7 @@ func (w *watch) Check(ctx context.Context, v *drive.View) (bool, error) {
 		}
 	}
 	for _, each := range w.reactions {
-		if v.Quiet && w.due(*v, each.spec) {
+		if v.Quiet && w.due(*v, each.spec) && !w.step.Driver.Page.Deeds.MayHaveWritten(each.move.Cursor, *v) {
 			return true, w.react(ctx, each)
 		}
 	}
@@ -99,8 +100,7 @@ func (w *watch) Check(ctx context.Context, v *drive.View) (bool, error) {
 // due reports whether a `whenever` step's condition holds, and its control is there to be used.
 func (w *watch) due(v drive.View, spec contract.Step) bool {
 	s := w.step
-	// One that answers a dialog begins a step of its own, which would lose sight of this one's writes.
-	if !s.Holds(v, spec.If) || (spec.Dialog != nil && s.Sent() && s.Effect.BeyondLocal() && !truth.Answered(s.Writes())) {
+	if !s.Holds(v, spec.If) {
 		return false
 	}
 	return spec.Target == nil || slices.ContainsFunc(match.Find(v.Snapshot, match.Spec{Target: *spec.Target, Use: match.UseOf(spec.Op)}).Nodes,

@@ -1,10 +1,9 @@
 package operation
 
 import (
+	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/truth"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -90,19 +90,31 @@ func keepDownload(ctx context.Context, s Step) error {
 	if intoFolder(s) {
 		path = strings.TrimRight(path, `/\`) + "/" + policy.SafeName(file.Name)
 	}
+	if s.Driver.Page.Saved == file.Path && isFile(s, path) {
+		return nil // it was saved before the task last stopped
+	}
 	source, err := os.Open(file.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // saved before the task last stopped
-	} else if err != nil {
-		return err
+	if err != nil {
+		return stop.New(api.ExpectationFailed, "the browser has fetched the file, but errand cannot open it (%v), so nothing was saved", err).Resume(stop.NotDone.For("to fetch it again"))
 	}
 	defer source.Close()
-	if err := save(s, path, source); err != nil {
+	content := bufio.NewReaderSize(source, truth.Sniffed)
+	head, _ := content.Peek(truth.Sniffed) // it may be shorter, and any other trouble comes again
+	if why := truth.WrongDownload(*file, path, head); why != "" {
+		return stop.New(api.ExpectationFailed, "the download was not saved, as %s", why).Resume(stop.NotDone.For("to fetch it again"), stop.Steps)
+	}
+	if err := save(s, path, content); err != nil {
 		return err
 	}
-	if intoFolder(s) {
+	if s.Driver.Page.Saved = file.Path; intoFolder(s) {
 		s.Note("saved " + path)
 	}
 	source.Close()
 	return os.Remove(file.Path)
+}
+
+func isFile(s Step, path string) bool {
+	resolved, err := s.Plan.Scope.WritePath(path)
+	info, statErr := os.Stat(resolved)
+	return err == nil && statErr == nil && info.Mode().IsRegular()
 }

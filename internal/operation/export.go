@@ -50,7 +50,11 @@ func exported(ctx context.Context, s Step) ([]byte, error) {
 			return nil, cmp.Or(err, error(stop.New(api.NotActionable, "the page shows a secret, which a PDF would keep").
 				Resume(stop.Steps.For("that take a screenshot, or export .md or .html"))))
 		}
-		return exporter.Export(ctx, format)
+		data, err := exporter.Export(ctx, format)
+		if refusal, ok := errors.AsType[*ui.Rejected](err); ok {
+			err = stop.New(api.NotActionable, "%s", refusal.Why).Resume(stop.Steps.For("that export .md or .html"))
+		}
+		return data, err
 	case format != "md" && format != "html":
 		return nil, badArgument(errors.New("export writes .pdf, .md or .html"))
 	}

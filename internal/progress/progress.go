@@ -97,6 +97,8 @@ type Move struct {
 	Label any `json:"label"`
 	// Listed means that it is the contract's next step.
 	Listed bool `json:"listed,omitempty"`
+	// Late means that it was put in doubt only after later steps had acted.
+	Late bool `json:"late,omitempty"`
 	// Loose means that the caller did not name its control.
 	Loose bool `json:"loose,omitempty"`
 	// Unsure means that a model chose its control, and did not say how surely.

@@ -111,6 +111,8 @@ func (s stopped) check(limits policy.Cap) error {
 		return fmt.Errorf("the outcome is done or not-done, not %q", s.Outcome)
 	case s.Outcome != "" && s.open == nil:
 		return fmt.Errorf("the task stopped with %s, and has sent nothing whose outcome is open", p.Reason)
+	case s.Outcome == api.OutcomeNotDone && s.open.Move.Late && s.Steps == nil:
+		return fmt.Errorf("other steps were done after %s, so errand does not go back to it; add %s that do it again, with %s", s.open.Move.Step, s.words.Of(api.ArgSteps), s.words.Of(api.ArgRest))
 	case s.Dialog != nil && p.Reason != api.DialogOpen:
 		return fmt.Errorf("the task stopped with %s, and has no dialog to answer", p.Reason)
 	case s.Rest && s.Steps == nil:

@@ -60,6 +60,8 @@ func (o Open) Decide() (Answer, *stop.Stop) {
 	switch {
 	case o.Vouched:
 		return Accept, nil
+	case a.Failure != "":
+		return Verify, nil
 	case o.LeftPage: // its control went with the page
 		return Verify, nil
 	case o.unmoved() && (a.Committed || (a.Blind && op != contract.Goto)):

@@ -3,11 +3,9 @@ package truth
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
@@ -21,16 +19,21 @@ type Step struct {
 	// Attempt is its records, or nil if it had nothing to send.
 	Attempt *progress.Attempt
 
-	// SeesWrites is set if the surface shows requests at all.
+	// Success is the task's success conditions, and NextFills is set if the next step enters text.
+	Success   []contract.Condition
+	NextFills bool
+
+	// SeesWrites is set if the surface shows requests at all. Deferred means that the step's write may be yet to leave.
 	SeesWrites bool
-	Writes     []ui.Write
+	Deed       Deed
+	Account    Account
+	Deferred   bool
 	Load       ui.Load
 
+	Before Before
+	Seen   Seen
 	// Loading, Quiet and Settled describe the last look.
 	Loading, Quiet, Settled bool
-	// Expected is set once its expect has been seen. Until then, Missing says what is not there.
-	Expected bool
-	Missing  string
 	// TimeUp means that there will be no other look.
 	TimeUp bool
 }
@@ -53,7 +56,7 @@ type Verdict struct {
 	Finding Finding
 	Stop    *stop.Stop
 	Checks  []string
-	// Failure is a write that failed. It belongs in the step's record, as no later look can make up for it.
+	// Failure is what spoke against the step. It belongs in the step's record, as no later look can make up for it.
 	Failure string
 }
 
@@ -61,74 +64,101 @@ func unknown(format string, args ...any) Verdict {
 	return Verdict{Finding: Unknown, Stop: stop.Unknown(format, args...)}
 }
 
-func (s Step) blind() bool { return s.Attempt != nil && s.Attempt.Blind }
+func (s *Step) blind() bool { return s.Attempt != nil && s.Attempt.Blind }
 
-// strict reports whether the step's writes matter: for an effect, and for the transfers of an upload.
-func (s Step) strict() bool {
-	return s.Attempt != nil && (s.Effect.BeyondLocal() || s.Spec.Op == contract.Upload)
+// strict reports whether the step gets the checks of an effect: if it declares one, uploads, or has written.
+func (s *Step) strict() bool {
+	return s.Attempt != nil && (s.Effect.BeyondLocal() || s.Spec.Op == contract.Upload || s.Account.Wrote || s.Attempt.Failure != "")
 }
 
 // NeedsLook reports whether the page has to be looked at for a verdict.
-func (s Step) NeedsLook() bool {
+func (s *Step) NeedsLook() bool {
 	return len(s.Spec.Expect) > 0 || s.strict() || s.Load.Pending || s.loadFailure() != ""
 }
 
-// Expectation judges the step's expect on one look. Evidence is hashes of what makes it hold. For an effect, old evidence proves nothing.
-func (s Step) Expectation(verdict match.Verdict, evidence []string) (seen bool, missing string) {
-	switch a := s.Attempt; {
-	case !verdict.Holds:
-		return false, verdict.Why
-	case verdict.Negative && !s.Settled:
-		return false, "the page did not settle"
-	case a == nil || len(a.Before) == 0 || (!s.Effect.BeyondLocal() && a.Reached && !a.Blind):
-	case a.Blind || !slices.ContainsFunc(evidence, func(hash string) bool { return !slices.Contains(a.Before, hash) }):
-		return false, "its expect already held before, and nothing new shows it"
+func refuted(failure string) Verdict {
+	v := unknown("it was sent, but %s", failure)
+	v.Failure = failure
+	return v
+}
+
+// against describes what refutes a strict step, or is empty. A page that is still at work may yet put things right, or explain them.
+func (s *Step) against() string {
+	a, atRest := s.Account, s.TimeUp || (s.Quiet && !s.Loading && s.Account.Waiting == "")
+	switch {
+	case s.Attempt.Failure != "":
+		return s.Attempt.Failure
+	case a.Failure != "" && (!a.Refused || (atRest && !s.foreseen())):
+		return "its request " + a.Failure + ", whatever the page says"
+	case atRest:
+		return s.onScreen()
 	}
-	return true, ""
+	return ""
 }
 
 // Judge says what became of the step.
-func (s Step) Judge() Verdict {
+func (s *Step) Judge() Verdict {
 	if !s.NeedsLook() {
 		return s.arrived()
 	}
-	waiting := ""
-	if s.strict() {
-		failure := s.Attempt.Failure
-		for _, w := range s.Writes {
-			if failure == "" {
-				failure = Failure(w)
-			}
-			if w.Pending {
-				waiting = Request(w)
-			}
-		}
-		if failure != "" {
-			v := unknown("it was sent, and its request %s, whatever the page says", failure)
-			v.Failure = failure
-			return v
+	strict := s.strict()
+	if strict {
+		if failure := s.against(); failure != "" {
+			return refuted(failure)
 		}
 	}
 	switch failure := s.loadFailure(); {
 	case s.Loading:
-	case failure == "" || (len(s.Spec.Expect) > 0 && s.Load.Failure == "" && (s.Expected || !s.Settled)):
-		if s.Expected && (!s.strict() || (s.Quiet && waiting == "")) {
+	case failure == "" || (len(s.Spec.Expect) > 0 && s.Load.Failure == "" && (s.expected() || !s.Settled)):
+		unfinished := !s.Quiet || s.Account.Waiting != "" || (s.Deferred && s.Effect.BeyondLocal())
+		if s.expected() && (!strict || (!unfinished && s.didSomething())) {
 			return s.arrived()
 		}
 	case s.Effect.BeyondLocal():
 		return unknown("it was sent, and then %s", failure)
+	case strict && !s.Quiet && !s.TimeUp:
 	default:
 		return Verdict{Finding: Refuted, Stop: stop.New(api.NavigationFailed, "%s", failure).Resume(stop.Steps.For("that go another way"))}
 	}
 	if s.TimeUp {
-		return s.late(waiting)
+		return s.late()
 	}
 	return Verdict{Finding: Wait}
 }
 
+func (s *Step) didSomething() bool {
+	return !NeedsChange(s.Spec, s.Effect) || s.Account.Taken != nil || s.Seen.Changed
+}
+
+// Review judges a step again after it was taken as done, as its writes may come late. Latest means that nothing has
+// been done since, so that the screen still speaks of it; and leaving, that the page is about to be left or closed.
+func (s *Step) Review(latest, leaving bool) Verdict {
+	a := s.Account
+	switch {
+	case a.Failure != "" && !(a.Refused && s.foreseen()):
+		return refuted("its request " + a.Failure + ", whatever the page says")
+	case a.Waiting != "" && s.TimeUp:
+		return unknown("it was sent, but its request %s has no answer", a.Waiting)
+	case !s.TimeUp && (a.Waiting != "" || (leaving && s.Deferred)):
+		return Verdict{Finding: Wait}
+	case a.Doubt != "" && a.Taken == nil && (s.Deed.Meant || s.Deed.Edit) && !s.foreseen():
+		return refuted("its request " + a.Doubt)
+	}
+	unsent := slices.ContainsFunc(s.Seen.Notices, func(n ui.Notice) bool { return n.Unsent })
+	if latest && (a.Wrote || (s.Deed.Meant && !s.Seen.Left && (leaving || unsent))) {
+		if failure := s.onScreen(); failure != "" {
+			return refuted(failure)
+		}
+	}
+	return Verdict{Finding: Proved}
+}
+
 // arrived ends a step against which nothing speaks, if something also speaks for it.
-func (s Step) arrived() Verdict {
+func (s *Step) arrived() Verdict {
 	a, v := s.Attempt, Verdict{Finding: Proved}
+	for _, condition := range s.Spec.Expect {
+		v.Checks = append(v.Checks, condition.String())
+	}
 	switch {
 	case a == nil:
 		return v
@@ -140,33 +170,34 @@ func (s Step) arrived() Verdict {
 	if a.Reached && s.Spec.Op.Once() && a.Control != "" {
 		v.Checks = append(v.Checks, "the input reached the control")
 	}
-	if len(s.Writes) > 0 && s.Effect.BeyondLocal() {
-		last := s.Writes[len(s.Writes)-1]
-		v.Checks = append(v.Checks, fmt.Sprintf("the server answered %s with HTTP %d", Request(last), last.Status))
+	if w := s.Account.Taken; w != nil && w.Status != 0 {
+		v.Checks = append(v.Checks, fmt.Sprintf("the server answered %s with HTTP %d", Request(*w), w.Status))
 	}
 	return v
 }
 
 // late is for a step whose time is up.
-func (s Step) late(waiting string) Verdict {
+func (s *Step) late() Verdict {
 	switch a, limit := s.Attempt, s.Spec.Limit(); {
-	case waiting != "":
-		return unknown("it was sent, but its request %s has no answer after %s", waiting, limit)
+	case s.Account.Waiting != "":
+		return unknown("it was sent, but its request %s has no answer after %s", s.Account.Waiting, limit)
 	case s.Loading && !s.Effect.BeyondLocal():
 		return Verdict{Finding: NotLoaded}
 	case s.Loading:
 		return unknown("it was sent, but the next page has not loaded after %s", limit)
-	case s.Expected:
+	case s.expected() && !s.didSomething() && a != nil:
+		return unknown("it was sent, but nothing shows that it did anything: no write succeeded, and the page did not change")
+	case s.expected():
 		return s.arrived()
-	case !s.Effect.BeyondLocal() && (!a.Unresolved() || (a.Reached && !a.Blind)):
-		return Verdict{Finding: Refuted, Stop: stop.New(api.ExpectationFailed, "the step was done, but %s%s", s.Missing, AndFailure(s.Writes)).
+	case !s.Effect.BeyondLocal() && !s.Account.Wrote && (!a.Unresolved() || (a.Reached && !a.Blind)):
+		return Verdict{Finding: Refuted, Stop: stop.New(api.ExpectationFailed, "the step was done, but %s", s.Seen.Missing).
 			Resume(stop.LookAgain, stop.Done.For("to go on"), stop.Steps)}
 	}
-	return unknown("it was sent, but %s", s.Missing)
+	return unknown("it was sent, but %s", s.Seen.Missing)
 }
 
 // loadFailure describes a navigation since the action that went wrong, or is empty.
-func (s Step) loadFailure() string {
+func (s *Step) loadFailure() string {
 	switch load := s.Load; {
 	case s.Attempt == nil || s.blind() || load.Pending || load.Serial <= s.Attempt.Load || s.Spec.Op == contract.Download:
 	case load.Failure == "net::ERR_ABORTED":
@@ -194,46 +225,3 @@ func Interrupted(s *stop.Stop, a *progress.Attempt) (withdraw bool) {
 
 // LookOrSay are the remedies for an action whose outcome errand has not yet looked for.
 var LookOrSay = []api.Remedy{stop.Again.For("to look for the outcome"), stop.Done, stop.NotDone}
-
-// Request names a write by its method and path.
-func Request(w ui.Write) string {
-	address, _, _ := strings.Cut(w.URL, "?")
-	if _, rest, ok := strings.Cut(address, "://"); ok && strings.Contains(rest, "/") {
-		address = rest[strings.Index(rest, "/"):]
-	}
-	return w.Method + " " + address
-}
-
-// Failure describes a write that went wrong, or is empty.
-func Failure(w ui.Write) string {
-	switch {
-	case w.Status >= 400:
-		return fmt.Sprintf("%s was answered with HTTP %d", Request(w), w.Status)
-	case !w.Pending && w.Status == 0:
-		return fmt.Sprintf("%s got no answer (%s)", Request(w), w.Failure)
-	}
-	return ""
-}
-
-// FirstFailure describes the first of some writes that went wrong, or is empty.
-func FirstFailure(writes []ui.Write) string {
-	for _, w := range writes {
-		if failure := Failure(w); failure != "" {
-			return failure
-		}
-	}
-	return ""
-}
-
-// AndFailure is FirstFailure as a clause that ends a sentence.
-func AndFailure(writes []ui.Write) string {
-	if failure := FirstFailure(writes); failure != "" {
-		return ", and " + failure
-	}
-	return ""
-}
-
-// Answered reports whether every write has been answered, and none has failed.
-func Answered(writes []ui.Write) bool {
-	return !slices.ContainsFunc(writes, func(w ui.Write) bool { return w.Pending || Failure(w) != "" })
-}

@@ -59,12 +59,10 @@ type Write struct {
 
 // Traffic shows the requests that a task causes.
 type Traffic interface {
-	// BeginStep starts a new list of writes, and sets the answer to the next
+	// BeginStep begins the next step, and sets the answer to the next
 	// dialog. Until the next step, a write waits for beforeWrite, if there is
 	// one, and is not sent if that fails.
 	BeginStep(answer *contract.Dialog, beforeWrite func() error)
-	// Writes returns the step's own forms and fetches to servers in scope.
-	Writes() []Write
 	// Step counts the calls of BeginStep.
 	Step() int
 	// Wire returns every write that has left since that step began, in order.
@@ -107,14 +105,22 @@ type Gist struct {
 	Words uint32 `json:"words"`
 }
 
+// Changes says who has changed a page since the last action, if that is Known.
+type Changes struct {
+	Known bool `json:"known"`
+	// Own and Background are about text. Restyled is any other change that was not the background's.
+	Own        bool `json:"own"`
+	Background bool `json:"background"`
+	Restyled   bool `json:"restyled"`
+}
+
 // Signs are what a screen tells of an action's outcome, whatever was asked.
 type Signs struct {
 	Timers  []Timer  `json:"timers"`
 	Notices []Notice `json:"notices"`
 	// SignIn means that it shows a sign-in form.
-	SignIn bool `json:"signIn"`
-	// Untouched means that whatever has changed since the last action was the background's doing.
-	Untouched bool `json:"untouched"`
+	SignIn  bool    `json:"signIn"`
+	Changes Changes `json:"changes"`
 	// Gist is set with Query.Gist.
 	Gist Gist `json:"gist"`
 }
@@ -122,7 +128,9 @@ type Signs struct {
 // Add takes in the signs of a frame.
 func (s *Signs) Add(frame Signs) {
 	s.Timers, s.Notices = append(s.Timers, frame.Timers...), append(s.Notices, frame.Notices...)
-	s.SignIn, s.Untouched = s.SignIn || frame.SignIn, s.Untouched && frame.Untouched
+	s.SignIn = s.SignIn || frame.SignIn
+	a, b := s.Changes, frame.Changes
+	s.Changes = Changes{a.Known || b.Known, a.Own || b.Own, a.Background || b.Background, a.Restyled || b.Restyled}
 	s.Gist = Gist{s.Gist.All + frame.Gist.All, s.Gist.Words + frame.Gist.Words}
 }
 

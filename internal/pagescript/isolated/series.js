@@ -153,7 +153,7 @@ function scrollOn({ el, down, across, own, windowed }) {
 
 /** @param {number} count @returns {Promise<{why: string, stale: boolean}>} */
 async function afterScrolling(count) {
-  tellMain("action");
+  beginAction();
   await nextFrame();
   await nextTask();
   await nextFrame();

@@ -13,12 +13,13 @@ const noticeable = new Set();
 const unsearched = new Set();
 /** @type {WeakMap<Node, boolean>} whether it was the background that last wrote a node */
 const writtenByBackground = new WeakMap();
-let touched = false;
+/** In the form of the Go type ui.Changes. */
+let changes = { own: false, background: false, restyled: false };
 /** @type {HTMLInputElement[]} the fields that validation has turned down since the last action */
 let turnedDown = [];
 
 function forgetSigns() {
-  touched = false;
+  changes = { own: false, background: false, restyled: false };
   turnedDown = [];
 }
 
@@ -31,8 +32,11 @@ function noteInvalid(event) {
 /** It runs in the task that made the changes, so the main script knows whose they are. @param {MutationRecord[]} records */
 function noteChanges(records) {
   const background = !dispatchEvent(new Event(`${channel}background`, { cancelable: true }));
-  touched ||= !background;
+  const whose = background ? "background" : "own";
+  const hasText = (/** @type {Node} */ node) => Boolean(node.textContent);
+  changes.restyled ||= !background;
   for (const record of records) {
+    changes[whose] ||= record.type === "characterData" || [...record.addedNodes, ...record.removedNodes].some(hasText);
     if (record.type === "characterData" && (background || writtenByBackground.has(record.target))) writtenByBackground.set(record.target, background);
     if (record.type === "attributes" && /^(class|id|role|type|aria-live|aria-invalid)$/.test(record.attributeName ?? "")) consider(/** @type {Element} */ (record.target));
     for (const node of record.addedNodes) {
@@ -143,5 +147,5 @@ function gist() {
 /** @param {boolean} [withGist] */
 function signs(withGist) {
   const found = possibleNotices();
-  return { timers: deferredTimers, notices: [...heldBack(), ...found.flatMap(noticeOf)], signIn: found.some(isSignIn), untouched: !touched, gist: withGist ? gist() : undefined };
+  return { timers: deferredTimers, notices: [...heldBack(), ...found.flatMap(noticeOf)], signIn: found.some(isSignIn), changes: { ...changes, known: channel !== "" }, gist: withGist ? gist() : undefined };
 }

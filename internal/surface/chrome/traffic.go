@@ -61,6 +61,7 @@ type request struct {
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type, ErrorText string
 	Canceled                                      bool
+	StatusCode                                    int
 	Timestamp, WallTime                           float64
 	Request                                       sentRequest
 	Response, RedirectResponse                    *response
@@ -99,7 +100,7 @@ func (e networkEvent) cause() (step int, background bool) {
 func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessage) {
 	s := tr.session
 	switch name {
-	case "requestWillBeSent", "requestWillBeSentExtraInfo", "responseReceived", "dataReceived", "loadingFinished", "loadingFailed":
+	case "requestWillBeSent", "requestWillBeSentExtraInfo", "responseReceived", "responseReceivedExtraInfo", "dataReceived", "loadingFinished", "loadingFailed":
 	default:
 		if name == "webSocketFrameReceived" || name == "eventSourceMessageReceived" {
 			tr.pushedAt = time.Now()
@@ -116,6 +117,8 @@ func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessag
 		tr.requestBegan(t, wire, event, r)
 	case name == "requestWillBeSentExtraInfo":
 		s.known(event.RequestID).leftAt(time.Now())
+	case name == "responseReceivedExtraInfo":
+		s.known(event.RequestID).heard(event.StatusCode)
 	case r == nil:
 	case name == "dataReceived":
 		r.heard = time.Now()

@@ -39,6 +39,8 @@ type write struct {
 	ui.Write
 	// left is when the browser first told of sending it.
 	left time.Time
+	// unshown is the status that the network told of.
+	unshown int
 	// readable is set if its answer is worth asking for, and reading once that has been done.
 	readable bool
 	reading  *cdp.Call
@@ -188,6 +190,14 @@ func (l *ledger) writeEnded(w *write, wire string, event networkEvent) {
 func (w *write) end(failure string, cancelled bool) {
 	if w != nil && w.Pending {
 		w.Pending, w.Failure, w.Cancelled, w.Ended = false, failure, cancelled, time.Now()
+		w.Status = cmp.Or(w.Status, w.unshown)
+	}
+}
+
+// heard takes in an answer that the page may never be given: a download, an empty one, or one that it may not read.
+func (w *write) heard(status int) {
+	if w != nil && w.Status == 0 && status >= http.StatusOK && (status < http.StatusMultipleChoices || status >= http.StatusBadRequest) {
+		w.unshown = status
 	}
 }
 
@@ -235,19 +245,6 @@ func (l *ledger) Wire(since int) (writes []ui.Write) {
 	l.session.locked(func() {
 		for _, w := range l.writes {
 			if w.takeAnswer(); w.During >= since {
-				writes = append(writes, w.Write)
-			}
-		}
-	})
-	return writes
-}
-
-// Writes implements ui.Traffic.
-func (l *ledger) Writes() (writes []ui.Write) {
-	s := l.session
-	s.locked(func() {
-		for _, w := range l.writes {
-			if w.Step == s.step && (w.Channel == ui.ByForm || w.Channel == ui.ByFetch) && s.allows(w.URL) {
 				writes = append(writes, w.Write)
 			}
 		}

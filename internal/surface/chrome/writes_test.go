@@ -137,7 +137,7 @@ func TestSigns(t *testing.T) {
 			v := open(t, browser, map[string]string{"/": `<button onclick="out.append(later.content)">Go</button><div id=out></div><template id=later>` + tt.html + `</template>`})
 			v.goTo(v.site.URL)
 			v.click("Go")
-			if got := v.until("the change", ui.Query{}, func(s *ui.Snapshot) bool { return !s.Signs.Untouched }).Signs.Notices; !slices.Equal(got, tt.want) {
+			if got := v.until("the change", ui.Query{}, func(s *ui.Snapshot) bool { return s.Signs.Changes.Restyled }).Signs.Notices; !slices.Equal(got, tt.want) {
 				t.Errorf("got %+v, want %+v", got, tt.want)
 			}
 		})

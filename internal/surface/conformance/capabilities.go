@@ -45,11 +45,11 @@ var capabilities = []check{
 		var asked atomic.Bool
 		traffic.BeginStep(nil, func() error { asked.Store(true); return nil })
 		d.click("Post")
-		d.until("the answer", ui.Query{}, func(*ui.Snapshot) bool { w := traffic.Writes(); return len(w) > 0 && !w[0].Pending })
-		if w := traffic.Writes(); len(w) != 1 || w[0].Method != http.MethodPost || w[0].Status != http.StatusCreated || !asked.Load() {
+		d.until("the answer", ui.Query{}, func(*ui.Snapshot) bool { w := traffic.Wire(traffic.Step()); return len(w) > 0 && !w[0].Pending })
+		if w := traffic.Wire(traffic.Step()); len(w) != 1 || w[0].Method != http.MethodPost || w[0].Status != http.StatusCreated || !asked.Load() {
 			d.Errorf("the writes are %+v, and asked is %t", w, asked.Load())
 		}
-		if traffic.BeginStep(nil, nil); len(traffic.Writes()) > 0 {
+		if traffic.BeginStep(nil, nil); len(traffic.Wire(traffic.Step())) > 0 {
 			d.Error("a new step has the last one's writes")
 		}
 	}},

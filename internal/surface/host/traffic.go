@@ -101,11 +101,6 @@ func (s *Surface) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
 	s.answer, s.beforeWrite, s.step, s.acted = answer, beforeWrite, s.step+1, false
 }
 
-// Writes implements ui.Traffic, as of the latest look.
-func (s *traffic) Writes() []ui.Write {
-	return slices.DeleteFunc(s.Wire(s.step), func(w ui.Write) bool { return w.Foreign || w.Channel == ui.ByBeacon })
-}
-
 // Step implements ui.Traffic.
 func (s *traffic) Step() int { return s.step }
 
