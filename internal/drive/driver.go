@@ -90,6 +90,7 @@ type Driver struct {
 	surface   ui.Surface
 	navigator ui.Navigator
 	traffic   ui.Traffic
+	resender  ui.Resender
 	fence     ui.Fence
 	dialogs   ui.Dialogs
 	sweeper   ui.Sweeper
@@ -115,6 +116,7 @@ func (d *Driver) Use(surface ui.Surface) {
 	d.navigator, _ = surface.(ui.Navigator)
 	d.traffic, _ = surface.(ui.Traffic)
 	d.Page.Deeds.driver = d
+	d.resender, _ = surface.(ui.Resender)
 	d.fence, _ = surface.(ui.Fence)
 	d.dialogs, _ = surface.(ui.Dialogs)
 	d.sweeper, _ = surface.(ui.Sweeper)

@@ -13,6 +13,7 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/truth"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -58,6 +59,9 @@ func (s *Step) send(ctx context.Context, out outgoing) error {
 	first := own && record.Attempt == 0
 	if first {
 		record.Move, record.Before, record.Load = &s.Move, s.Evidence(out.before), d.Load().Serial
+	}
+	if d.resender != nil && own && (s.Effect.BeyondLocal() || (out.class == progress.Commit && truth.Means(out.action, out.control))) {
+		d.resender.SendOnce()
 	}
 	n := d.log.Add(record)
 	if first {

@@ -71,6 +71,12 @@ type Traffic interface {
 	Notes() []string
 }
 
+// A Resender is a browser that may by itself send a write again when its connection breaks.
+type Resender interface {
+	// SendOnce prevents that for the present step, if the browser allows. It costs a new connection for each write.
+	SendOnce()
+}
+
 // A Timer is work that a page has put off, and that may turn out to be a write.
 type Timer struct {
 	// Step is the one whose action set it going, or zero.

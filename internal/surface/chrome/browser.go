@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,6 +41,7 @@ type Browser struct {
 	mu       sync.Mutex
 	sessions map[*Session]bool
 	tabs     map[string]*tab // by protocol session
+	hidden   map[string]bool // pages of the browser's own that are being attached
 	serial   int64           // of the latest document
 }
 
@@ -54,7 +56,7 @@ type attachment struct {
 }
 
 func newBrowser(conn *cdp.Conn, folder string) *Browser {
-	b := &Browser{conn: conn, folder: folder, gone: make(chan struct{}), sessions: map[*Session]bool{}, tabs: map[string]*tab{}}
+	b := &Browser{conn: conn, folder: folder, gone: make(chan struct{}), sessions: map[*Session]bool{}, tabs: map[string]*tab{}, hidden: map[string]bool{}}
 	b.root = sync.OnceValue(b.ownRoot)
 	conn.Handle("", b.handle)
 	return b
@@ -145,8 +147,11 @@ func (b *Browser) handle(method string, params json.RawMessage) {
 // attached gives a new tab or worker to the session that it belongs to, or lets go of it untouched.
 func (b *Browser) attached(event attachment) {
 	info := event.TargetInfo
+	if b.hidden[info.TargetID] {
+		return
+	}
 	for s := range b.sessions {
-		if info.Type != "page" && !b.borrowed && s.context == info.BrowserContextID {
+		if strings.HasSuffix(info.Type, "worker") && !b.borrowed && s.context == info.BrowserContextID {
 			s.share(event)
 			return
 		}

@@ -81,8 +81,8 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 		s.conn.Send(wire, "Fetch.failRequest", reply)
 	case event.ResourceType != "Document":
 		s.dataPaused(wire, event)
-	case s.beforeWrite != nil && writing(r.Method) && s.allows(r.URL):
-		s.continueRecorded(wire, reply)
+	case s.allows != nil && writing(r.Method) && s.allows(r.URL) && (s.released == nil || s.released.URL != r.URL):
+		s.continueWrite(wire, reply)
 	case s.standIn && t == s.current:
 		reply["responseCode"], reply["body"] = 200, ""
 		reply["responseHeaders"] = []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
@@ -98,8 +98,8 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 			reply["errorReason"] = "Aborted"
 			s.conn.Send(wire, "Fetch.failRequest", reply)
 			s.note("the form's files could not be sent again, so nothing went to " + originOf(r.URL))
-		case s.beforeWrite != nil && writing(s.released.Method):
-			s.continueRecorded(wire, reply)
+		case writing(s.released.Method):
+			s.continueWrite(wire, reply)
 		default:
 			s.conn.Send(wire, "Fetch.continueRequest", reply)
 		}
@@ -121,24 +121,32 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 func (g *gate) dataPaused(wire string, event pausedRequest) {
 	s, reply := g.session, cdp.Params{"requestId": event.RequestID}
 	if writing(event.Request.Method) {
-		if w := s.writePaused(event); s.beforeWrite != nil && (w.Source == ui.FromAction || !w.Foreign) {
-			g.continueRecorded(wire, reply)
+		if w := s.writePaused(event); w.Source == ui.FromAction || !w.Foreign {
+			g.continueWrite(wire, reply)
 			return
 		}
 	}
 	s.conn.Send(wire, "Fetch.continueRequest", reply)
 }
 
-// continueRecorded lets a writing request go once the journal has it, and not otherwise.
-func (g *gate) continueRecorded(wire string, reply cdp.Params) {
+// continueWrite lets a writing request go once the journal has it, and not otherwise.
+func (g *gate) continueWrite(wire string, reply cdp.Params) {
 	s := g.session
-	go func(record func() error) {
-		if record() == nil {
-			s.conn.Send(wire, "Fetch.continueRequest", reply)
-		} else {
+	record, renew := s.beforeWrite, s.renewal()
+	if record == nil && renew == nil {
+		s.conn.Send(wire, "Fetch.continueRequest", reply)
+		return
+	}
+	go func() {
+		if record != nil && record() != nil {
 			s.conn.Send(wire, "Fetch.failRequest", cdp.Params{"requestId": reply["requestId"], "errorReason": "Aborted"})
+			return
 		}
-	}(s.beforeWrite)
+		if renew != nil {
+			renew()
+		}
+		s.conn.Send(wire, "Fetch.continueRequest", reply)
+	}()
 }
 
 // isPagesOwnFrame tells a frame that a page loads from one that a link or form in scope sends elsewhere.

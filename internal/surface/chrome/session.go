@@ -32,6 +32,7 @@ type Session struct {
 	traffic
 	ledger
 	sockets
+	connections
 	workers
 	dialogs
 	files
@@ -50,6 +51,7 @@ func newSession(b *Browser, folder string) *Session {
 	s.traffic = traffic{session: s, requests: map[string]*request{}}
 	s.ledger = ledger{session: s, paused: map[string]*write{}, sources: map[string]bool{}}
 	s.sockets = sockets{session: s, open: map[string]*socket{}, announced: map[string]int{}}
+	s.connections = connections{session: s}
 	s.workers = workers{session: s, running: map[string]targetInfo{}}
 	s.dialogs = dialogs{session: s}
 	s.files = files{session: s, folder: folder}
