@@ -31,7 +31,7 @@ func TestConfirmation(t *testing.T) {
 		{"Chinese", "发布文章", "文章", "publish"},
 		{"Japanese", "請求書を削除", "請求書", "delete"},
 	} {
-		story("a loosely named control in "+tt.language, `<button onclick="saw('clicked')">`+tt.name+`</button>`, func(t *testing.T, w *world) {
+		story("a loosely named control in "+tt.language, `<button onclick="saw('clicked'); show('Gone')">`+tt.name+`</button>`, func(t *testing.T, w *world) {
 			o := w.run(api.EffectNotAllowed, "steps: [{click: "+tt.words+"}]")
 			says(t, o.Message, "effect "+tt.effect)
 			w.saw()

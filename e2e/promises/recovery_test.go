@@ -20,7 +20,7 @@ import (
 // lastStep stops a task, to be confirmed once its service has been killed.
 const lastStep = `{click: Finish, effect: pay}]`
 
-const finish = `<button onclick="saw('finish', document.querySelector('input')?.value ?? '')">Finish</button>`
+const finish = `<button onclick="saw('finish', document.querySelector('input')?.value ?? ''); show('Finished')">Finish</button>`
 
 func TestRecovery(t *testing.T) {
 	story := stories(t)
@@ -74,16 +74,16 @@ func TestRecovery(t *testing.T) {
 		w.resume(api.DriverLost, o, "--confirm")
 		w.saw("POST a")
 	})
-	story("a new page that merely lacks the error is no success", `<button onclick="post('a').then(() => show('Error'))">Save</button>`, func(t *testing.T, w *world) {
-		const task = "success: [{absent: Error}]\nsteps: [{click: Save, effect: submit}"
+	story("a new page that merely lacks the error is no success", `<button onclick="post('a').then(() => show('Oops'))">Save</button>`, func(t *testing.T, w *world) {
+		const task = "success: [{absent: Oops}]\nsteps: [{click: Save, effect: submit}"
 		o := w.run(api.SuccessNotMet, task+"]")
 		killService(t, w.home)
 		w.resume(api.SuccessNotMet, o)
 		w.resume(api.SuccessNotMet, o)
 		// Here the success conditions were never judged on the lost page.
-		o = w.run(api.InputNeeded, "inputs: {word: {pending: true}}\n"+strings.Replace(task, "Error", "'{{word}}'", 1)+"]")
+		o = w.run(api.InputNeeded, "inputs: {word: {pending: true}}\n"+strings.Replace(task, "Oops", "'{{word}}'", 1)+"]")
 		killService(t, w.home)
-		w.resume(api.DriverLost, o, "--input", "word=Error")
+		w.resume(api.DriverLost, o, "--input", "word=Oops")
 		w.saw("POST a", "POST a")
 	})
 	for name, tt := range map[string]struct{ page, steps string }{

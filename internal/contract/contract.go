@@ -168,7 +168,16 @@ type Condition struct {
 	URLUnder  *string           `json:"url_under,omitempty"`
 	URLQuery  map[string]string `json:"url_query,omitempty"`
 	Tabs      *int              `json:"tabs,omitempty"`
+
+	// Writes stands for the whole of `success: writes`. No screen shows it.
+	Writes bool `json:"writes,omitempty"`
 }
+
+// ByWrites is the success of a recording whose end nothing on the screen shows: its last change must be seen to be written.
+func ByWrites() []Condition { return []Condition{{Writes: true}} }
+
+// ProvedByWrites reports whether that is the contract's success.
+func (c *Contract) ProvedByWrites() bool { return len(c.Success) == 1 && c.Success[0].Writes }
 
 // An Op is an operation, spelt as its key in a step.
 type Op string

@@ -44,7 +44,11 @@ func Format(c *Contract) []byte {
 	}))
 	section("whenever", stepLines(c.Whenever))
 	section("steps", stepLines(c.Steps))
-	section("success", mapped(c.Success, item))
+	if c.ProvedByWrites() {
+		put("success", "writes")
+	} else {
+		section("success", mapped(c.Success, item))
+	}
 	section("stop", mapped(c.Stop, item))
 	section("pause", mapped(c.Pause, item))
 	var budget pairs

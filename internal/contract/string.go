@@ -23,6 +23,9 @@ func (t Target) String() string {
 
 // String describes the condition in one line, such as: text "Saved".
 func (c Condition) String() string {
+	if c.Writes {
+		return "the last change was written"
+	}
 	var parts []string
 	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
 	text := func(key string, text *string) {

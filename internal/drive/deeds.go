@@ -25,6 +25,8 @@ type Deed struct {
 	latest int
 	// done means that its step was verified; vouched, that the caller answers for it; wrote, that the journal knows of a write.
 	done, vouched, wrote bool
+	// movesOn means that it only went elsewhere, or closed something.
+	movesOn bool
 }
 
 // Accept takes the deed as done, on the writes that its facts know of. It may be nil.
@@ -86,7 +88,7 @@ func (ds *Deeds) begin(s *Step, out outgoing, aside bool) *Deed {
 	if v := out.before; v.Snapshot != nil && !v.Busy.Loading && !aside {
 		deed.facts.Before = truth.Before{Signs: v.Signs, URL: v.URL, Document: v.Document, Success: s.successHeld(v)}
 	}
-	if out.control != nil {
+	if deed.movesOn = truth.MovesOn(s.Spec.Op, out.control); out.control != nil {
 		deed.facts.Before.Control = out.control.Title()
 	}
 	return deed

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
@@ -153,4 +154,20 @@ func (s *Step) reviewFirst(ctx context.Context, v View, leaves bool) (waited boo
 	})
 	s.Restart()
 	return true, err
+}
+
+// Prove stops a task that only its writes can prove, unless they do.
+func (ds *Deeds) Prove() error {
+	const cause = "the task is unproved: its contract has no success condition, and "
+	for _, d := range slices.Backward(ds.list) {
+		switch {
+		case d.vouched || (d.done && d.facts.Proves()):
+			return nil
+		case d.Aside || d.purpose != progress.Course || (!d.Meant && d.movesOn):
+		default:
+			failure := cause + "no write of " + d.move.Step.String() + " was seen to succeed"
+			return ds.reopen(d, truth.Verdict{Stop: stop.Unknown("%s", failure), Failure: failure})
+		}
+	}
+	return stop.New(api.SuccessNotMet, "%sit was not seen to write anything", cause).Resume(stop.Steps.For("to do more"))
 }

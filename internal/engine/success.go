@@ -28,6 +28,11 @@ func (r *run) succeed(ctx context.Context) error {
 	if err := s.awaitSuccess(ctx, conditions); err != nil {
 		return err
 	}
+	if r.plan.Contract.ProvedByWrites() && !r.vouched() {
+		if err := r.driver.Page.Deeds.Prove(); err != nil {
+			return err
+		}
+	}
 	r.meaning.Keep()
 	event := api.Event{Kind: api.EventSuccess, MS: time.Since(s.began).Milliseconds()}
 	for _, condition := range conditions {

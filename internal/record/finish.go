@@ -181,7 +181,7 @@ func (r *Recorder) verify(ctx context.Context) (success []contract.Condition) {
 	if success = slices.CompactFunc(success, func(a, b contract.Condition) bool { return a.String() == b.String() }); len(success) > 0 {
 		return success
 	}
-	return r.weakSuccess(final)
+	return r.weakSuccess()
 }
 
 // lasting keeps the conditions that still hold on the last screen.
@@ -198,19 +198,16 @@ func (r *draftContract) lasting(conditions []contract.Condition, final *look) []
 }
 
 // weakSuccess is for a recording whose end the screen does not show.
-func (r *draftContract) weakSuccess(final *look) []contract.Condition {
+func (r *draftContract) weakSuccess() []contract.Condition {
 	switch d := r.last(); {
 	case d.step.Op == contract.Check || d.step.Op == contract.Uncheck:
 		return []contract.Condition{{Checked: new(d.step.Op == contract.Check), In: d.step.Target}}
 	case d.sets() && d.input != nil && !d.input.secret:
 		return []contract.Condition{{Value: new(d.input.reference()), In: d.step.Target}}
 	case d.step.Op != contract.Download:
-		r.note("nothing on the last screen showed that the task was done, so `success` proves little; write a better one")
+		r.note("nothing on the last screen showed that the task was done, so only the server's answer can prove it; write a `success` if you can")
 	}
-	if !strings.HasPrefix(final.URL, "http") && final.Title != "" {
-		return []contract.Condition{{Title: new(cmp.Or(r.steady(final.Title), literal(final.Title)))}}
-	}
-	return []contract.Condition{{URL: new(cmp.Or(r.steadyPath(final.URL, ""), policy.Origin(final.URL)))}}
+	return contract.ByWrites()
 }
 
 func (r *draftContract) goal() string {

@@ -113,7 +113,8 @@ func (s *Step) freshlyExpected() bool {
 
 func (s *Step) reading() Reading {
 	r := Reading{Wanted: slices.Concat(s.Spec.Expect, s.Success), Values: s.Deed.Values, Cleared: s.Account.Taken != nil || s.freshlyExpected()}
-	heldAlready := len(s.Spec.Expect) == 0 && len(s.Before.Success) > 0 && !slices.Contains(s.Before.Success, false)
+	// A form that is drawn again may be its own refusal.
+	heldAlready := s.Seen.Left && len(s.Spec.Expect) == 0 && len(s.Before.Success) > 0 && !slices.Contains(s.Before.Success, false)
 	r.Wary = s.Account.Doubt != "" || s.heldBefore() || heldAlready
 	return r
 }
@@ -170,3 +171,17 @@ func Means(action ui.Action, control *ui.Node) bool {
 func NeedsChange(spec contract.Step, effect contract.Effect) bool {
 	return effect.BeyondLocal() && len(spec.Expect) == 0 && !spec.Op.SetsField() && !spec.Op.Yields() && spec.Op != contract.Upload
 }
+
+var closingWords = phrases(`close|ok|done|back|dismiss|schließen|cerrar|fermer|đóng`, `关闭|閉じる`)
+
+// MovesOn reports whether an action only goes elsewhere, looks around or closes something. The control may be nil.
+func MovesOn(op contract.Op, control *ui.Node) bool {
+	if op == contract.Click && control != nil {
+		name := plain(control.Title())
+		return control.Href != "" || closingWords.FindString(name) == name && name != ""
+	}
+	return op.Navigates() || op == contract.CloseTab || (op.SetsState() && !op.SetsField())
+}
+
+// Proves reports whether a step that is done shows, with no condition to go by, that its task has changed something.
+func (s *Step) Proves() bool { return s.Account.Taken != nil || s.Spec.Op == contract.Download }

@@ -189,7 +189,7 @@ func (s *Step) late() Verdict {
 		return unknown("it was sent, but nothing shows that it did anything: no write succeeded, and the page did not change")
 	case s.expected():
 		return s.arrived()
-	case !s.Effect.BeyondLocal() && !s.Account.Wrote && (!a.Unresolved() || (a.Reached && !a.Blind)):
+	case !s.Effect.BeyondLocal() && (!s.Account.Wrote || (s.Account.Taken != nil && !s.Seen.Holds)) && (!a.Unresolved() || (a.Reached && !a.Blind)):
 		return Verdict{Finding: Refuted, Stop: stop.New(api.ExpectationFailed, "the step was done, but %s", s.Seen.Missing).
 			Resume(stop.LookAgain, stop.Done.For("to go on"), stop.Steps)}
 	}

@@ -53,7 +53,7 @@
 - name: an editor that indents what is typed
   page: |
     <div style="position:relative;height:99px;border:1px solid"><textarea id=t aria-label=Source style="position:absolute;width:1px;height:16px;opacity:0"></textarea><pre id=v>old</pre></div>
-    <button onclick="saw(JSON.stringify(text))">OK</button>
+    <button onclick="saw(JSON.stringify(text)); show('Sent')">OK</button>
     <script>let text = "old", all = false; const put = (s) => { v.textContent = (text = (all ? "" : text) + s).split("\n")[0]; all = false };
     t.onkeydown = (e) => { all = (e.ctrlKey || e.metaKey) && e.key === "a" }; t.oninput = () => { put(t.value.replaceAll("\n", "\n  ")); t.value = "" };
     t.onpaste = (e) => { put(e.clipboardData.getData("text")); return false }; t.oncopy = (e) => { e.clipboardData.setData("text", all ? text : ""); return false }</script>
@@ -81,7 +81,7 @@
 - name: a value lost after a later step is set again before the submit
   page: |
     <label>Name <input id=a></label><label>Tag <input id=b></label><button onclick="b.value = ''">Add</button>
-    <button id=g disabled onclick="saw(a.value, '[' + b.value + ']')">Send off</button>
+    <button id=g disabled onclick="saw(a.value, '[' + b.value + ']'); show('Sent')">Send off</button>
     <script>setTimeout(() => { a.value = ""; g.disabled = false }, 2000)</script>
   steps: "[{fill: Name, value: Al}, {fill: Tag, value: x}, {click: Add}, {click: Send off, effect: submit}]"
   saw: ["Al []"]

@@ -223,7 +223,11 @@ func readContractKey(r *source.Reader, c *contract.Contract, f source.Value) {
 			r.Fail(f, "more than %d steps, counting `whenever`; split the task, and join the parts with `session`", contract.MaxSteps)
 		}
 	case "success":
-		c.Success = readConditions(r, f, false)
+		if f.Kind != source.ScalarNode || f.Text != "writes" {
+			c.Success = readConditions(r, f, false)
+		} else if c.Success = contract.ByWrites(); len(c.Steps) == 0 {
+			r.Fail(f, "`success: writes` needs `steps`; a goal needs a condition, such as {text: Thank you}")
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ func Schema() []byte {
 		"inputs":   about("Texts that the contract uses as {{name}}.", object{"type": "object", "additionalProperties": inputSchema()}),
 		"steps":    about("What to do, in order. Without steps the task runs in goal mode.", oneOrList(ref("step"), 0)),
 		"whenever": about("Steps to do whenever their `if` holds, such as closing a banner.", oneOrList(with(ref("step"), "required", []string{"if"}), 0)),
-		"success":  about("Conditions that all hold when the goal is met.", ref("conditions")),
+		"success":  about("Conditions that all hold when the goal is met; or `writes`, if only the server's answer shows it.", object{"anyOf": []object{ref("conditions"), {"const": "writes"}}}),
 		"stop":     about("Conditions, any one of which blocks the task.", oneOrList(ref("condition"), 0)),
 		"pause":    about("Conditions, any one of which pauses the task.", oneOrList(ref("condition"), 0)),
 		"browser": about("Where the task runs, unless the call says otherwise.", closed(object{

@@ -162,6 +162,7 @@ func (m *conversion) visit(address string) *url.URL {
 
 // arrive expects of the last step the part of an address that holds no record's number.
 func (m *conversion) arrive(address string) {
+	from := m.home
 	u, step := m.visit(address), m.last()
 	if step.Op == contract.Click && m.entered {
 		step.Effect, m.entered = contract.Submit, false
@@ -173,7 +174,8 @@ func (m *conversion) arrive(address string) {
 	if at := strings.IndexAny(path, "0123456789"); at >= 0 {
 		path = path[:strings.LastIndex(path[:at], "/")+1]
 	}
-	if len(path) > 1 {
+	// An address that the page had already shows nothing.
+	if len(path) > 1 && !strings.Contains(from, path) {
 		step.Expect = []contract.Condition{{URL: &path}}
 	}
 }
@@ -283,7 +285,7 @@ func (m *conversion) waitFor(event source.Value) {
 	m.add(event, contract.Step{Op: contract.Wait, Until: []contract.Condition{c}})
 }
 
-// conclude takes for success what the recording last asserts, and else that it ends in scope.
+// conclude takes for success what the recording last asserts, and else its writes.
 func (m *conversion) conclude() {
 	c := m.c
 	for i := len(c.Steps) - 1; i >= 0 && m.entered; i-- {
@@ -297,11 +299,11 @@ func (m *conversion) conclude() {
 			break
 		}
 	}
-	if c.Success == nil {
+	if len(c.Steps) == 0 { // all that it does is open a page
 		c.Success = []contract.Condition{{URL: new(cmp.Or(strings.Split(m.home, "/")[0], "file:"))}}
-	}
-	if len(c.Steps) == 0 {
 		c.Steps = []contract.Step{{Op: contract.Wait, Until: c.Success}}
+	} else if c.Success == nil {
+		c.Success = contract.ByWrites()
 	}
 	if len(c.Scope.Origins) < 2 {
 		c.Scope.Origins = nil

@@ -14,7 +14,9 @@ func flow(events string) []byte {
 
 func TestRecorderSteps(t *testing.T) {
 	for _, tt := range []struct{ name, events, want string }{
-		{"a name outranks an id", `{"type": "click", "selectors": [["#go"], ["aria/Go[role=\"link\"]"]]}`, "- click: {role: link, name: Go}\nsuccess:\n  - {url: a.test}"},
+		{"a name outranks an id", `{"type": "click", "selectors": [["#go"], ["aria/Go[role=\"link\"]"]]}`, "- click: {role: link, name: Go}\nsuccess: writes"},
+		{"a form that leads to its own page", `{"type": "navigate", "url": "http://a.test/edit"},
+			{"type": "click", "selectors": ["#go"], "assertedEvents": [{"type": "navigation", "url": "http://a.test/edit"}]}`, "- click: {id: go}\nsuccess: writes"},
 		{"a path of names", `{"type": "click", "selectors": [["aria/Bob", "aria/Edit", "aria/[role=\"image\"]"]]}`, "click: {name: Edit, within: Bob}"},
 		{"an id in XPath", `{"type": "hover", "selectors": ["xpath///*[@id=\"menu\"]"]}`, "hover: {id: menu}"},
 		{"the other button", `{"type": "click", "button": "secondary", "selectors": ["pierce/.row"]}`, `right_click: {css: ".row"}`},

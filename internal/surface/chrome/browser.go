@@ -42,6 +42,7 @@ type Browser struct {
 	sessions map[*Session]bool
 	tabs     map[string]*tab // by protocol session
 	hidden   map[string]bool // pages of the browser's own that are being attached
+	epoch    float64         // the least difference seen between the wall clock and its own, in seconds
 	serial   int64           // of the latest document
 }
 

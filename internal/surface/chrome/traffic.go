@@ -155,6 +155,9 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 		method: event.Request.Method, url: event.Request.URL,
 		tab: t, kind: event.Type, frame: event.FrameID, loader: event.LoaderID, step: tr.step, began: time.Now(),
 	}
+	if epoch, b := event.WallTime-event.Timestamp, s.browser; event.WallTime > 0 && (b.epoch == 0 || epoch < b.epoch) {
+		b.epoch = epoch
+	}
 	step, background := event.cause()
 	source := ui.FromAction
 	switch {
@@ -171,7 +174,8 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 	case r.loader == tr.fresh && r.kind != "Script" && r.kind != "Stylesheet":
 		r.step, source = -1, ui.FromLoad
 	}
-	if writing(r.method) && r.write == nil {
+	// Going back to a form's answer sends nothing.
+	if writing(r.method) && r.write == nil && (r.kind != "Document" || !s.moving) {
 		r.write = s.writeBegan(r, event, source)
 	}
 	switch r.kind {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,8 @@ import (
 const (
 	mostWrites = 500
 	mostPaused = 50
+	// resendMargin is more than two clocks on a busy machine differ by.
+	resendMargin = 150 * time.Millisecond
 	// longestBody is how much is kept of what a write sends, and the longest answer that the browser keeps for us.
 	longestBody = 64 << 10
 )
@@ -31,14 +32,14 @@ type ledger struct {
 	paused map[string]*write
 	// sources are the origins that have given a page data.
 	sources map[string]bool
-	// epoch is the least difference seen between the wall clock and the browser's own, in seconds.
-	epoch float64
 }
 
 type write struct {
 	ui.Write
 	// left is when the browser first told of sending it.
 	left time.Time
+	// challenged means that it was asked for credentials, with which the browser rightly sends it again.
+	challenged bool
 	// unshown is the status that the network told of.
 	unshown int
 	// readable is set if its answer is worth asking for, and reading once that has been done.
@@ -68,9 +69,6 @@ func (l *ledger) add(w ui.Write) *write {
 // writeBegan lists a writing request, unless it is a form that the fence is about to stop.
 func (l *ledger) writeBegan(r *request, event networkEvent, source ui.Source) *write {
 	s := l.session
-	if epoch := event.WallTime - event.Timestamp; event.WallTime > 0 && (l.epoch == 0 || epoch < l.epoch) {
-		l.epoch = epoch
-	}
 	channel := cmp.Or(map[string]ui.Channel{"Document": ui.ByForm, "Ping": ui.ByBeacon}[r.kind], ui.ByFetch)
 	if s.allows == nil || (channel == ui.ByForm && !s.allows(r.url)) {
 		return nil
@@ -196,6 +194,9 @@ func (w *write) end(failure string, cancelled bool) {
 
 // heard takes in an answer that the page may never be given: a download, an empty one, or one that it may not read.
 func (w *write) heard(status int) {
+	if w != nil && (status == http.StatusUnauthorized || status == http.StatusProxyAuthRequired) {
+		w.challenged = true
+	}
 	if w != nil && w.Status == 0 && status >= http.StatusOK && (status < http.StatusMultipleChoices || status >= http.StatusBadRequest) {
 		w.unshown = status
 	}
@@ -210,15 +211,11 @@ func (w *write) leftAt(now time.Time) {
 // noticeResend compares two times. When a reused connection closes unanswered, the browser sends the request again
 // and tells of neither: but it told of the first sending, and the answer's timing is that of the last.
 func (l *ledger) noticeResend(w *write, answer response) {
-	if w.left.IsZero() || answer.Timing.RequestTime == 0 || l.session.browser.remote {
+	if w.left.IsZero() || w.challenged || answer.Timing.RequestTime == 0 || l.session.browser.remote {
 		return
 	}
-	margin := time.Millisecond
-	if runtime.GOOS == "windows" {
-		margin = 40 * time.Millisecond // its wall clock is coarse
-	}
-	sent := time.UnixMicro(int64((l.epoch+answer.Timing.RequestTime)*1e6 + answer.Timing.SendStart*1e3))
-	w.Resent = w.Resent || sent.Sub(w.left) > margin
+	sent := time.UnixMicro(int64((l.session.browser.epoch+answer.Timing.RequestTime)*1e6 + answer.Timing.SendStart*1e3))
+	w.Resent = w.Resent || sent.Sub(w.left) > resendMargin
 	w.left = time.Time{}
 }
 
