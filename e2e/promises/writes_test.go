@@ -19,6 +19,11 @@ func TestLateWrites(t *testing.T) {
 		w.run("", `steps: [{fill: Notes, value: oak}, {click: Next}]`)
 		w.saw("POST a oak")
 	}, "/next", "Here")
+	story("a move of errand's own does not hold it back", notes+`<script>const to = "a"</script>
+		<details ontoggle="fetch('/_ok?ms=2500')"><summary>More</summary><button>Deep</button></details>`, func(_ *testing.T, w *world) {
+		w.run("", `steps: [{fill: Notes, value: oak}, {click: Deep}]`)
+		w.saw("POST a oak")
+	})
 	story("the last step is opened again", `<button onclick="setTimeout(() => post('a?status=' + (window.again ? 200 : 500)).then(() => window.again = true), 1600)">Star</button>`, func(t *testing.T, w *world) {
 		o := w.run(api.OutcomeUnknown, `steps: [{click: Star}]`)
 		says(t, o.Message, "HTTP 500")

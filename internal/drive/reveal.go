@@ -40,12 +40,12 @@ func (s *Step) Reveal(ctx context.Context, f Found, action ui.Action, rule Write
 	holding.Store(bool(rule))
 	defer holding.Store(false)
 	record := s.writeRecorder()
-	s.beforeOwnWrite = func() error {
-		if holding.Load() {
+	s.beforeOwnWrite = func(holdable bool) error {
+		if holdable && holding.Load() {
 			held.Store(true)
 			return errHeld
 		}
-		return record()
+		return record(holdable)
 	}
 	for range triesOfMove {
 		if _, err = s.Do(ctx, Intent{Found: f, Action: action, Reveal: true}); !isStale(err) {

@@ -119,7 +119,7 @@ func (s *Step) watchWrites(class progress.Class) {
 	if d.traffic == nil || (s.sent && (s.lookOnly || (s.deed != nil && slices.Contains(s.deed.Steps, d.traffic.Step())))) {
 		return
 	}
-	var beforeWrite func() error
+	var beforeWrite ui.WriteHook
 	if op := s.Spec.Op; (op.SetsState() && !op.Once()) || s.clearsOnWrite() {
 		beforeWrite = s.writeRecorder()
 	}
@@ -135,11 +135,11 @@ func (s *Step) watchWrites(class progress.Class) {
 
 // writeRecorder returns what the surface calls, on a goroutine of its own, when
 // a step that only sets a state turns out to write. It may then not be repeated.
-func (s *Step) writeRecorder() func() error {
+func (s *Step) writeRecorder() ui.WriteHook {
 	d, label, ask := s.driver, s.Label(), s.driver.Means.Clear
 	var mu sync.Mutex
 	recorded := false
-	return func() error {
+	return func(bool) error {
 		if err := d.clear(ask); err != nil {
 			return err
 		}

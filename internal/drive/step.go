@@ -32,7 +32,7 @@ type Step struct {
 	Obstructed func(ctx context.Context, n *ui.Node) (moved bool, err error)
 
 	// beforeOwnWrite is asked about a write that one of errand's own moves causes.
-	beforeOwnWrite func() error
+	beforeOwnWrite ui.WriteHook
 	// attempt is read by the surface when it sees a write.
 	attempt atomic.Int64
 	// lookOnly is set when the step was sent before, and may not be again.

@@ -46,7 +46,7 @@ type fake struct {
 	dialog       bool
 	writes       []ui.Write
 	step         int
-	beforeWrite  func() error
+	beforeWrite  ui.WriteHook
 	sweeps, gone bool
 }
 
@@ -112,7 +112,7 @@ func (p prepared) Send(context.Context) (ui.Receipt, error) {
 	p.sending(string(p.action.Kind))
 	switch id := p.action.Node.ID; {
 	case id == nameField && p.action.Kind == ui.Insert:
-		if p.name = p.action.Text; p.autosaves && (p.beforeWrite == nil || p.beforeWrite() == nil) {
+		if p.name = p.action.Text; p.autosaves && (p.beforeWrite == nil || p.beforeWrite(false) == nil) {
 			p.sending("write")
 			p.drafts = append(p.drafts, p.name)
 			p.wrote("/draft", 200)
@@ -169,7 +169,7 @@ func (f *fake) Sweep(context.Context, bool) (bool, error) {
 	return false, f.begin("Sweep")
 }
 
-func (f *fake) BeginStep(_ *contract.Dialog, beforeWrite func() error) {
+func (f *fake) BeginStep(_ *contract.Dialog, beforeWrite ui.WriteHook) {
 	f.step, f.beforeWrite = f.step+1, beforeWrite
 }
 

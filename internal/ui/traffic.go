@@ -57,12 +57,16 @@ type Write struct {
 	Answers []string `json:"-"`
 }
 
+// A WriteHook is called for a write. Holdable means that the present step caused it and that it has not left,
+// so that it may be refused without loss to any other.
+type WriteHook func(holdable bool) error
+
 // Traffic shows the requests that a task causes.
 type Traffic interface {
 	// BeginStep begins the next step, and sets the answer to the next
 	// dialog. Until the next step, a write waits for beforeWrite, if there is
 	// one, and is not sent if that fails.
-	BeginStep(answer *contract.Dialog, beforeWrite func() error)
+	BeginStep(answer *contract.Dialog, beforeWrite WriteHook)
 	// Step counts the calls of BeginStep.
 	Step() int
 	// Wire returns every write that has left since that step began, in order.

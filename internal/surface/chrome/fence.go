@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
 	"github.com/errand-gui/errand/internal/ui"
@@ -82,7 +83,7 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 	case event.ResourceType != "Document":
 		s.dataPaused(wire, event)
 	case s.allows != nil && writing(r.Method) && s.allows(r.URL) && (s.released == nil || s.released.URL != r.URL):
-		s.continueWrite(wire, reply)
+		s.continueWrite(wire, event.NetworkID, reply)
 	case s.standIn && t == s.current:
 		reply["responseCode"], reply["body"] = 200, ""
 		reply["responseHeaders"] = []cdp.Params{{"name": "Content-Type", "value": "text/html"}}
@@ -99,7 +100,7 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 			s.conn.Send(wire, "Fetch.failRequest", reply)
 			s.note("the form's files could not be sent again, so nothing went to " + originOf(r.URL))
 		case writing(s.released.Method):
-			s.continueWrite(wire, reply)
+			s.continueWrite(wire, event.NetworkID, reply)
 		default:
 			s.conn.Send(wire, "Fetch.continueRequest", reply)
 		}
@@ -122,7 +123,7 @@ func (g *gate) dataPaused(wire string, event pausedRequest) {
 	s, reply := g.session, cdp.Params{"requestId": event.RequestID}
 	if writing(event.Request.Method) {
 		if w := s.writePaused(event); w.Source == ui.FromAction || !w.Foreign {
-			g.continueWrite(wire, reply)
+			g.continueWrite(wire, event.NetworkID, reply)
 			return
 		}
 	}
@@ -130,7 +131,7 @@ func (g *gate) dataPaused(wire string, event pausedRequest) {
 }
 
 // continueWrite lets a writing request go once the journal has it, and not otherwise.
-func (g *gate) continueWrite(wire string, reply cdp.Params) {
+func (g *gate) continueWrite(wire, id string, reply cdp.Params) {
 	s := g.session
 	record, renew := s.beforeWrite, s.renewal()
 	if record == nil && renew == nil {
@@ -138,7 +139,7 @@ func (g *gate) continueWrite(wire string, reply cdp.Params) {
 		return
 	}
 	go func() {
-		if record != nil && record() != nil {
+		if record != nil && record(g.causedNow(id)) != nil {
 			s.conn.Send(wire, "Fetch.failRequest", cdp.Params{"requestId": reply["requestId"], "errorReason": "Aborted"})
 			return
 		}
@@ -147,6 +148,20 @@ func (g *gate) continueWrite(wire string, reply cdp.Params) {
 		}
 		s.conn.Send(wire, "Fetch.continueRequest", reply)
 	}()
+}
+
+// reportGrace is how long the page's report of a request may lag behind the request.
+const reportGrace = 250 * time.Millisecond
+
+// causedNow reports whether a write is the present step's, and not the late one of an earlier step or of a queue.
+func (g *gate) causedNow(id string) (now bool) {
+	s := g.session
+	s.settleFor(context.Background(), reportGrace, func() bool {
+		r := s.requests[id]
+		now = r != nil && r.step == s.step
+		return r != nil
+	})
+	return now
 }
 
 // isPagesOwnFrame tells a frame that a page loads from one that a link or form in scope sends elsewhere.

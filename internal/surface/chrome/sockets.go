@@ -129,7 +129,7 @@ func (ss *sockets) sent(wire string, sock *socket, event socketEvent) {
 	}
 	w.Body, sock.asking = event.text(), append(sock.asking[max(0, len(sock.asking)-mostReplies):], w)
 	if step > 0 && s.beforeWrite != nil {
-		go func(record func() error) { _ = record() }(s.beforeWrite) // it has left, and the next intent finds a failing journal
+		go func(record ui.WriteHook) { _ = record(false) }(s.beforeWrite) // it has left, and the next intent finds a failing journal
 	}
 	s.wake()
 }

@@ -29,7 +29,7 @@ type traffic struct {
 	step     int
 	// told is step, for calls to the page, which are made without the lock.
 	told        atomic.Int64
-	beforeWrite func() error
+	beforeWrite ui.WriteHook
 	// leaving is the last step that may leave the page of an earlier task unasked.
 	leaving int
 	// uploading is the last step that gave the page files.
@@ -190,7 +190,9 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 		}
 		r.began = time.Time{} // the page does not wait for it
 	}
-	tr.requests[event.RequestID] = r
+	if tr.requests[event.RequestID] = r; r.write != nil {
+		s.wake()
+	}
 	if t != nil && r.kind == "Document" && r.frame == t.id {
 		tr.arrivals = append(tr.arrivals[max(0, len(tr.arrivals)-8):], r)
 	}
@@ -248,7 +250,7 @@ func (tr *traffic) noteData(busy *ui.Activity) {
 }
 
 // BeginStep implements ui.Traffic.
-func (tr *traffic) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
+func (tr *traffic) BeginStep(answer *contract.Dialog, beforeWrite ui.WriteHook) {
 	s := tr.session
 	s.locked(func() {
 		tr.step++

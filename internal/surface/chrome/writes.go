@@ -179,7 +179,7 @@ func (l *ledger) writeEnded(w *write, wire string, event networkEvent) {
 	if w == nil {
 		return
 	}
-	w.end(event.ErrorText, event.Canceled)
+	w.end(event.ErrorText, event.Canceled || event.ErrorText == "net::ERR_ABORTED")
 	if w.readable && event.ErrorText == "" {
 		w.reading = l.session.conn.Send(wire, "Network.getResponseBody", cdp.Params{"requestId": event.RequestID})
 	}

@@ -43,7 +43,7 @@ var capabilities = []check{
 	{"Traffic: a write is recorded before it leaves", onWeb[ui.Traffic], func(d *desk) {
 		traffic := d.Surface.(ui.Traffic)
 		var asked atomic.Bool
-		traffic.BeginStep(nil, func() error { asked.Store(true); return nil })
+		traffic.BeginStep(nil, func(bool) error { asked.Store(true); return nil })
 		d.click("Post")
 		d.until("the answer", ui.Query{}, func(*ui.Snapshot) bool { w := traffic.Wire(traffic.Step()); return len(w) > 0 && !w[0].Pending })
 		if w := traffic.Wire(traffic.Step()); len(w) != 1 || w[0].Method != http.MethodPost || w[0].Status != http.StatusCreated || !asked.Load() {

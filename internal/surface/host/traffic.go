@@ -30,7 +30,7 @@ type traffic struct {
 	requests     map[string]*request
 	writes       []*ui.Write
 	step, lastID int
-	beforeWrite  func() error
+	beforeWrite  ui.WriteHook
 	// stirred is set if a request ended during the latest look, which may therefore not show its answer.
 	stirred bool
 	// acted is set once the step has sent something. Earlier writes are not its own.
@@ -75,7 +75,7 @@ func (s *Surface) begin(e event) {
 		Channel: cmp.Or(map[string]ui.Channel{"Document": ui.ByForm, "Ping": ui.ByBeacon}[e.Type], ui.ByFetch),
 	}
 	if s.writes = append(s.writes[max(0, len(s.writes)-mostWrites):], r.write); s.beforeWrite != nil {
-		_ = s.beforeWrite() // it has left already, and the next intent finds a failing journal
+		_ = s.beforeWrite(false) // it has left already, and the next intent finds a failing journal
 	}
 }
 
@@ -97,7 +97,7 @@ func (s *traffic) outstanding() (own, other bool) {
 }
 
 // BeginStep implements ui.Traffic. A write cannot be held, so beforeWrite is called as soon as one is seen.
-func (s *Surface) BeginStep(answer *contract.Dialog, beforeWrite func() error) {
+func (s *Surface) BeginStep(answer *contract.Dialog, beforeWrite ui.WriteHook) {
 	s.answer, s.beforeWrite, s.step, s.acted = answer, beforeWrite, s.step+1, false
 }
 
