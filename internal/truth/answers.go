@@ -34,6 +34,8 @@ func failureOf(w ui.Write) string {
 		}
 	case turnedAway(w):
 		return Request(w) + " was redirected to a sign-in page"
+	case w.Landed != "" && w.Failure != "" && !w.Cancelled:
+		return Request(w) + " was redirected to a page that the application may not read, as a sign-in page would be"
 	case w.Status != 0:
 		return ""
 	}

@@ -105,14 +105,15 @@ func entryOf(w ui.Write, d Deed) entry {
 	return entry{Write: w, weight: weigh(w, d.Values), values: carried(w, d.Values), failure: failureOf(w), refusal: refusalOf(w)}
 }
 
-// entries lists a deed's writes. If none of its own has succeeded, they include what a queue sent for it.
+// entries lists a deed's writes. Unless its own have done its work, they include what a queue sent for it.
 func (wire Wire) entries(d Deed) (own []entry) {
 	for _, w := range wire.Writes {
 		if d.caused(w) {
 			own = append(own, entryOf(w, d))
 		}
 	}
-	if slices.ContainsFunc(own, func(e entry) bool { return e.weight == principal && (e.succeeded() || e.Pending) }) {
+	wrote := slices.ContainsFunc(own, func(e entry) bool { return e.weight == principal && (e.succeeded() || e.Pending) })
+	if wrote && slices.ContainsFunc(own, func(e entry) bool { return len(e.values) > 0 && e.weight == principal && !e.Cancelled }) {
 		return own
 	}
 	for _, w := range wire.Writes {
@@ -121,7 +122,7 @@ func (wire Wire) entries(d Deed) (own []entry) {
 		}
 		e := entryOf(w, d)
 		e.values = slices.DeleteFunc(e.values, func(value string) bool { return len(value) < shortestTelling })
-		if e.suspected = len(e.values) == 0; e.weight >= doubtful && (!e.suspected || (d.Meant && !w.Foreign && wire.isNovel(w, d))) {
+		if e.suspected = len(e.values) == 0; e.weight >= doubtful && (!e.suspected || (d.Meant && !wrote && !w.Foreign && wire.isNovel(w, d))) {
 			own = append(own, e)
 		}
 	}

@@ -64,6 +64,7 @@ func TestAccount(t *testing.T) {
 		{"a form cuts a draft off", writes{{URL: "/d", Cancelled: true, Body: saved.Body}, {URL: "/notes", Status: 303, Channel: ui.ByForm}}, taken, taken},
 		{"the only write is cut off", writes{{URL: "/notes", Cancelled: true}}, failed, nothing},
 		{"led to a sign-in page", writes{{URL: "/notes", Status: 302, Landed: "https://a.test/", Answers: []string{`<input name=p type="password">`}}}, failed, failed},
+		{"led to another site", writes{{URL: "/notes", Status: 302, Landed: "https://b.test/", Failure: "net::ERR_FAILED"}}, failed, failed},
 		{"led there by signing out", writes{{URL: "/sign_out", Status: 302, Landed: "https://a.test/login"}}, taken, taken},
 		{"errors in the answer", answered(`{"errors": [{"message": "Over budget"}]}`), doubted, doubted},
 		{"an operation's own errors", answered(`{"data": {"add": {"userErrors": [{"message": "No"}]}}}`), doubted, doubted},

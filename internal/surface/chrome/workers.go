@@ -112,7 +112,7 @@ func (ws *workers) worksAlone(wire string, r *request) bool {
 	// It may pass on a page's request as it is, or send another in its place.
 	alone := ws.handed != s.step
 	for _, w := range slices.Backward(s.writes) {
-		if w.Pending && w.URL == r.url {
+		if w.URL == r.url && !w.relayed && (w.Pending || w.Source != ui.FromAction) {
 			return w.Source != ui.FromAction
 		}
 		alone = alone && w.Step != s.step

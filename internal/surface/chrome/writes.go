@@ -40,6 +40,8 @@ type write struct {
 	left time.Time
 	// challenged means that it was asked for credentials, with which the browser rightly sends it again.
 	challenged bool
+	// relayed means that it is a service worker's, which may be passing on a page's.
+	relayed bool
 	// unshown is the status that the network told of.
 	unshown int
 	// readable is set if its answer is worth asking for, and reading once that has been done.
@@ -83,6 +85,14 @@ func (l *ledger) writeBegan(r *request, event networkEvent, source ui.Source) *w
 		Method: r.method, URL: r.url, Pending: true, Channel: channel, Source: source, Step: r.step,
 		Foreign: !authorised && l.isForeign(r.url), Body: event.Request.body(),
 	})
+	if w.relayed = r.tab == nil; !w.relayed {
+		// The worker may have told of it first.
+		for _, twin := range l.writes {
+			if twin.relayed && twin.URL == w.URL && w.Began.Sub(twin.Began) < reportGrace {
+				twin.Source, twin.Step = w.Source, w.Step
+			}
+		}
+	}
 	if early := l.paused[event.RequestID]; early != nil {
 		w.Body, w.left = cmp.Or(w.Body, early.Body), early.left
 		delete(l.paused, event.RequestID)
