@@ -48,7 +48,7 @@ func TestRunningAgain(t *testing.T) {
 		o.people("ann")
 		o.run(0)
 		o.people("ann,Red")
-		o.refused("would be sent twice")
+		o.refused("--accept rows")
 		if s := o.run(3, "--key", "name"); s.Changed != 1 {
 			t.Fatalf("%+v", s)
 		}
@@ -60,20 +60,38 @@ func TestRunningAgain(t *testing.T) {
 		o.has("ann", "bob")
 	})
 
-	story("asks when the contract is for something else, or has moved", func(t *testing.T, o *office) {
+	story("asks when it may be other work, with commands that work", func(t *testing.T, o *office) {
+		answer := func(meaning string) (args []string) {
+			said := o.start("--out", "results.csv").Outcome().Stderr
+			_, after, _ := strings.Cut(said, meaning)
+			says(t, said, "nothing was sent", `line 2 ("ann", "Blue")`, meaning)
+			return strings.Fields(strings.Split(after, "\n")[1])[1:]
+		}
 		o.people("ann")
-		o.run(0)
+		o.run(0, "--out", "results.csv")
 		o.write("task.yaml", strings.Replace(task, "Add a person", "Hire a person", 1))
-		o.refused("--accept contract")
-		name := o.run(0, "--accept", "contract").Name
-		o.home = o.home.With(t)
-		o.write("task.yaml", task)
-		o.people("ann")
-		o.refused("in another batch")
-		o.run(0, "--name", name, "--accept", "contract")
+		if s := o.ended(o.home.Start(t, answer("If it is the same work")...), 0); !strings.HasPrefix(s.Headline, "Nothing was sent") || s.Sent != 0 {
+			t.Fatalf("%+v", s)
+		}
+		says(t, o.read("results.csv"), "sent_before", "rows.csv")
+		o.write("task.yaml", task+"session: live\n")
+		o.run(0, "--accept", "contract")
 		o.has("ann")
-		o.run(0, "--name", "second helping")
-		o.has("ann", "ann")
+		o.write("task.yaml", task+"session: other\n")
+		anew := answer("If it is new work")
+		for range 2 {
+			o.ended(o.home.Start(t, anew...), 0)
+			o.has("ann", "ann")
+		}
+	})
+
+	story("two copies of a contract that start together send each row once", func(t *testing.T, o *office) {
+		o.people("ann", "bob")
+		o.write("copy.yaml", task)
+		first, second := o.start(), o.home.Start(t, "batch", "copy.yaml", "--rows", "rows.csv")
+		first.Outcome()
+		second.Outcome()
+		o.has("ann", "bob")
 	})
 
 	story("leaves an unknown row to a person", func(t *testing.T, o *office) {

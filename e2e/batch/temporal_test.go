@@ -186,6 +186,43 @@ func TestTemporal(t *testing.T) {
 		o.has("ann")
 	})
 
+	story("another ledger does not send a row whose workflow was terminated", func(t *testing.T, o *office) {
+		o.people("ann", "bob")
+		reached, release := o.holdAt(&o.onWrite, 2)
+		args := s.on(t, "--name", "people", "--parallel", "1")
+		s.worker(t, testkit.NewHome(t))
+		p := o.start(args...)
+		reached()
+		eventually(t, "the second row's workflow is terminated", func() (done bool) {
+			running, _ := s.ListWorkflow(t.Context(), &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf("TaskQueue = %q AND ExecutionStatus = 'Running'", t.Name())})
+			for _, each := range running.GetExecutions() {
+				done = s.TerminateWorkflow(t.Context(), each.Execution.WorkflowId, "", "a test") == nil || done
+			}
+			return done
+		})
+		o.ended(p, 3)
+		release()
+		o.home = testkit.NewHome(t).With(t)
+		o.write("task.yaml", task)
+		o.people("ann", "bob")
+		if summary := o.run(3, args...); summary.SentBefore != 1 || summary.Unknown != 1 || summary.Sent != 0 {
+			t.Fatalf("%+v", summary)
+		}
+		o.has("ann", "bob")
+	})
+
+	story("a batch does not wait for ever for a dead worker", func(t *testing.T, o *office) {
+		o.people("ann")
+		dead := s.worker(t, o.home)
+		kill(t, dead.Process.Pid)
+		if summary := o.run(1, s.on(t)...); summary.Failed != 1 || !strings.Contains(summary.Stopped, "no worker") {
+			t.Fatalf("%+v", summary)
+		}
+		s.worker(t, o.home)
+		o.run(0, s.on(t)...)
+		o.has("ann")
+	})
+
 	story("mistakes are named, and mended rows run", func(t *testing.T, o *office) {
 		o.people("ann")
 		o.refused("Temporal's history", s.on(t, "--setup", "login.yaml", "--input", "password="+password)...)

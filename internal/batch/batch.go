@@ -9,8 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/batch/lane"
@@ -28,11 +29,17 @@ const (
 // DuplicateChoices lists them.
 var DuplicateChoices = []string{ReportDuplicates, SkipDuplicates, RunDuplicates}
 
-// The changes that a user can accept.
+// What a user can accept. All but the last answer a [Question].
 const (
+	AcceptSame     = "same"
 	AcceptRows     = "rows"
+	AcceptNew      = "new"
 	AcceptContract = "contract"
+	AcceptTotals   = "totals"
 )
+
+// AcceptChoices lists them.
+var AcceptChoices = []string{AcceptSame, AcceptRows, AcceptNew, AcceptContract, AcceptTotals}
 
 // A Spec is what the user asks for.
 type Spec struct {
@@ -54,6 +61,8 @@ type Spec struct {
 	Limit int
 }
 
+func (s Spec) accepts(what string) bool { return slices.Contains(s.Accept, what) }
+
 // A Batch is ready to run.
 type Batch struct {
 	Name  string
@@ -66,9 +75,11 @@ type Batch struct {
 	spec    Spec
 	ledger  *ledger.Ledger
 	columns binding
+	setting ledger.Setting
 }
 
 // Prepare checks the contract and every row, and changes nothing but for the verdicts.
+// If it cannot tell whether some rows were sent before, the error is a [*Question].
 func Prepare(client *api.Client, spec Spec) (_ *Batch, err error) {
 	b := &Batch{spec: spec}
 	table, err := b.load(client)
@@ -76,57 +87,44 @@ func Prepare(client *api.Client, spec Spec) (_ *Batch, err error) {
 		return nil, err
 	}
 	defer table.Close()
-	if b.Name, err = b.name(); err != nil {
+	if b.ledger, err = ledger.Open(client.Home); err != nil {
 		return nil, err
 	}
-	if b.ledger, err = ledger.Open(client.Home, b.Name); err != nil {
-		return nil, err
-	}
-	for _, stage := range []func() error{func() error { return b.add(table) }, b.rule, b.match, b.guard} {
-		if err := stage(); err != nil {
-			return nil, errors.Join(err, b.Close())
+	defer func() {
+		if err != nil {
+			_ = b.Close() // nothing was sent, so nothing can be lost
 		}
+	}()
+	b.setting = b.settingOf(table, client.Caller)
+	if err := b.add(table); err != nil {
+		return nil, err
 	}
 	b.Notes = append(table.Notes, b.Notes...)
-	if b.Looks, b.Runs, err = b.ledger.Enqueue(cmp.Or(spec.Limit, -1)); err != nil {
-		return nil, errors.Join(err, b.Close())
+	if err := b.match(); err != nil {
+		return nil, err
 	}
-	return b, nil
+	b.Looks, b.Runs, err = b.ledger.Enqueue(cmp.Or(spec.Limit, -1))
+	return b, err
 }
 
 // Close lets go of the batch.
 func (b *Batch) Close() error { return b.ledger.Close() }
 
-// name does not depend on the rows' file, which people rename and save anew.
-func (b *Batch) name() (string, error) {
-	if name := cmp.Or(b.spec.Name, b.Order.Task.Contract.Key); name != "" {
-		return name, nil
-	}
-	path, err := filepath.Abs(b.spec.Contract)
-	if resolved, failed := filepath.EvalSymlinks(path); err == nil && failed == nil {
-		return resolved, nil
-	}
-	return path, err
-}
-
 func (b *Batch) add(table *rows.Table) error {
+	defer table.Close() // before the matching, which needs the room
 	count := 0
-	err := b.ledger.Add(b.columns.shape, func() (ledger.Row, error) {
+	err := b.ledger.Add(func() (ledger.Row, error) {
 		read, err := table.Next()
 		if err != nil {
 			return ledger.Row{}, err
 		}
 		count++
-		for _, at := range b.columns.keyAt {
-			if read.Cells[at] == "" {
+		for at, column := range b.columns.all {
+			if column.Key && read.Cells[at] == "" {
 				return ledger.Row{}, b.faultAt(read.Line, "%q is empty, and --key says that it identifies the row; fill it in", b.Columns[at])
 			}
 		}
-		row := ledger.Row{Line: read.Line, Cells: read.Cells, Outcome: b.checkInputs(read.Cells)}
-		for _, at := range b.columns.known {
-			row.Known = append(row.Known, read.Cells[at])
-		}
-		return row, nil
+		return ledger.Row{Line: read.Line, Cells: read.Cells, Spellings: formerSpellings(read), Outcome: b.checkInputs(read.Cells)}, nil
 	})
 	if err == nil && count == 0 {
 		return b.faultAt(0, "there is a header, and no row under it")
@@ -134,43 +132,46 @@ func (b *Batch) add(table *rows.Table) error {
 	return err
 }
 
+var bareNumber = regexp.MustCompile(`\d*\.?\d+%?`)
+
+// formerSpellings are how the ledger's format 1 may know a workbook's number: as stored, or as shown without its signs and separators.
+func formerSpellings(row rows.Row) map[int][]string {
+	spellings := map[int][]string{}
+	for at, number := range row.Numbers {
+		bare := strings.Join(bareNumber.FindAllString(row.Cells[at], -1), "")
+		if number[0] == '-' {
+			bare = "-" + bare
+		}
+		spellings[at] = []string{bare, number}
+	}
+	return spellings
+}
+
 func (b *Batch) faultAt(line int, format string, args ...any) error {
 	return &rows.Fault{File: b.spec.Rows, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
-func (b *Batch) rule() error {
-	for _, id := range slices.Concat(b.spec.Done, b.spec.NotDone) {
-		done := slices.Contains(b.spec.Done, id)
-		if done && slices.Contains(b.spec.NotDone, id) {
-			return fmt.Errorf("%s is given to both --done and --not-done; keep one", id)
-		}
-		if err := b.ledger.Rule(id, done); err != nil {
-			return err
-		}
+func (b *Batch) match() error {
+	spec := b.spec
+	if spec.accepts(AcceptNew) && spec.Name == "" && b.setting.Key == "" {
+		return errors.New("new work needs a name, so that the same command again does not send it twice; add --name NAME")
 	}
-	return nil
-}
-
-func (b *Batch) match() (err error) {
-	key := b.columns.key
-	if len(key) > 0 {
-		if first, second, err := b.ledger.Clash(key); err != nil {
-			return err
-		} else if first != 0 {
-			return b.faultAt(second, "this row has the same key as line %d, and other values; remove one, or add a column to --key", first)
-		}
-	}
-	switch b.spec.Duplicates {
-	case RunDuplicates:
-	case SkipDuplicates:
-		err = b.ledger.Duplicates(ledger.Skipped)
-	default:
-		err = b.ledger.Duplicates(ledger.Duplicate)
-	}
-	if err != nil {
+	err := b.ledger.Match(ledger.Request{
+		Setting: b.setting, Columns: b.columns.all, Name: spec.Name, Done: spec.Done, NotDone: spec.NotDone,
+		Copies: map[string]ledger.Status{"": ledger.Duplicate, ReportDuplicates: ledger.Duplicate, SkipDuplicates: ledger.Skipped}[spec.Duplicates],
+		Accept: ledger.Answers{Same: spec.accepts(AcceptSame), Contract: spec.accepts(AcceptContract), Rows: spec.accepts(AcceptRows), New: spec.accepts(AcceptNew)},
+	})
+	if clash, ok := errors.AsType[ledger.Clash](err); ok {
+		return b.faultAt(clash.Second, "%v", clash)
+	} else if q, ok := errors.AsType[*ledger.Question](err); ok {
+		return b.question(q)
+	} else if err != nil {
 		return err
 	}
-	return b.ledger.Match(b.purpose(), key)
+	if b.Name = b.ledger.Name; b.ledger.StepsChanged() {
+		b.note("the contract has changed since the last run; the rows that were sent are not sent again")
+	}
+	return nil
 }
 
 // Rows yields every row as it stands, in the file's order, without its secrets.
@@ -180,6 +181,7 @@ func (b *Batch) Rows() iter.Seq2[ledger.Row, error] {
 			if row.Outcome = asShown(row.Outcome); err == nil {
 				b.columns.mask(row.Cells)
 			}
+			row.Outcome = withOrigin(row)
 			if !yield(row, err) {
 				return
 			}
@@ -196,4 +198,18 @@ func asShown(o ledger.Outcome) ledger.Outcome {
 		return o.Interrupted("the batch was cut short after handing it to Temporal; the next run with --temporal fetches its outcome")
 	}
 	return o.Interrupted("the batch was cut short as it was being sent; the next run on this machine looks for its outcome")
+}
+
+// withOrigin keeps a row that this run did not send from looking as if it had.
+func withOrigin(row ledger.Row) ledger.Outcome {
+	o := row.Outcome
+	switch origin := "sent " + o.Origin(); {
+	case o.Status == ledger.Completed && row.SentBefore:
+		o.Reason, o.Message = ledger.SentBefore, strings.TrimSuffix("already "+origin+"; "+o.Message, "; ")
+	case o.Status == ledger.Changed && o.ID() != "":
+		o.Message += "; that one was " + origin
+	case row.SentBefore:
+		o.Message += " (begun " + o.Origin() + ")"
+	}
+	return o
 }

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -25,11 +24,7 @@ type binding struct {
 	// inputs gives the column of each input that has one.
 	inputs map[string]int
 	secret []int
-	// known gives the column for each of the shape's.
-	shape ledger.Shape
-	known []int
-	key   []string
-	keyAt []int
+	all    []ledger.Column
 }
 
 func (c binding) values(cells []string) map[string]string {
@@ -113,7 +108,9 @@ func (b *Batch) load(client *api.Client) (*rows.Table, error) {
 			return nil, fmt.Errorf("--input %s names no input of the contract; its inputs are %s", name, strings.Join(names, ", "))
 		}
 	}
-	wanted := rows.Options{Sheet: spec.Sheet, Encoding: spec.Encoding}
+	b.hidePasswords(names)
+	task = b.Order.Task
+	wanted := rows.Options{Sheet: spec.Sheet, Encoding: spec.Encoding, KeepTotals: spec.accepts(AcceptTotals)}
 	for _, name := range names {
 		input, declared := task.Contract.Inputs[name]
 		switch _, given := task.Inputs[name]; {
@@ -133,7 +130,8 @@ func (b *Batch) load(client *api.Client) (*rows.Table, error) {
 	}
 	b.Columns = table.Columns
 	if err := b.bind(table, wanted); err != nil {
-		return nil, errors.Join(err, table.Close())
+		table.Close()
+		return nil, err
 	}
 	return table, nil
 }
@@ -155,7 +153,9 @@ func (b *Batch) bind(table *rows.Table, wanted rows.Options) error {
 	used := b.InputColumns()
 	for at, heading := range b.Columns {
 		if !slices.Contains(used, at) {
-			unused = append(unused, heading)
+			if unused = append(unused, heading); namesSecret(heading) {
+				c.secret = append(c.secret, at)
+			}
 		}
 	}
 	for _, name := range fixed {
@@ -182,38 +182,22 @@ func resembling(name string, headings []string) string {
 	return suggest.Nearest(name, headings)
 }
 
-// identify settles the columns by which the ledger knows a row: all but the secret ones.
+// identify tells the ledger what each column is.
 func (b *Batch) identify(table *rows.Table, used []int) error {
-	c, places := &b.columns, map[string]int{}
-	names := make([]string, len(b.Columns))
+	c := &b.columns
 	for at, heading := range b.Columns {
-		names[at] = rows.Fold(heading)
-		if _, taken := places[names[at]]; taken {
-			names[at] += fmt.Sprint(" ", at)
+		name := rows.Fold(heading)
+		if slices.ContainsFunc(c.all, func(other ledger.Column) bool { return other.Name == name }) {
+			name += fmt.Sprint(" ", at)
 		}
-		if slices.Contains(c.secret, at) {
-			continue
-		}
-		if places[names[at]] = at; slices.Contains(used, at) {
-			c.shape.Used = append(c.shape.Used, names[at])
-		}
-	}
-	if len(places) == 0 {
-		return b.faultAt(0, "every column is secret, and a secret is never stored, so the rows could not be known again; add a column that numbers them")
-	}
-	c.shape.Columns = slices.Sorted(maps.Keys(places))
-	for _, name := range c.shape.Columns {
-		c.known = append(c.known, places[name])
-	}
-	if slices.Sort(c.shape.Used); c.shape.Used == nil {
-		c.shape.Used = c.shape.Columns
+		c.all = append(c.all, ledger.Column{Name: name, Sent: slices.Contains(used, at), Secret: slices.Contains(c.secret, at)})
 	}
 	for _, name := range b.spec.Key {
 		at := table.Column(name)
-		if at < 0 || slices.Contains(c.secret, at) {
+		if at < 0 || c.all[at].Secret {
 			return b.faultAt(0, "--key %s is no column, or a secret one; the columns are %s", name, strings.Join(b.Columns, ", "))
 		}
-		c.key, c.keyAt = append(c.key, names[at]), append(c.keyAt, at)
+		c.all[at].Key = true
 	}
 	return nil
 }

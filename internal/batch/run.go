@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -58,7 +57,7 @@ var ErrInterrupted = errors.New("it was interrupted")
 
 // Run does the rows that are left. The error says why it ended early.
 func (b *Batch) Run(ctx context.Context, runner Runner, pace Pace) error {
-	if err := b.ledger.Begin(b.Runs > 0 && slices.Contains(b.spec.Accept, AcceptRows)); err != nil {
+	if err := b.ledger.Begin(); err != nil {
 		return err
 	}
 	r := &run{Batch: b, Pace: pace, runner: runner}

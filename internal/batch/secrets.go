@@ -1,9 +1,11 @@
 package batch
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +17,9 @@ import (
 // A secret is a secret input of the contract or of the setup. It is given if a column or --input has its value.
 type secret struct {
 	contract.Input
-	given bool
+	given, column bool
+	// value is that of --input.
+	value string
 }
 
 func (b *Batch) secrets() iter.Seq2[string, secret] {
@@ -26,9 +30,9 @@ func (b *Batch) secrets() iter.Seq2[string, secret] {
 			}
 			for _, name := range slices.Sorted(maps.Keys(task.Contract.Inputs)) {
 				input := task.Contract.Inputs[name]
-				_, given := task.Inputs[name]
+				value, given := task.Inputs[name]
 				_, column := b.columns.inputs[name]
-				if input.Secret && !yield(name, secret{input, given || (column && task != b.Order.Setup)}) {
+				if column = column && task != b.Order.Setup; input.Secret && !yield(name, secret{input, given || column, column, value}) {
 					return
 				}
 			}
@@ -55,4 +59,35 @@ func (b *Batch) CheckNoSecrets() error {
 		}
 	}
 	return nil
+}
+
+var secretWord = regexp.MustCompile(`(?i)(pass ?(word|wort|wd|phrase|code)|kennwort|mot de passe|contraseña|wachtwoord|пароль|密码|密碼|パスワード|비밀번호|` +
+	`(^|[^\pL])(pwd?|senha|hasło|secret|token|(api|secret|access|private)[ _-]?key)|^pin|^pass)[^\pL]*$`)
+
+// namesSecret reports whether a heading, an input or a field is called as a password is.
+func namesSecret(name string) bool { return secretWord.MatchString(name) }
+
+// hidePasswords makes a secret of each input that is typed, and is called a password or goes into a field that is.
+// The table's values reach the results and the report even of rows that never get to the page.
+func (b *Batch) hidePasswords(names []string) {
+	c := &b.Order.Task.Contract
+	for _, step := range slices.Concat(c.Steps, c.Whenever) {
+		if step.Op != contract.Fill && step.Op != contract.Type {
+			continue
+		}
+		field := cmp.Or(step.Target, &contract.Target{})
+		intoPassword := slices.ContainsFunc([]string{field.Text, field.Name, field.Describe, field.ID, field.CSS}, namesSecret)
+		_, _ = contract.Expand(strings.Join(step.Values, ""), func(name string) (string, bool) {
+			input, declared := c.Inputs[name]
+			if !input.Secret && slices.Contains(names, name) && (intoPassword || namesSecret(name)) {
+				if c.Inputs == nil {
+					c.Inputs = map[string]contract.Input{}
+				}
+				input.Secret, input.Pending = true, input.Pending || !declared
+				c.Inputs[name] = input
+				b.note("%s looks like a password, and is kept secret", name)
+			}
+			return "", true
+		})
+	}
 }

@@ -2,7 +2,10 @@ package batch
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/errand-gui/errand/internal/batch/lane"
 	"github.com/errand-gui/errand/internal/batch/ledger"
@@ -15,8 +18,10 @@ const mostPreviewed = 3
 
 // A Summary is where a batch stands. Its JSON is public, so a tag never changes.
 type Summary struct {
-	Name string `json:"name"`
-	Rows int    `json:"rows"`
+	// Headline says what this run sent, and what it left because it was sent before.
+	Headline string `json:"headline"`
+	Name     string `json:"name"`
+	Rows     int    `json:"rows"`
 	// These count the rows of each status, whichever run gave it.
 	Completed int `json:"completed"`
 	Failed    int `json:"failed"`
@@ -25,6 +30,10 @@ type Summary struct {
 	Duplicate int `json:"duplicate"`
 	Skipped   int `json:"skipped"`
 	Pending   int `json:"pending"`
+	// Sent counts the rows that this run sent, or may have. SentBefore counts the completed ones that it did not, and Earlier says where those came from.
+	Sent       int       `json:"sent"`
+	SentBefore int       `json:"sent_before"`
+	Earlier    []Earlier `json:"earlier,omitempty"`
 	// Ran counts the rows that this run ended, and MS is its time.
 	Ran int   `json:"ran"`
 	MS  int64 `json:"ms"`
@@ -42,6 +51,54 @@ type Summary struct {
 	Report  string      `json:"report,omitempty"`
 }
 
+// Earlier counts the completed rows that other runs sent from one file. SentAt is the time of the last.
+type Earlier struct {
+	Rows     int       `json:"rows"`
+	SentAt   time.Time `json:"sent_at,omitzero"`
+	SentFrom string    `json:"sent_from,omitempty"`
+}
+
+func (e Earlier) String() string {
+	return Count(e.Rows, "row") + ", " + ledger.Outcome{SentAt: e.SentAt, SentFrom: e.SentFrom}.Origin()
+}
+
+func (s *Summary) addEarlier(o ledger.Outcome) {
+	at := slices.IndexFunc(s.Earlier, func(e Earlier) bool { return e.SentFrom == o.SentFrom })
+	if at < 0 {
+		at, s.Earlier = len(s.Earlier), append(s.Earlier, Earlier{SentFrom: o.SentFrom})
+	}
+	s.SentBefore++
+	if s.Earlier[at].Rows++; o.SentAt.After(s.Earlier[at].SentAt) {
+		s.Earlier[at].SentAt = o.SentAt
+	}
+}
+
+// headline begins with what was sent, even if that is nothing.
+func (s Summary) headline() string {
+	var counts []string
+	for _, group := range s.Groups() {
+		counts = append(counts, fmt.Sprint(group.Count, " ", group.Title()))
+	}
+	sent := "Sent " + Count(s.Sent, "row")
+	switch {
+	case s.DryRun && s.WouldRun == 0:
+		sent = "A run would send nothing"
+	case s.DryRun:
+		sent = "A run would start " + Count(s.WouldRun, "row")
+	case s.Sent == 0:
+		sent = "Nothing was sent"
+	}
+	return fmt.Sprintf("%s. The table has %s: %s", sent, Count(s.Rows, "row"), strings.Join(counts, ", "))
+}
+
+// Count is a number with its noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // A Listed row is one that needs a person.
 type Listed struct {
 	Line int `json:"line"`
@@ -57,6 +114,7 @@ type Previewed struct {
 // Preview makes the summary that of a dry run.
 func (b *Batch) Preview(s *Summary) error {
 	s.DryRun, s.WouldRun = true, b.Runs
+	s.Headline = s.headline()
 	for row, err := range b.ledger.Queue() {
 		if err != nil || len(s.Preview) == mostPreviewed {
 			return err
@@ -86,31 +144,47 @@ func (b *Batch) Summarize() (Summary, error) {
 			return s, err
 		}
 		count := cmp.Or(counts[row.Outcome.Status], &s.Unknown)
-		s.Rows++
+		switch s.Rows++; {
+		case row.SentBefore && row.Outcome.Status == ledger.Completed:
+			s.addEarlier(row.Outcome)
+		case !row.SentBefore && (row.Outcome.Status == ledger.Completed || row.Outcome.Status == ledger.Unknown):
+			s.Sent++
+		}
 		if *count++; NeedsAttention(row.Outcome.Status) && *count <= mostListed {
 			s.Attention = append(s.Attention, Listed{row.Line, row.Outcome})
 		}
 	}
+	s.Headline = s.headline()
 	return s, nil
 }
 
-// A Group is the rows of one status, with what to do about them.
+// A Group is the rows of one status, with what to do about them. Before marks the completed ones that this run did not send.
 type Group struct {
 	Status ledger.Status
+	Before bool
 	Count  int
 	Advice string
+}
+
+// Title is what the group is called.
+func (g Group) Title() string {
+	if g.Before {
+		return "sent before"
+	}
+	return string(g.Status)
 }
 
 // Groups lists the statuses that some row has, the most pressing first.
 func (s Summary) Groups() []Group {
 	return slices.DeleteFunc([]Group{
-		{ledger.Unknown, s.Unknown, "These may have arrived, and are not sent again. Look each up in the application, then add --done TASK or --not-done TASK."},
-		{ledger.Changed, s.Changed, "These were sent before, with other values. Change them in the application, or send one anew with --not-done TASK."},
-		{ledger.Duplicate, s.Duplicate, "These repeat an earlier row, and were not sent. Remove them, or add --duplicates skip or --duplicates run."},
-		{ledger.Failed, s.Failed, "These sent nothing. Mend the cause, and the same command tries them again."},
-		{ledger.Pending, s.Pending, "The same command goes on with these."},
-		{ledger.Skipped, s.Skipped, ""},
-		{ledger.Completed, s.Completed, ""},
+		{ledger.Unknown, false, s.Unknown, "These may have arrived, and are not sent again. Look each up in the application, then add --done TASK or --not-done TASK."},
+		{ledger.Changed, false, s.Changed, "These were sent before, with other values. Change one in the application and add --done TASK, or send it anew with --not-done TASK."},
+		{ledger.Duplicate, false, s.Duplicate, "These repeat another row, and were not sent. Remove them, or add --duplicates skip or --duplicates run."},
+		{ledger.Failed, false, s.Failed, "These sent nothing. Mend the cause, and the same command tries them again."},
+		{ledger.Pending, false, s.Pending, "The same command goes on with these."},
+		{ledger.Skipped, false, s.Skipped, ""},
+		{ledger.Completed, false, s.Completed - s.SentBefore, ""},
+		{ledger.Completed, true, s.SentBefore, "These were not sent again. If the table is new work, such as another month's, add --name NAME --accept new."},
 	}, func(g Group) bool { return g.Count == 0 })
 }
 

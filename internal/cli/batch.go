@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/batch"
@@ -23,6 +25,8 @@ const (
 	mostParallel = 256
 	// queueParallel is the default of --parallel on Temporal, where the rows under way cost this machine little.
 	queueParallel = 16
+	// batchGarbage is in percent of the live heap. Go's own 100 would double the peak of reading a large table.
+	batchGarbage = 25
 )
 
 type batchFlags struct {
@@ -33,6 +37,7 @@ type batchFlags struct {
 	inputs       []string
 	rate         string
 	dryRun, json bool
+	flags        *pflag.FlagSet
 }
 
 // batchCommand is the same in both programs, but that errand has no temporal.
@@ -47,7 +52,7 @@ func batchCommand(temporal *Temporal) *cobra.Command {
   errand batch task.yaml --rows people.xlsx --setup login.yaml --parallel 4 --out results.csv
   errand batch task.yaml --rows people.csv --not-done TASK    after checking a row whose outcome is unknown`,
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
-			f.spec.Contract = args[0]
+			f.spec.Contract, f.flags = args[0], cmd.Flags()
 			if err := f.check(); err != nil {
 				return err
 			}
@@ -82,22 +87,22 @@ func (f *batchFlags) define(cmd *cobra.Command) {
 	flags.IntVar(&spec.Limit, "limit", 0, "start only `N` rows in this run")
 	flags.IntVar(&f.pace.StopAfter, "stop-after", 5, "stop when `N` rows in succession do not complete; 0 never stops")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the contract and every row, say what would run, open no page and write no file")
-	flags.StringVarP(&f.files.Out, "out", "o", "", "write each row with its status and outputs to this `file`: .csv, .tsv or .jsonl")
+	flags.StringVarP(&f.files.Out, "out", "o", "", "write each row with its status and outputs to this `file`: .csv, .tsv, .xlsx, .json or .jsonl")
 	flags.StringVar(&f.files.Report, "report", "", "write the HTML report to this `file`, and not under ERRAND_HOME")
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
-	flags.StringVar(&spec.Name, "name", "", "the batch's `name`, under which its rows are remembered (default the contract's key, or its path)")
+	flags.StringVar(&spec.Name, "name", "", "the `name` of this piece of work, such as its month")
 	flags.StringArrayVar(&spec.Key, "key", nil, "a `column` that says which row is which; may be repeated")
 	flags.StringVar(&spec.Duplicates, "duplicates", batch.ReportDuplicates, "what to do with the copies of a row: `report`, skip or run")
 	flags.StringSliceVar(&spec.Done, "done", nil, "say that the row of this `task` arrived; may be repeated")
 	flags.StringSliceVar(&spec.NotDone, "not-done", nil, "say that the row of this `task` did not arrive, and send it again; may be repeated")
-	flags.StringSliceVar(&spec.Accept, "accept", nil, "go on although the `rows` or the contract changed since the last run")
+	flags.StringSliceVar(&spec.Accept, "accept", nil, "say `what` the table is: the same work (same), with further rows (rows), or new work (new, with --name); also contract, totals")
 	flags.BoolVar(&spec.Options.Headed, "headed", false, "show the browser's windows")
 	flags.BoolVar(&spec.Options.Screenshots, "screenshots", false, "keep a screenshot of every step, for each row's own report")
 	flags.StringVar(&spec.Options.Chooser, "chooser", "", "what chooses by meaning: "+strings.Join(model.Names(), ", ")+" (default auto)")
 	defineQueueFlags(cmd, &f.queue, "run the rows on the workers of the Temporal server at this `address`")
 	oneOf(cmd, "chooser", model.Names()...)
 	oneOf(cmd, "duplicates", batch.DuplicateChoices...)
-	oneOf(cmd, "accept", batch.AcceptRows, batch.AcceptContract)
+	oneOf(cmd, "accept", batch.AcceptChoices...)
 }
 
 func (f *batchFlags) check() (err error) {
@@ -109,8 +114,10 @@ func (f *batchFlags) check() (err error) {
 		return errors.New("--limit and --stop-after take a number of rows, or 0 for no bound")
 	case !slices.Contains(batch.DuplicateChoices, spec.Duplicates):
 		return fmt.Errorf("--duplicates is report, skip or run, not %q", spec.Duplicates)
-	case slices.ContainsFunc(spec.Accept, func(what string) bool { return what != batch.AcceptRows && what != batch.AcceptContract }):
-		return fmt.Errorf("--accept is rows or contract, not %q", strings.Join(spec.Accept, ","))
+	case slices.ContainsFunc(spec.Accept, func(what string) bool { return !slices.Contains(batch.AcceptChoices, what) }):
+		return fmt.Errorf("--accept is one of %s, not %q", strings.Join(batch.AcceptChoices, ", "), strings.Join(spec.Accept, ","))
+	case slices.Contains(spec.Accept, batch.AcceptNew) && slices.Contains(spec.Accept, batch.AcceptSame):
+		return errors.New("--accept is same or new, not both; keep one")
 	case f.dryRun && len(spec.Done)+len(spec.NotDone) > 0:
 		return errors.New("--done and --not-done are remembered, and --dry-run changes nothing; leave one out")
 	}
@@ -145,11 +152,19 @@ func (f *batchFlags) runner(ctx context.Context, client *api.Client, b *batch.Ba
 }
 
 func (f *batchFlags) run(ctx context.Context, client *api.Client, temporal *Temporal) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(batchGarbage)
+	}
 	b, err := batch.Prepare(client, f.spec)
-	if err != nil {
+	if question, ok := errors.AsType[*batch.Question](err); ok {
+		return errors.New(harmless(question.Ask(f.commandFor(question))))
+	} else if err != nil {
 		return err
 	}
 	defer b.Close()
+	if err := b.CheckOwner(f.files); err != nil {
+		return err
+	}
 	runner, err := f.runner(ctx, client, b, temporal)
 	if err != nil {
 		return err

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/errand-gui/errand/internal/batch"
@@ -77,20 +80,14 @@ func (p *batchProgress) draw() {
 // printBatch is the summary for a person.
 func printBatch(s batch.Summary) {
 	paint := styleOf(os.Stdout).paint
-	var counts []string
-	for _, group := range s.Groups() {
-		counts = append(counts, fmt.Sprint(group.Count, " ", group.Status))
-	}
-	head := fmt.Sprintf("%s: %s", batch.Count(s.Rows, "row"), strings.Join(counts, ", "))
 	if s.DryRun {
-		fmt.Printf("%s; a run would start %s\n", head, batch.Count(s.WouldRun, "row"))
+		fmt.Println(s.Headline)
 	} else {
-		colour := map[int]string{0: green, 1: red, 3: yellow}[s.ExitCode()]
-		fmt.Printf("%s; this run did %s in %s\n", paint(colour, head), batch.Count(s.Ran, "row"), duration(s.MS))
+		fmt.Printf("%s (%s)\n", paint(map[int]string{0: green, 1: red, 3: yellow}[s.ExitCode()], s.Headline), duration(s.MS))
 	}
 	line := func(label, text string) {
 		if text != "" {
-			fmt.Printf("  %s %s\n", paint(dim, fmt.Sprintf("%-9s", label)), harmless(text))
+			fmt.Printf("  %s %s\n", paint(dim, fmt.Sprintf("%-11s", label)), harmless(text))
 		}
 	}
 	line("stopped", s.Stopped)
@@ -103,13 +100,18 @@ func printBatch(s batch.Summary) {
 	}
 	for _, group := range s.Groups() {
 		if group.Status != ledger.Pending || !s.DryRun {
-			line(string(group.Status), group.Advice)
+			line(group.Title(), group.Advice)
+		}
+		for i, earlier := range s.Earlier {
+			if group.Before && i < mostShown {
+				line("", earlier.String())
+			}
 		}
 		shown := 0
 		for _, row := range s.Attention {
 			if row.Status == group.Status && shown < mostShown {
 				shown++
-				line("", strings.TrimSpace(fmt.Sprint("line ", row.Line, "  ", row.ID()))+": "+outline.Clip(row.Message, 200))
+				line("", strings.TrimSpace(fmt.Sprint("line ", row.Line, "  ", row.ID()))+": "+outline.Clip(row.Message, 300))
 			}
 		}
 		if shown > 0 && shown < group.Count {
@@ -118,4 +120,50 @@ func printBatch(s batch.Summary) {
 	}
 	line("results", s.Out)
 	line("report", s.Report)
+}
+
+// commandFor returns the way to spell this command with an answer in place of its own.
+func (f *batchFlags) commandFor(question *batch.Question) func(batch.Answer) string {
+	return func(answer batch.Answer) string {
+		words, accept := []string{"errand", "batch", f.spec.Contract}, answer.Accept
+		f.flags.Visit(func(flag *pflag.Flag) {
+			values := []string{flag.Value.String()}
+			if list, ok := flag.Value.(pflag.SliceValue); ok {
+				values = list.GetSlice()
+			}
+			for _, value := range values {
+				name, _, _ := strings.Cut(value, "=")
+				switch {
+				case flag.Name == "accept" && value == batch.AcceptTotals:
+					accept = append(slices.Clip(accept), value)
+				case flag.Name == "accept", flag.Name == "name" && answer.Name != "":
+				case flag.Value.Type() == "bool":
+					words = append(words, strings.TrimSuffix("--"+flag.Name+"="+value, "=true"))
+				case flag.Name == "input" && slices.Contains(question.Secrets, name):
+					words = append(words, "--input", name+"=…")
+				case flag.Name == "out" && answer.Name != "" && exists(value): // it holds the earlier work's results
+					extension := filepath.Ext(value)
+					words = append(words, "--out", strings.TrimSuffix(value, extension)+"-"+notInName.ReplaceAllString(answer.Name, "-")+extension)
+				default:
+					words = append(words, "--"+flag.Name, value)
+				}
+			}
+		})
+		if answer.Name != "" {
+			words = append(words, "--name", answer.Name)
+		}
+		for i, word := range words {
+			if notInWord.MatchString(word) || word == "" {
+				words[i] = `'` + strings.ReplaceAll(word, `'`, `'\''`) + `'`
+			}
+		}
+		return strings.Join(words, " ") + " --accept " + strings.Join(accept, ",")
+	}
+}
+
+var notInName, notInWord = regexp.MustCompile(`[^\pL\pN]+`), regexp.MustCompile(`[^\pL\pN_./:=,@+…-]`)
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
 }

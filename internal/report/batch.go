@@ -14,6 +14,8 @@ var batchSource string
 // A Batch is what the report of a batch shows.
 type Batch struct {
 	Name, Goal, File string
+	// Headline says what the run sent.
+	Headline string
 	// Status is one word for the whole, and Stopped why its run ended early.
 	Status, Stopped string
 	Written         time.Time

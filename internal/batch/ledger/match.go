@@ -1,185 +1,405 @@
 package ledger
 
 import (
-	"database/sql/driver"
-	"encoding/binary"
-	"errors"
+	"cmp"
+	"fmt"
 	"slices"
-
-	"modernc.org/sqlite"
+	"strings"
 )
 
-func init() {
-	// pick(hashes, places) keeps the hashes of some columns, each place in two bytes.
-	sqlite.MustRegisterDeterministicScalarFunction("pick", 2, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-		hashes, _ := args[0].([]byte)
-		places, _ := args[1].([]byte)
-		picked := []byte{0}
-		for place := range slices.Chunk(places, 2) {
-			at := hashSize * int(binary.BigEndian.Uint16(place))
-			if at+hashSize > len(hashes) {
-				return nil, errors.New("a row has fewer cells than its columns")
-			}
-			picked = append(picked, hashes[at:at+hashSize]...)
+// A Request says what a run's rows are, and what its user has said of them.
+type Request struct {
+	Setting Setting
+	Columns []Column
+	// Name is the one that the user gave the batch, if any.
+	Name string
+	// Copies is the status of a row that repeats another, or empty if it is to be sent.
+	Copies Status
+	Accept Answers
+	// Done and NotDone are verdicts on tasks.
+	Done, NotDone []string
+}
+
+// Answers settle a [Question].
+type Answers struct {
+	// Same says that the rows in doubt were sent. Contract says so where only the contract has changed.
+	Same, Contract bool
+	// Rows says that the rows in doubt are further rows of this work, and New that the whole table is other work.
+	Rows, New bool
+}
+
+// A source is a table in one setting, as an earlier run had it.
+type source struct {
+	id, began   int64
+	batch       string
+	shape       shape
+	setting     Setting
+	view        *view
+	differences []Difference
+}
+
+// own reports whether the source is the run's table, for the run's purpose.
+func (s *source) own() bool { return len(s.differences) == 0 }
+
+// A sighting is an entry's row in a source.
+type sighting struct {
+	entry, updated int64
+	line           int
+	held, absent   bool
+	hashes         hashList
+}
+
+// A likeness is how a row agrees with a sighting.
+type likeness uint8
+
+const (
+	unlike likeness = iota
+	sameCells
+	sameValues // in the columns that are sent
+	sameKey
+)
+
+// A tie is a row's likeness to an entry.
+type tie struct {
+	source *source
+	entry  int64
+	line   int
+	held   bool
+	like   likeness
+}
+
+// A workRow is what matching has found out about a row.
+type workRow struct {
+	tie
+	line int
+	// rival is a sent entry that the row is not tied to, and may be all the same.
+	rival *tie
+	doubt doubt
+	// barred is set if a verdict keeps it from running, and copyOf is the line that it repeats.
+	barred, exactCopy bool
+	copyOf            int
+	// unseen is set if the ledger is not to remember the row, so that the next run judges it anew.
+	unseen bool
+}
+
+// A matcher compares a run's rows with the ledger.
+type matcher struct {
+	Request
+	ledger *Ledger
+	view   *view
+	rows   []workRow
+	// sources are those that bear on the run: the most alike first, and then the latest.
+	sources []*source
+	// taken has the entries that are tied to a row, gone the sent ones that the table should have and has not, and done those of --done.
+	taken, done map[int64]bool
+	gone        map[int64]tie
+	// established is set if the table has run before, for this purpose.
+	established bool
+	// about is a digest of the rows and the setting, under which a question is remembered.
+	about string
+}
+
+// Match ties each row to the entry that stands for it, if one does. If that is in doubt, the error is a [*Question].
+//
+// It changes nothing but for the verdicts. Other runs wait until Begin or Close.
+func (l *Ledger) Match(request Request) error {
+	if err := l.turn.Lock(); err != nil {
+		return l.fault(err)
+	}
+	m := &matcher{Request: request, ledger: l, taken: map[int64]bool{}, done: map[int64]bool{}, gone: map[int64]tie{}}
+	l.match = m
+	for _, stage := range []func() error{m.load, m.checkKey, m.rule, m.findSources, m.name, m.tieRows, m.findCopies, m.findGone, m.findCorrections, m.findDoubts, m.ask, m.settle} {
+		if err := stage(); err != nil {
+			return err
 		}
-		return picked, nil
+	}
+	return nil
+}
+
+func (m *matcher) load() (err error) {
+	m.rows = make([]workRow, 0, m.ledger.count)
+	if m.view, err = m.ledger.newView(shapeOf(m.Columns), false, m.Columns); err != nil {
+		return err
+	}
+	table, whole := m.Setting, uint64(0)
+	for n := range m.ledger.count {
+		whole += mix(m.view.row(n), m.view.all)
+	}
+	table.Key = ""
+	m.about = Digest([]any{table.identity(), whole})
+	return each(m.ledger, func(r *workRow) []any { return []any{&r.line, &r.barred} }, func(r workRow) { m.rows = append(m.rows, r) },
+		`SELECT line, verdict IS NOT NULL FROM work ORDER BY n`)
+}
+
+// A Clash is two lines that have the same key, and are not the same row.
+type Clash struct{ First, Second int }
+
+func (c Clash) Error() string {
+	return fmt.Sprintf("this row has the same key as line %d, and other values; remove one, or add a column to --key", c.First)
+}
+
+func (m *matcher) checkKey() error {
+	v := m.view
+	for n := 0; n < len(m.rows) && v.key != nil; n++ {
+		if first := v.index(v.key).first[mix(v.row(n), v.key)] - 1; !slices.Equal(v.row(n), v.row(int(first))) {
+			return Clash{m.rows[first].line, m.rows[n].line}
+		}
+	}
+	return nil
+}
+
+func (m *matcher) rule() error {
+	for _, task := range slices.Concat(m.Done, m.NotDone) {
+		done := slices.Contains(m.Done, task)
+		if done && slices.Contains(m.NotDone, task) {
+			return fmt.Errorf("%s is given to both --done and --not-done; keep one", task)
+		}
+		entry, err := m.ledger.rule(task, done)
+		if err != nil {
+			return err
+		}
+		m.done[entry] = done
+	}
+	return nil
+}
+
+func sameName(a, b string) bool {
+	return strings.EqualFold(strings.Join(strings.Fields(a), " "), strings.Join(strings.Fields(b), " "))
+}
+
+// findSources keeps those that could hold the same work, or are of a batch that this run may turn out to be.
+func (m *matcher) findSources() error {
+	all, err := collect(m.ledger, func(s *source) []any {
+		return []any{&s.id, &s.began, &s.batch, asJSON{&s.shape}, asJSON{&s.setting}}
+	}, `SELECT s.id, began, name, shape, setting FROM sources s JOIN batches b ON b.id = batch ORDER BY began DESC, s.id DESC`)
+	if err != nil {
+		return err
+	}
+	views := map[string]*view{fmt.Sprint(m.view.shape, false): m.view}
+	for _, s := range all {
+		named := sameName(s.batch, m.defaultName())
+		if !named && !m.Setting.bearsOn(s.setting) {
+			continue
+		}
+		id := fmt.Sprint(s.shape, s.setting.Partial)
+		if views[id] == nil {
+			if views[id], err = m.ledger.newView(s.shape, s.setting.Partial, m.Columns); err != nil {
+				return err
+			}
+		}
+		if s.view, s.differences = views[id], m.Setting.differences(s.setting); !s.view.same {
+			s.differences = append(s.differences, Difference{"the contract took other columns: " + strings.Join(s.shape.Used, ", "), true})
+		}
+		if s.setting.Partial && m.Name == "" && m.Setting.Key != "" && !named {
+			s.differences = append(s.differences, Difference{fmt.Sprintf("the batch was %q", s.batch), true})
+		}
+		if named || s.view.nested || s.setting.Goal == m.Setting.Goal {
+			m.sources = append(m.sources, &s)
+		}
+	}
+	return nil
+}
+
+func (m *matcher) defaultName() string { return cmp.Or(m.Name, m.Setting.Key, m.Setting.Contract) }
+
+// name settles the batch: the one that the user names, or else the one in which the table last ran.
+func (m *matcher) name() error {
+	name := m.defaultName()
+	known, err := m.knownName(name)
+	if err != nil {
+		return err
+	}
+	if given := cmp.Or(m.Name, m.Setting.Key); given != "" && known == "" {
+		asked, err := collect(m.ledger, only[string], `SELECT name FROM questions WHERE about = ?`, m.about)
+		if err != nil {
+			return err
+		}
+		m.Accept.New = m.Accept.New || (len(asked) > 0 && !sameName(asked[0], given))
+	}
+	name = cmp.Or(known, name)
+	// A partial source would fit any table, so it only counts if the batch is not known by its own name.
+	if last := slices.IndexFunc(m.sources, func(s *source) bool { return s.own() && (known == "" || !s.setting.Partial) }); m.Name == "" && !m.Accept.New && last >= 0 {
+		name = m.sources[last].batch
+	}
+	m.sources = slices.DeleteFunc(m.sources, func(s *source) bool { return m.Accept.New && s.batch != name })
+	for _, s := range m.sources {
+		if s.batch != name && (s.own() || m.Name != "") {
+			s.differences = append(s.differences, Difference{Text: fmt.Sprintf("the batch was %q", s.batch)})
+		}
+		m.established = m.established || s.own()
+	}
+	slices.SortStableFunc(m.sources, func(a, b *source) int { return len(a.differences) - len(b.differences) })
+	m.ledger.Name = name
+	return m.ledger.lock(name)
+}
+
+// knownName returns a batch's name as the ledger spells it, or nothing.
+func (m *matcher) knownName(name string) (known string, err error) {
+	err = each(m.ledger, only[string], func(stored string) {
+		if stored == name || (known == "" && sameName(stored, name)) {
+			known = stored
+		}
+	}, `SELECT name FROM batches ORDER BY id DESC`)
+	return known, err
+}
+
+// sightings visits a source's, those that may have been sent first.
+func (m *matcher) sightings(s *source, visit func(sighting)) error {
+	return each(m.ledger, func(s *sighting) []any { return []any{&s.entry, &s.updated, &s.line, &s.held, &s.absent, &s.hashes} }, visit, `SELECT entry, updated, line, `+held+` AS held, absent, hashes FROM sightings JOIN entries ON id = entry WHERE source = ? ORDER BY held DESC, entry`, s.id)
+}
+
+// tieRows ties rows to entries, one to one, by the closest likeness first.
+func (m *matcher) tieRows() error {
+	for _, round := range []struct {
+		own  bool
+		like likeness
+	}{{true, sameCells}, {true, sameValues}, {true, sameKey}, {false, sameCells}, {false, sameValues}, {false, sameKey}} {
+		for _, s := range m.sources {
+			if s.own() != round.own {
+				continue
+			}
+			if err := m.tieTo(s, round.like); err != nil {
+				return err
+			}
+		}
+	}
+	for _, r := range m.rows {
+		if r.source != nil {
+			if err := m.ledger.lock(r.source.batch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (m *matcher) tieTo(s *source, like likeness) error {
+	places := [][]int{sameCells: s.view.all, sameValues: s.view.sent, sameKey: s.view.key}[like]
+	// An unsent entry of another table does not clear a row: the same may have been sent from a third.
+	unsure := func(n int) bool {
+		r := &m.rows[n]
+		return r.like != unlike && !r.held && !r.source.own() && r.rival == nil
+	}
+	if len(places) == 0 || (len(s.view.sent) == 0 && like != sameKey) || (like == sameValues && len(places) == len(s.view.all)) || (len(m.taken) == len(m.rows) && m.allOwn()) {
+		return nil
+	}
+	x := s.view.index(places)
+	return m.sightings(s, func(seen sighting) {
+		if m.taken[seen.entry] || seen.hashes == nil || (like != sameCells && !seen.held) {
+			return
+		}
+		mixed, found := mix(seen.hashes, places), tie{s, seen.entry, seen.line, seen.held, like}
+		if n := x.take(mixed, func(n int) bool { return m.rows[n].like == unlike }); n >= 0 {
+			m.rows[n].tie, m.taken[seen.entry] = found, true
+		} else if n = x.find(mixed, unsure); n >= 0 && seen.held {
+			m.rows[n].rival = &found
+		}
 	})
 }
 
-func (s Shape) places(columns []string) (places []byte) {
-	for _, column := range columns {
-		places = binary.BigEndian.AppendUint16(places, uint16(slices.Index(s.Columns, column)))
-	}
-	return places
+func (m *matcher) allOwn() bool {
+	return !slices.ContainsFunc(m.rows, func(r workRow) bool { return !r.held && !r.source.own() })
 }
 
-func (s Shape) has(columns []string) bool {
-	return len(columns) > 0 && !slices.ContainsFunc(columns, func(column string) bool { return !slices.Contains(s.Columns, column) })
-}
-
-// A Purpose is what a batch's rows are for. A row that is done for one purpose is not done for another.
-type Purpose struct {
-	Goal string `json:"goal"`
-	Site string `json:"site"`
-	// Inputs is a digest of the values that all rows share, and Steps one of the whole contract.
-	Inputs string `json:"inputs"`
-	Steps  string `json:"steps"`
-}
-
-// A pastShape is the shape of some earlier run's rows.
-type pastShape struct {
-	Shape
-	id      int64
-	batch   string
-	purpose Purpose
-}
-
-func (l *Ledger) shapes(where string) ([]pastShape, error) {
-	return collect(l, func(p *pastShape) []any { return []any{&p.id, asJSON{&p.Shape}, &p.batch, asJSON{&p.purpose}} },
-		`SELECT shapes.id, shape, name, purpose FROM shapes JOIN batches ON batches.id = batch WHERE `+where+` ORDER BY shapes.id DESC`, l.batch)
-}
-
-func (l *Ledger) common(past Shape) []string {
-	return slices.DeleteFunc(slices.Clone(past.Columns), func(column string) bool { return !slices.Contains(l.shape.Columns, column) })
-}
-
-// Clash returns two lines that have the same key and are not the same row, or zeros.
-func (l *Ledger) Clash(key []string) (first, second int, err error) {
-	found, err := collect(l, func(lines *[2]int) []any { return []any{&lines[0], &lines[1]} },
-		`SELECT min(line), max(line) FROM work WHERE copy = 1 GROUP BY pick(hashes, ?) HAVING count(*) > 1 ORDER BY 1 LIMIT 1`, l.shape.places(key))
-	if len(found) == 0 {
-		return 0, 0, err
-	}
-	return found[0][0], found[0][1], err
-}
-
-// Match gives each row the entry that holds it, if one does: first one with the
-// same cells, then one with the same cells in the columns that both have, then one with the same key.
-func (l *Ledger) Match(purpose Purpose, key []string) error {
-	l.purpose = purpose
-	err := l.exec(`UPDATE work SET entry = e.id FROM entries e WHERE batch = ? AND e.whole = work.whole AND e.copy = work.copy AND `+held, l.batch)
-	if err != nil {
-		return err
-	}
-	shapes, err := l.shapes(`batch = ?`)
-	for _, past := range shapes {
-		// Without a column that was sent, the rest may be alike by chance.
-		if err == nil && l.shape.has(past.Used) {
-			err = l.pair(past, l.common(past.Shape))
+// findCopies bars each unsent row that sends what another does.
+func (m *matcher) findCopies() error {
+	v, originals := m.view, map[uint64]int{}
+	places := slices.Concat(v.sent, v.key)
+	for _, held := range []bool{true, false} {
+		for n := range m.rows {
+			r, mixed := &m.rows[n], mix(v.row(n), places)
+			switch first, seen := originals[mixed]; {
+			case r.held != held:
+			case !seen:
+				originals[mixed] = n
+			case !held && m.Copies != "":
+				r.barred, r.copyOf, r.exactCopy = true, m.rows[first].line, slices.Equal(v.row(n), v.row(first))
+			}
 		}
 	}
-	for _, past := range shapes {
-		if err == nil && past.has(key) {
-			err = l.pair(past, key)
-		}
-	}
-	return err
+	return nil
 }
 
-// pair matches the rows and entries that are left and agree in some columns, one to one.
-func (l *Ledger) pair(past pastShape, by []string) error {
-	common := l.common(past.Shape)
-	return l.exec(`WITH
-		theirs AS MATERIALIZED (SELECT id, hashes, pick(hashes, ?2) mark, row_number() OVER (PARTITION BY pick(hashes, ?2) ORDER BY id) nth FROM entries
-			WHERE batch = ?6 AND shape = ?1 AND `+held+` AND NOT EXISTS (SELECT 1 FROM work WHERE entry = entries.id)),
-		ours AS MATERIALIZED (SELECT n, pick(hashes, ?3) mark, row_number() OVER (PARTITION BY pick(hashes, ?3) ORDER BY n) nth FROM work WHERE entry IS NULL),
-		pairs AS MATERIALIZED (SELECT n, id, hashes FROM ours JOIN theirs USING (mark, nth))
-		UPDATE work SET entry = pairs.id, changed = pick(pairs.hashes, ?4) != pick(work.hashes, ?5) FROM pairs WHERE pairs.n = work.n`,
-		past.id, past.places(by), l.shape.places(by), past.places(common), l.shape.places(common), l.batch)
-}
-
-// A Sample is the first few of some rows.
-type Sample struct {
-	Count int
-	Lines []int
-	// Outcomes are those of entries.
-	Outcomes []Outcome
-}
-
-func (l *Ledger) sample(query string, args ...any) (s Sample, err error) {
-	type one struct {
-		line    int
-		outcome Outcome
-	}
-	found, err := collect(l, func(o *one) []any { return []any{&s.Count, &o.line, asJSON{&o.outcome}} },
-		`SELECT count(*) OVER (), * FROM (`+query+`) ORDER BY line LIMIT 5`, args...)
-	for _, o := range found {
-		s.Lines, s.Outcomes = append(s.Lines, o.line), append(s.Outcomes, o.outcome)
-	}
-	return s, err
-}
-
-const unmatched = ` batch = ?1 AND ` + held + ` AND NOT EXISTS (SELECT 1 FROM work WHERE entry = entries.id) `
-
-// Held returns the batch's rows that may have been sent, in this file or not.
-func (l *Ledger) Held() (Sample, error) {
-	return l.sample(`SELECT line, NULL FROM entries WHERE batch = ? AND `+held, l.batch)
-}
-
-// Vanished returns the rows that may have been sent, are not in the file, and were not retired.
-func (l *Ledger) Vanished() (Sample, error) {
-	return l.sample(`SELECT line, outcome FROM entries WHERE NOT retired AND`+unmatched, l.batch)
-}
-
-// Unsent returns the rows that a run would start.
-func (l *Ledger) Unsent() (Sample, error) {
-	return l.sample(`SELECT line, NULL FROM work WHERE entry IS NULL AND verdict IS NULL`)
-}
-
-// Elsewhere names another batch, with the same goal or site, that has sent some of the unsent rows.
-func (l *Ledger) Elsewhere(key []string) (batch string, rows Sample, err error) {
-	shapes, err := l.shapes(`batch != ?`)
-	for _, past := range shapes {
-		by := l.common(past.Shape)
-		switch {
-		case past.purpose.Goal != l.purpose.Goal && past.purpose.Site != l.purpose.Site:
-			continue
-		case past.has(key):
-			by = key
-		case !l.shape.has(past.Used) && !past.has(l.shape.Used):
+// findGone looks for sent rows that the table once had. On its first run, that may be any of its batch or, if that has no name, of its goal and site.
+func (m *matcher) findGone() error {
+	for _, s := range m.sources {
+		sameTask := m.Name == "" && m.Setting.Key == "" && s.setting.Goal == m.Setting.Goal && s.setting.Site == m.Setting.Site
+		if !s.own() && (m.established || (m.ledger.locks[s.batch] == nil && !sameTask)) {
 			continue
 		}
-		rows, err = l.sample(`SELECT line, NULL FROM work WHERE entry IS NULL AND verdict IS NULL AND
-			pick(hashes, ?) IN (SELECT pick(hashes, ?) FROM entries WHERE shape = ? AND `+held+`)`, l.shape.places(by), past.places(by), past.id)
-		if err != nil || rows.Count > 0 {
-			return past.batch, rows, err
+		err := m.sightings(s, func(seen sighting) {
+			if seen.held && !seen.absent && !m.isGone(seen.entry) && !m.taken[seen.entry] {
+				m.gone[seen.entry] = tie{source: s, entry: seen.entry, line: seen.line, held: true}
+			}
+		})
+		if err != nil {
+			return err
 		}
 	}
-	return "", Sample{}, err
+	return nil
 }
 
-// Begin stores the batch under its purpose, before any row runs. With retire,
-// the rows that have vanished are not asked about again; they stay sent, should they come back.
-func (l *Ledger) Begin(retire bool) error {
-	err := l.db.QueryRow(`INSERT INTO batches (name, purpose) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET purpose = ?2 RETURNING id`, l.Name, asJSON{l.purpose}).Scan(&l.batch)
-	if err == nil {
-		err = l.db.QueryRow(`INSERT INTO shapes (batch, shape) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET shape = ?2 RETURNING id`, l.batch, asJSON{l.shape}).Scan(&l.shapeID)
+// findCorrections gives an unsent row a rival if the two alone share a value.
+func (m *matcher) findCorrections() error {
+	if !slices.ContainsFunc(m.rows, func(r workRow) bool { return !r.held && !r.barred }) {
+		return nil
 	}
-	if err != nil {
-		return l.fault(err)
+	for _, s := range m.sources {
+		shared, err := m.sharedValues(s)
+		if err != nil {
+			return err
+		}
+		for _, one := range shared {
+			r := &m.rows[one.n]
+			gone := m.isGone(one.entry)
+			switch {
+			case !gone && (!one.telling || s.own() || one.absent):
+			case r.source != nil && r.source.own() && (s.own() || one.updated < r.source.began || mix(one.hashes, s.view.all) == mix(s.view.row(one.n), s.view.all)):
+				// The table had the row when that one had been sent, or had both. Equal rows have two entries only on the user's word.
+			case !one.held:
+				err = cmp.Or(err, m.ledger.lock(s.batch)) // if it is running, it is about to be
+			case r.rival == nil || (gone && r.rival.like == unlike && !m.isGone(r.rival.entry)):
+				r.rival = &tie{source: s, entry: one.entry, line: one.line, held: true}
+			}
+		}
+		if err != nil {
+			return err
+		}
 	}
-	if err := l.exec(`UPDATE entries SET retired = 0 WHERE retired AND id IN (SELECT entry FROM work)`); err != nil || !retire {
-		return err
+	return nil
+}
+
+// A sharedValue is one that is sent, and that only one row of the table and one of a source have.
+type sharedValue struct {
+	sighting
+	n int
+	// telling is set if no value of its column comes twice in the table.
+	telling bool
+}
+
+func (m *matcher) sharedValues(s *source) (shared []sharedValue, err error) {
+	counts := map[uint64]int{}
+	var hashes []uint64
+	err = m.sightings(s, func(seen sighting) {
+		if seen.hashes == nil {
+			return
+		}
+		for _, place := range s.view.sent {
+			x, hash := s.view.index([]int{place}), seen.hashes[place]
+			n := int(x.first[hash]) - 1
+			if n < 0 || x.next[n] != 0 || m.rows[n].held || m.rows[n].barred {
+				continue
+			}
+			if counts[hash]++; !m.taken[seen.entry] && hash != m.ledger.hasher.cell(s.shape.Columns[place], "", false) {
+				shared, hashes = append(shared, sharedValue{seen, n, x.unique}), append(hashes, hash)
+			}
+		}
+	})
+	kept := shared[:0]
+	for i, one := range shared {
+		if counts[hashes[i]] == 1 {
+			kept = append(kept, one)
+		}
 	}
-	return l.exec(`UPDATE entries SET retired = 1 WHERE`+unmatched, l.batch)
+	return kept, err
 }

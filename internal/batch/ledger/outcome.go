@@ -20,7 +20,7 @@ const (
 	Unknown Status = "unknown"
 	// Sending is the status from just before a row sends until it ends. Users see it as Unknown.
 	Sending Status = "sending"
-	// Changed rows were sent with other values under the same key.
+	// Changed rows are taken for corrections of rows that were sent, and are not sent.
 	Changed   Status = "changed"
 	Duplicate Status = "duplicate"
 	// Skipped rows are duplicates that the user has said to leave out.
@@ -39,9 +39,31 @@ type Outcome struct {
 	TaskID  string         `json:"task_id,omitempty"`
 	Outputs map[string]any `json:"outputs,omitempty"`
 	MS      int64          `json:"ms,omitempty"`
+	// SentAt and SentFrom say when a row was sent, and from which file. A runner gives them only for a row that it has not sent.
+	SentAt   time.Time `json:"sent_at,omitzero"`
+	SentFrom string    `json:"sent_from,omitempty"`
 	// Workflow and Worker say where a row ran on Temporal.
 	Workflow string `json:"workflow_id,omitempty"`
 	Worker   string `json:"worker,omitempty"`
+}
+
+// SentBefore is the reason of a completed row that the run did not send.
+const SentBefore = "sent_before"
+
+func (o Outcome) held() bool {
+	return o.Status == Completed || o.Status == Unknown || o.Status == Sending
+}
+
+// Origin says when a row was sent, and from where.
+func (o Outcome) Origin() string {
+	origin := "by an earlier run"
+	if !o.SentAt.IsZero() {
+		origin = "on " + o.SentAt.Local().Format("2006-01-02 at 15:04")
+	}
+	if o.SentFrom != "" {
+		origin += " from " + o.SentFrom
+	}
+	return origin
 }
 
 // ID is what a person names the row by in a verdict.
@@ -71,47 +93,54 @@ func (l *Ledger) Record(row Row, o Outcome) error {
 		}
 		defer func() { _ = l.exec(`PRAGMA synchronous = NORMAL`) }() // FULL is only slower
 	}
-	now := time.Now().UnixMilli()
-	if row.entry != 0 {
-		return l.exec(`UPDATE entries SET line = ?, updated = ?, status = ?, outcome = ? WHERE id = ?`, row.Line, now, o.Status, asJSON{o}, row.entry)
+	now, sent := time.Now(), &l.sent[row.n]
+	switch *sent = o.held() && o.SentFrom == "" && o.SentAt.IsZero() && (*sent || o.Status == Sending || !row.Outcome.held()); {
+	case *sent:
+		o.SentAt, o.SentFrom = now.Truncate(time.Second), l.match.Setting.Table()
+	case o.held() && o.SentFrom == "" && o.SentAt.IsZero():
+		o.SentAt, o.SentFrom = row.Outcome.SentAt, row.Outcome.SentFrom
 	}
-	return l.exec(`INSERT INTO entries (batch, whole, copy, shape, hashes, line, updated, status, outcome) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET shape = excluded.shape, line = excluded.line, updated = excluded.updated, status = excluded.status, outcome = excluded.outcome`,
-		l.batch, row.whole, row.copy, l.shapeID, row.hashes, row.Line, now, o.Status, asJSON{o})
+	return l.exec(`UPDATE entries SET updated = ?, status = ?, outcome = ? WHERE id = ?`, now.UnixNano(), o.Status, asJSON{o}, row.entry)
 }
 
-// Rule takes a person's word on whether the row of a task arrived. If it did not,
-// it may be sent again. The same word a second time changes nothing, so that a command can be repeated.
-func (l *Ledger) Rule(id string, done bool) error {
+// rule takes a person's word on whether the row of a task arrived, and returns its entry. If it did
+// not, it may be sent again. The same word a second time changes nothing, so that a command can be repeated.
+func (l *Ledger) rule(task string, done bool) (int64, error) {
 	type entry struct {
 		id      int64
+		batch   string
 		outcome Outcome
 	}
-	found, err := collect(l, func(e *entry) []any { return []any{&e.id, asJSON{&e.outcome}} },
-		`SELECT id, outcome FROM entries WHERE batch = ? AND ? IN (outcome ->> 'task_id', outcome ->> 'workflow_id')`, l.batch, id)
+	found, err := collect(l, func(e *entry) []any { return []any{&e.id, &e.batch, asJSON{&e.outcome}} },
+		`SELECT e.id, name, outcome FROM entries e JOIN batches b ON b.id = batch WHERE ? IN (outcome ->> 'task_id', outcome ->> 'workflow_id')`, task)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if len(found) == 0 {
-		ruled, err := collect(l, func(task *string) []any { return []any{task} }, `SELECT task FROM verdicts WHERE batch = ? AND task = ?`, l.batch, id)
+		ruled, err := collect(l, only[string], `SELECT task FROM verdicts WHERE task = ?`, task)
 		if err == nil && len(ruled) == 0 {
-			err = fmt.Errorf("no row of the batch %q has the task %q; a run with --dry-run lists the rows whose outcome is unknown", l.Name, id)
+			err = fmt.Errorf("no row of the batch has the task %q; a run with --dry-run lists the rows whose outcome is unknown", task)
 		}
-		return err
+		return 0, err
 	}
-	o, rounds := found[0].outcome, 0
+	id, o, rounds := found[0].id, found[0].outcome, 0
 	switch {
 	case done && o.Status == Completed, !done && o.Status == Failed:
-		return nil
+		return id, nil
 	case done:
 		o.Status, o.Reason, o.Message = Completed, "", "a person said that it arrived"
 	default:
 		o.Status, o.Reason, o.Message, rounds = Failed, "not_done", "a person said that it did not arrive", 1
+		o.SentAt, o.SentFrom = time.Time{}, ""
 	}
-	if err := l.exec(`INSERT OR IGNORE INTO verdicts VALUES (?, ?)`, l.batch, id); err != nil {
-		return err
+	if err := l.lock(found[0].batch); err != nil {
+		return 0, err
 	}
-	return l.exec(`UPDATE entries SET status = ?, outcome = ?, round = round + ? WHERE id = ?`, o.Status, asJSON{o}, rounds, found[0].id)
+	return id, l.change(func(c *change) error {
+		c.do(`INSERT OR IGNORE INTO verdicts SELECT batch, ? FROM entries WHERE id = ?`, task, id)
+		c.do(`UPDATE entries SET status = ?, outcome = ?, round = round + ? WHERE id = ?`, o.Status, asJSON{o}, rounds, id)
+		return nil
+	})
 }
 
 // asJSON stores a value as JSON, or scans it into a pointer, which NULL leaves as it is.

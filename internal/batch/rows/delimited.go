@@ -1,7 +1,7 @@
 package rows
 
 import (
-	"errors"
+	"encoding/csv"
 	"io"
 	"regexp"
 	"strings"
@@ -12,20 +12,20 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"])"?$`)
 
 // openDelimited takes the separator with which the header has the wanted columns.
 func openDelimited(start func() *lines, first string, opt Options) (header, records, error) {
-	separators := []string{",", ";", "\t", "|"}
+	separators := ",;\t|"
 	told := separatorLine.FindStringSubmatch(first)
 	if told != nil {
-		separators = told[1:]
+		separators = told[1]
 	}
-	from := func(separator string) records {
-		s := &splitter{lines: start(), separator: separator}
+	from := func(separator rune) records {
+		s := newSplitter(start(), separator)
 		if told != nil {
 			_, _ = s.nextFilled() // it was just read
 		}
 		return s.record
 	}
 	var best header
-	var separator string
+	var separator rune
 	var cut error
 	for i, each := range separators {
 		h, err := findHeader(from(each), opt)
@@ -40,60 +40,66 @@ func openDelimited(start func() *lines, first string, opt Options) (header, reco
 	return best, next, best.accept(next, opt)
 }
 
-// A splitter reads records as RFC 4180 has them, and also takes a quote inside
-// a bare cell (12" record) and spaces around a quoted one. encoding/csv allows
-// those only by also letting an unclosed quote swallow the rows after it.
+// A splitter gives encoding/csv a line at a time, and keeps those of the record that it is reading.
 type splitter struct {
 	*lines
-	separator string
+	csv *csv.Reader
+	raw []string
+	// size counts their bytes, and last is the number of the last.
+	size, last int
+	unread     string
+}
+
+func newSplitter(source *lines, separator rune) *splitter {
+	s := &splitter{lines: source}
+	s.csv = csv.NewReader(s)
+	// Lazy quotes allow one inside a bare cell, as in 12" record. They allow broken ones too, which record refuses.
+	s.csv.Comma, s.csv.FieldsPerRecord, s.csv.LazyQuotes, s.csv.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	return s
+}
+
+func (s *splitter) Read(p []byte) (int, error) {
+	if s.unread == "" {
+		if s.size > mostRowBytes {
+			return 0, io.EOF
+		}
+		line, err := s.next()
+		if err != nil {
+			return 0, err
+		}
+		s.unread = strings.TrimPrefix(line, "\ufeff") + "\n"
+		if s.unread != "\n" || len(s.raw) > 0 {
+			s.raw, s.size, s.last = append(s.raw, s.unread), s.size+len(s.unread), s.number
+		}
+	}
+	n := copy(p, s.unread)
+	s.unread = s.unread[n:]
+	return n, nil
 }
 
 func (s *splitter) record() (record, error) {
 	for {
-		rest, err := s.next()
-		r := record{line: s.number}
-		rest = strings.TrimPrefix(rest, "\ufeff")
-		for more := err == nil; more; {
-			var cell string
-			if cell, rest, more, err = s.cell(rest); err != nil {
-				break
-			}
-			r.cells = append(r.cells, trim(unwrapped(cell)))
+		s.raw, s.size = s.raw[:0], 0
+		cells, err := s.csv.Read()
+		if err != nil {
+			return record{}, err
 		}
-		if err != nil || r.filled() > 0 {
-			return r, err
+		r := record{line: s.last - len(s.raw) + 1, cells: cells}
+		first, _ := s.csv.FieldPos(0)
+		whole, begins := strings.Join(s.raw, ""), []int{0}
+		for _, line := range s.raw {
+			begins = append(begins, begins[len(begins)-1]+len(line))
 		}
-	}
-}
-
-// cell takes one cell from the rest of a line; more says that another follows.
-func (s *splitter) cell(text string) (cell, rest string, more bool, err error) {
-	rest, isQuoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`)
-	if !isQuoted {
-		cell, rest, more = strings.Cut(text, s.separator)
-		return cell, rest, more, nil
-	}
-	var b strings.Builder
-	for began := s.number; ; {
-		part, after, closed := strings.Cut(rest, `"`)
-		b.WriteString(part)
-		switch {
-		case !closed:
-			b.WriteByte('\n')
-			if rest, err = s.next(); errors.Is(err, io.EOF) || b.Len() > mostRowBytes {
-				return "", "", false, faultAt(began, `a quote opens a cell here and is never closed; close it, or write a quote that is part of a value as "" within quotes`)
-			} else if err != nil {
-				return "", "", false, err
+		for i, cell := range cells {
+			line, column := s.csv.FieldPos(i)
+			raw := whole[min(len(whole), begins[line-first]+column-1):]
+			if strings.HasPrefix(raw, `"`) && !strings.HasPrefix(raw[1:], strings.ReplaceAll(cell, `"`, `""`)+`"`) {
+				return r, faultAt(r.line+line-first, `a quote opens a cell here, and is not closed at that cell's end; put quotes around the whole cell, and write a quote within it as ""`)
 			}
-		case strings.HasPrefix(after, `"`):
-			b.WriteByte('"')
-			rest = after[1:]
-		default:
-			extra, rest, more := strings.Cut(after, s.separator)
-			if trim(extra) != "" {
-				return "", "", false, faultAt(began, `a quoted cell goes on after its closing quote; put quotes around the whole cell, and write a quote within it as ""`)
-			}
-			return b.String(), rest, more, nil
+			cells[i] = trim(unwrapped(cell))
+		}
+		if r.filled() > 0 {
+			return r, nil
 		}
 	}
 }

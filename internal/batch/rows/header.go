@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/errand-gui/errand/internal/batch/rows/xlsx"
 )
 
 // headerDepth is how many records may stand above the header.
@@ -40,8 +42,9 @@ type header struct {
 	// above counts the records before it, and widest is the fullest of them.
 	above  int
 	widest record
-	// sparse is set where a row does not spell out its empty cells.
-	sparse bool
+	title  string
+	// inSheet is set where a row does not spell out its empty cells, and each has a name.
+	inSheet bool
 }
 
 func headerOf(r record, opt Options) header {
@@ -76,6 +79,7 @@ func (h header) fits() bool { return len(h.missing) == 0 && len(h.wanted) > 0 }
 // findHeader returns the most likely header, and the error that cut the search short, if any.
 func findHeader(next records, opt Options) (best header, err error) {
 	var widest record
+	var title []string
 	for above := range headerDepth {
 		r, err := next()
 		if errors.Is(err, io.EOF) {
@@ -85,7 +89,9 @@ func findHeader(next records, opt Options) (best header, err error) {
 		}
 		if h := headerOf(r, opt); h.beats(best) {
 			best, best.above, best.widest = h, above, widest
+			best.title = strings.Join(title, " ")
 		}
+		title = append(title, strings.Fields(strings.Join(r.cells, " "))...)
 		if r.filled() > widest.filled() {
 			widest = r
 		}
@@ -167,30 +173,26 @@ func (h header) repeatedBy(r record) bool {
 	})
 }
 
-var totals = strings.Fields("total totals grandtotal subtotal sum summe gesamt totaal totale")
-
 // units matches the cells of a line that only says what the columns are measured in.
 var units = regexp.MustCompile(`^(\s*([(\[][^\d)\]]+[)\]]|[\p{Sc}%]|°[CF]|[kmc]?[gm]|USD|EUR|GBP))+\s*$`)
 
 // check says why a record cannot be taken for a row.
 func (h header) check(r record) error {
-	if !h.sparse && len(r.cells) > len(h.cells) && (record{cells: r.cells[len(h.cells):]}).filled() > 0 {
+	if !h.inSheet && len(r.cells) > len(h.cells) && (record{cells: r.cells[len(h.cells):]}).filled() > 0 {
 		return faultAt(r.line, "this line has %d cells, and the header %d; put quotes around a value that holds the separator", len(r.cells), len(h.cells))
 	}
 	gaps := false
 	for _, at := range h.wanted {
 		switch {
+		case r.faults[at] != "" && h.inSheet:
+			return faultAt(r.line, "the cell %s, under %q, %s", xlsx.CellName(at, r.line), h.cells[at], r.faults[at])
 		case r.faults[at] != "":
 			return faultAt(r.line, "%q %s", h.cells[at], r.faults[at])
-		case at >= len(r.cells) && !h.sparse:
+		case at >= len(r.cells) && !h.inSheet:
 			return faultAt(r.line, "this line ends before the column %q; complete it, or remove it if it is not a row", h.cells[at])
 		case at >= len(r.cells) || r.cells[at] == "":
 			gaps = true
 		}
-	}
-	first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
-	if first >= 0 && (gaps || r.filled() < len(h.named)) && slices.Contains(totals, Fold(r.cells[first])) {
-		return faultAt(r.line, "this looks like a line of totals, not a row; remove it")
 	}
 	if gaps && r.line == h.line+1 && h.line > 0 && units.MatchString(strings.Join(r.cells, " ")) {
 		return faultAt(r.line, "this looks like a line of units, not a row; remove it")

@@ -6,6 +6,7 @@ package rows
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,8 @@ type Options struct {
 	Need, May []string
 	// Sheet picks a workbook's sheet, and Encoding names that of a text file without a byte order mark.
 	Sheet, Encoding string
+	// KeepTotals takes a line that looks like one of totals for a row.
+	KeepTotals bool
 }
 
 // A Row has one cell for each of its table's columns.
@@ -29,6 +32,8 @@ type Row struct {
 	// Line is where it begins in the file, or its number in the sheet.
 	Line  int
 	Cells []string
+	// Numbers has, by position, the number behind each cell of a workbook that shows it in another way.
+	Numbers map[int]string
 }
 
 // A Table is an open file of rows.
@@ -37,11 +42,17 @@ type Table struct {
 	Columns []string
 	// Notes tell of what was passed over, or looks damaged. Next adds to them.
 	Notes []string
+	// Title is what stands above the header.
+	Title string
+	// Sheet is the name of a workbook's sheet, and OneOfMany is set if another has the wanted columns too.
+	Sheet     string
+	OneOfMany bool
 
 	name    string
-	file    io.Closer
+	closers []func()
 	records records
 	header  header
+	totals  totals
 	warned  bool
 }
 
@@ -50,7 +61,7 @@ type record struct {
 	line  int
 	cells []string
 	// faults says, by position, why a cell has no usable value.
-	faults map[int]string
+	faults, numbers map[int]string
 }
 
 // records returns the next record that is not empty, or io.EOF.
@@ -90,7 +101,7 @@ func Open(path string, opt Options) (*Table, error) {
 		file.Close()
 		return nil, err
 	}
-	table.file = file
+	table.closers = append(table.closers, func() { file.Close() })
 	return table, nil
 }
 
@@ -105,13 +116,13 @@ func rereadable(file *os.File) (*io.SectionReader, error) {
 
 // Read is [Open] for content that is at hand. The content tells the format; the name is for messages.
 func Read(name string, content *io.SectionReader, opt Options) (*Table, error) {
-	t := &Table{name: name}
+	t := &Table{name: name, totals: totals{kept: opt.KeepTotals}}
 	magic := make([]byte, 4)
 	_, _ = content.ReadAt(magic, 0) // a shorter file has none
 	var err error
 	switch {
 	case string(magic) == "PK\x03\x04":
-		t.header, t.records, err = openWorkbook(content, opt)
+		err = t.openWorkbook(content, opt)
 	case string(magic) == "\xd0\xcf\x11\xe0":
 		err = faultAt(0, "this is an old .xls workbook, or one with a password; save it as .xlsx without a password, or as CSV")
 	case opt.Sheet != "":
@@ -120,8 +131,10 @@ func Read(name string, content *io.SectionReader, opt Options) (*Table, error) {
 		t.header, t.records, err = openText(content, strings.ToLower(filepath.Ext(name)), opt)
 	}
 	if err != nil {
+		t.Close()
 		return nil, t.named(err)
 	}
+	t.Title = t.header.title
 	for _, at := range t.header.named {
 		t.Columns = append(t.Columns, t.header.cells[at])
 	}
@@ -139,11 +152,11 @@ func (t *Table) named(err error) error {
 }
 
 // Close closes the file.
-func (t *Table) Close() error {
-	if t.file == nil {
-		return nil
+func (t *Table) Close() {
+	for _, each := range t.closers {
+		each()
 	}
-	return t.file.Close()
+	t.closers, t.records = nil, nil // a workbook's texts take room
 }
 
 // Column returns the position of the column that an input's name stands for, or -1.
@@ -156,12 +169,14 @@ func (t *Table) Next() (Row, error) {
 	for {
 		r, err := t.records()
 		if errors.Is(err, io.EOF) {
-			return Row{}, io.EOF
+			if err = t.totals.checkLast(); err == nil {
+				return Row{}, io.EOF
+			}
 		} else if err == nil && t.header.repeatedBy(r) {
 			t.Notes = append(t.Notes[:min(len(t.Notes), 10)], fmt.Sprintf("line %d repeats the header, and is passed over", r.line))
 			continue
 		} else if err == nil {
-			err = t.header.check(r)
+			err = cmp.Or(t.totals.check(r, t.header), t.header.check(r))
 		}
 		if err != nil {
 			return Row{}, t.named(err)
@@ -170,6 +185,9 @@ func (t *Table) Next() (Row, error) {
 		for i, at := range t.header.named {
 			if at < len(r.cells) {
 				row.Cells[i] = r.cells[at]
+			}
+			if number, ok := r.numbers[at]; ok {
+				put(&row.Numbers, i, number)
 			}
 		}
 		t.noteDamage(r)
@@ -187,4 +205,11 @@ func (t *Table) noteDamage(r record) {
 			t.Notes = append(t.Notes, fmt.Sprintf("on line %d, %q is a number with an exponent; if it should have all its digits, a spreadsheet has shortened it", r.line, t.header.cells[at]))
 		}
 	}
+}
+
+func put(texts *map[int]string, at int, text string) {
+	if *texts == nil {
+		*texts = map[int]string{}
+	}
+	(*texts)[at] = text
 }

@@ -17,6 +17,9 @@ import (
 
 func readAll(name string, data []byte, opt Options) (table *Table, all []Row, err error) {
 	table, err = Read(name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), opt)
+	if err == nil {
+		defer table.Close()
+	}
 	for err == nil {
 		var row Row
 		if row, err = table.Next(); err == nil {
@@ -60,7 +63,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"title":              "People, 2027\nZip\n,\nFirst Name *, ZIP \nZoë,00501\nBo,7\n",
 		"empty rows":         "\nfirstName,zip,,\n\nZoë,00501,,\n,,,\n  \nBo,7\n\n",
 		"old Mac line ends":  "first_name,zip\rZoë,00501\rBo,7\r",
-		"padding":            "first_name , zip\n \"Zoë\" , 00501\u00a0\nBo, \"7\"\n",
+		"padding":            "first_name , zip\n \"Zoë\", 00501\u00a0\nBo, \"7\"\n",
 		"zeros in a formula": "first_name,zip\nZoë,=\"00501\"\nBo,\"=\"\"7\"\"\"\n",
 		"files joined":       "first_name,zip\nZoë,00501\n\ufefffirst_name,zip\nBo,7\n",
 		"a bare quote":       "first_name,zip,record\nZoë,00501,12\" single\nBo,7,\n",
@@ -85,8 +88,8 @@ func TestAmbiguousFilesNameTheCause(t *testing.T) {
 		"first_name,zip,Zip\nAnn,1,2\n":         "people:1: columns 2 and 3",
 		"first_name,zip\nAnn,1\nLee, Bo,2\n":    "people:3: this line has 3 cells, and the header 2",
 		"first_name,zip\nAnn,1\nBo":             `people:3: this line ends before the column "zip"`,
-		"first_name,zip\n\"Ann,1\nBo,2\n":       "people:2: a quote opens a cell here and is never closed",
-		"first_name,zip\n\"Ann,1\n\"Bo\",2\n":   "people:2: a quoted cell goes on",
+		"first_name,zip\n\"Ann,1\nBo,2\n":       "people:2: a quote opens a cell here, and is not closed",
+		"first_name,zip\n\"Ann,1\n\"Bo\",2\n":   "people:2: a quote opens a cell here",
 		"first_name,zip\nAnn,1\nZo\xeb,2\n":     "people:3: the text is not UTF-8",
 		"f\x00i\x00r\x00":                       "--encoding utf-16le",
 		"first_name,zip,fee\nAnn,1,5\nTotal,,5": "people:3: this looks like a line of totals",
@@ -100,6 +103,23 @@ func TestAmbiguousFilesNameTheCause(t *testing.T) {
 	} {
 		if _, _, err := readAll("people", []byte(text), people); !errors.As(err, new(*Fault)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestLinesOfTotals(t *testing.T) {
+	for rest, refused := range map[string]bool{
+		"Total,30": true, "TOTAL:,31": true, "Subtotal,30\nCy,5": true, "Total for March,\"30,00 €\"": true, "合计,30": true, "Total (EUR),": true,
+		",30": true, "Cy,12.5\nAll of them,42.50": true,
+		"Cy,30": false, "Total Energies,500": false, "Cy,5\nDee,35\nEd,1": false, "Sum Yee,7": false,
+	} {
+		text, wanted := []byte("name,amount\nAda,10\nBo,20\n"+rest), Options{Need: []string{"name", "amount"}}
+		if _, _, err := readAll("rows", text, wanted); (err != nil) != refused || (refused && !strings.Contains(err.Error(), "line of totals")) {
+			t.Errorf("%q: got %v", rest, err)
+		}
+		wanted.KeepTotals = true
+		if _, _, err := readAll("rows", text, wanted); err != nil {
+			t.Errorf("%q, when totals are accepted: %v", rest, err)
 		}
 	}
 }

@@ -9,8 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -20,9 +19,9 @@ const mostRowBytes = 1 << 20
 
 // openText opens a delimited file or JSON Lines.
 func openText(content *io.SectionReader, extension string, opt Options) (header, records, error) {
-	fallback, err := encodingNamed(opt.Encoding)
+	fallback, err := htmlindex.Get(cmp.Or(opt.Encoding, "utf-8"))
 	if err != nil {
-		return header{}, nil, err
+		return header{}, nil, faultAt(0, "--encoding takes a name that browsers know, such as windows-1252, shift_jis, gbk or utf-16le, and %q is none", opt.Encoding)
 	}
 	start := func() *lines {
 		scanner := bufio.NewScanner(transform.NewReader(io.NewSectionReader(content, 0, content.Size()), unicode.BOMOverride(fallback.NewDecoder())))
@@ -40,28 +39,6 @@ func openText(content *io.SectionReader, extension string, opt Options) (header,
 		return openJSONLines(start, opt)
 	}
 	return openDelimited(start, first, opt)
-}
-
-func encodingNamed(name string) (encoding.Encoding, error) {
-	switch name = Fold(name); name {
-	case "", "utf8":
-		return encoding.Nop, nil // the decoder for UTF-8 would hide bad bytes
-	case "utf16", "utf16le":
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), nil
-	case "utf16be":
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), nil
-	case "latin1":
-		return charmap.Windows1252, nil
-	}
-	for _, each := range []*charmap.Charmap{
-		charmap.Windows1250, charmap.Windows1251, charmap.Windows1252, charmap.Windows1253, charmap.Windows1254, charmap.Windows1255,
-		charmap.Windows1256, charmap.Windows1257, charmap.Windows1258, charmap.ISO8859_1, charmap.ISO8859_2, charmap.ISO8859_15, charmap.Macintosh,
-	} {
-		if Fold(each.String()) == strings.Replace(name, "cp", "windows", 1) {
-			return each, nil
-		}
-	}
-	return nil, faultAt(0, "--encoding is one of utf-8, utf-16le, utf-16be, windows-1250 to windows-1258, iso-8859-1, -2 or -15, and macintosh; for any other, save the file as UTF-8")
 }
 
 // anyLineEnd splits at \n, \r\n, \r, and the \r\r\n of a file that was converted twice.
@@ -97,10 +74,8 @@ func (l *lines) next() (string, error) {
 	switch line := l.scanner.Text(); {
 	case strings.Contains(line, "\x00"):
 		return "", faultAt(l.number, "this is not text in UTF-8; if it is UTF-16 without a byte order mark, add --encoding utf-16le or utf-16be")
-	case !utf8.ValidString(line):
-		return "", faultAt(l.number, "the text is not UTF-8; save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252")
 	case strings.ContainsRune(line, utf8.RuneError):
-		return "", faultAt(l.number, "a character was lost when this file was converted (U+FFFD); mend it, or save the file again from its source")
+		return "", faultAt(l.number, "the text is not UTF-8, or a character was lost when it was converted; save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252")
 	default:
 		return line, nil
 	}

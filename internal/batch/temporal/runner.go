@@ -11,6 +11,7 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
 	sdk "go.temporal.io/sdk/temporal"
 
 	"github.com/errand-gui/errand/internal/batch"
@@ -70,17 +71,73 @@ func (r *Runner) Do(ctx context.Context, job lane.Job, hold lane.Hold) (ledger.O
 			return o, err
 		}
 	}
-	run, err := r.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
-		ID: job.Key, TaskQueue: r.queue.Name, WorkflowTaskTimeout: decisionTime,
-		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
-	}, rowWorkflow, assignment{Run: r.run, Order: r.order, Job: job})
+	run, ours, err := r.start(ctx, job)
 	if err != nil {
 		return ledger.Outcome{}, r.lost(err)
 	}
 	if err := hold(ledger.Outcome{Status: ledger.Sending, Workflow: job.Key}); err != nil {
 		return ledger.Outcome{}, err
 	}
-	return r.follow(ctx, run)
+	o, err := r.follow(ctx, run)
+	if !ours && (o.Status == ledger.Completed || o.Status == ledger.Unknown) {
+		o.SentFrom = "another ledger"
+		if about, err := r.client.DescribeWorkflowExecution(ctx, run.GetID(), run.GetRunID()); err == nil {
+			o.SentAt = about.WorkflowExecutionInfo.StartTime.AsTime().Truncate(time.Second)
+		}
+	}
+	return o, err
+}
+
+// start begins a row's workflow, unless one of its name is running, or has ended after it was claimed. Ours is false then.
+//
+// Temporal's own policies cannot tell a workflow that sent nothing from one that was terminated or timed out.
+func (r *Runner) start(ctx context.Context, job lane.Job) (run client.WorkflowRun, ours bool, err error) {
+	options := client.StartWorkflowOptions{
+		ID: job.Key, TaskQueue: r.queue.Name, WorkflowTaskTimeout: decisionTime,
+		WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE, WorkflowExecutionErrorWhenAlreadyStarted: true,
+	}
+	for {
+		run, err = r.client.ExecuteWorkflow(ctx, options, rowWorkflow, assignment{Run: r.run, Order: r.order, Job: job})
+		taken, ok := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err)
+		if !ok {
+			return run, true, err
+		}
+		run = r.client.GetWorkflow(ctx, job.Key, taken.RunId)
+		past, err := r.read(ctx, run)
+		if err != nil || !past.sentNothing() || options.WorkflowIDReusePolicy != enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE {
+			return run, false, err
+		}
+		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY
+	}
+}
+
+// A history is what a workflow's events say of its row.
+type history struct {
+	claim *claim
+	// unsent is set if the workflow itself said so, and cut if it was ended from outside.
+	unsent, cut bool
+}
+
+func (h history) sentNothing() bool { return h.unsent || (h.cut && h.claim == nil) }
+
+func (r *Runner) read(ctx context.Context, run client.WorkflowRun) (h history, err error) {
+	for events := r.client.GetWorkflowHistory(ctx, run.GetID(), run.GetRunID(), false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+		event, err := events.Next()
+		if err != nil {
+			return h, err
+		}
+		switch event.GetEventType() {
+		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_UPDATE_ACCEPTED:
+			h.claim = &claim{}
+			arguments := event.GetWorkflowExecutionUpdateAcceptedEventAttributes().GetAcceptedRequest().GetInput().GetArgs()
+			_ = converter.GetDefaultDataConverter().FromPayloads(arguments, h.claim) // it is claimed, by whomever
+		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_FAILED:
+			h.unsent = event.GetWorkflowExecutionFailedEventAttributes().GetFailure().GetApplicationFailureInfo().GetType() == unsentFailure
+		case enums.EVENT_TYPE_WORKFLOW_EXECUTION_TERMINATED, enums.EVENT_TYPE_WORKFLOW_EXECUTION_TIMED_OUT, enums.EVENT_TYPE_WORKFLOW_EXECUTION_CANCELED:
+			h.cut = true
+		}
+	}
+	return h, nil
 }
 
 // follow lets a row's workflow begin, if it has not, and waits for its end.
@@ -89,7 +146,14 @@ func (r *Runner) follow(ctx context.Context, run client.WorkflowRun) (ledger.Out
 	var missing *serviceerror.NotFound
 	err := r.client.SignalWorkflow(ctx, run.GetID(), "", recordedSignal, nil)
 	if err == nil || errors.As(err, &missing) { // one that has ended takes no signal
-		err = run.Get(ctx, &end)
+		err = r.await(ctx, run, &end)
+	}
+	if errors.Is(err, errNoWorker) {
+		// Once it has ended, no worker that comes back can claim it.
+		if err = r.client.TerminateWorkflow(ctx, run.GetID(), run.GetRunID(), err.Error()); err == nil || errors.As(err, &missing) {
+			err = run.Get(ctx, &end)
+		}
+		end.Fatal = fmt.Sprintf("no worker of the queue %q has answered for %v; start one, and the same command goes on", r.queue.Name, silenceTime)
 	}
 	var unsent *sdk.ApplicationError
 	switch {
@@ -97,7 +161,15 @@ func (r *Runner) follow(ctx context.Context, run client.WorkflowRun) (ledger.Out
 	case errors.As(err, &missing):
 		end.Outcome = end.Interrupted("it was handed to Temporal, and the server at " + r.queue.Address + " no longer has its workflow")
 	case errors.As(err, new(*sdk.WorkflowExecutionError)):
-		end.Outcome = end.Interrupted("its workflow was ended from outside the batch")
+		past, err := r.read(ctx, run)
+		switch {
+		case err != nil:
+			return ledger.Outcome{}, r.lost(err)
+		case past.claim == nil:
+			end.Outcome = failed(workerLost, "its workflow was ended before any worker had sent it").Outcome
+		default:
+			end.Outcome = lostAfter(*past.claim)
+		}
 	default:
 		return ledger.Outcome{}, r.lost(err)
 	}
@@ -105,6 +177,34 @@ func (r *Runner) follow(ctx context.Context, run client.WorkflowRun) (ledger.Out
 		return end.Outcome, errors.New(end.Fatal)
 	}
 	return end.Outcome, nil
+}
+
+var errNoWorker = errors.New("no worker answers")
+
+// await waits for a workflow's result while some worker answers for it. The server lists a dead one for minutes.
+func (r *Runner) await(ctx context.Context, run client.WorkflowRun, result any) error {
+	waiting, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go func() {
+		for heard := time.Now(); time.Since(heard) < silenceTime; {
+			select {
+			case <-time.After(decisionTime):
+			case <-waiting.Done():
+				return
+			}
+			asking, done := context.WithTimeout(waiting, heartbeatTime)
+			if _, err := r.client.QueryWorkflow(asking, run.GetID(), run.GetRunID(), client.QueryTypeStackTrace); err == nil {
+				heard = time.Now()
+			}
+			done()
+		}
+		stop(errNoWorker)
+	}()
+	err := run.Get(waiting, result)
+	if cause := context.Cause(waiting); err != nil && errors.Is(cause, errNoWorker) {
+		return cause
+	}
+	return err
 }
 
 // lookAgain asks the worker that sent a row, in case it is back: its service may have seen the row through.
@@ -116,7 +216,7 @@ func (r *Runner) lookAgain(ctx context.Context, earlier ledger.Outcome) ledger.O
 	run, err := r.client.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: earlier.Workflow + "-look", TaskQueue: r.queue.Name, WorkflowExecutionTimeout: 2 * time.Minute,
 	}, lookWorkflow, question{ownQueue(r.queue.Name, earlier.Worker), earlier.TaskID})
-	if err != nil || run.Get(ctx, &found) != nil || found.Status != ledger.Completed {
+	if err != nil || r.await(ctx, run, &found) != nil || found.Status != ledger.Completed {
 		return earlier
 	}
 	found.Workflow, found.Worker = earlier.Workflow, earlier.Worker

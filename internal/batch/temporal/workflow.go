@@ -36,6 +36,8 @@ const (
 	heartbeatTime, heartbeatGap = 10 * time.Second, 2 * time.Second
 	// decisionTime is how long a dead worker can hold a workflow up.
 	decisionTime = 5 * time.Second
+	// silenceTime is how long a batch waits when no worker at all answers.
+	silenceTime = 25 * time.Second
 	// recordTime is how long a row waits for its batch to record it.
 	recordTime = time.Minute
 	// rowTime is only a backstop, as a task has its own budget.
@@ -76,6 +78,13 @@ func failed(reason, message string) ending {
 	return ending{Outcome: ledger.Outcome{Status: ledger.Failed, Reason: reason, Message: message}}
 }
 
+func lostAfter(c claim) ledger.Outcome {
+	return ledger.Outcome{
+		Status: ledger.Unknown, Reason: workerLost, TaskID: c.TaskID, Worker: c.Worker,
+		Message: fmt.Sprintf("its worker, %s, was lost as it was being sent; if that one comes back, the next run asks it", c.Worker),
+	}
+}
+
 func runRow(ctx workflow.Context, a assignment) (ending, error) {
 	end, err := giveOut(ctx, a)
 	if err == nil && end.Status == ledger.Failed {
@@ -112,10 +121,7 @@ func giveOut(ctx workflow.Context, a assignment) (end ending, err error) {
 		case err == nil && end.Status != "":
 			return end, nil
 		case claimed != nil:
-			end.Outcome = ledger.Outcome{
-				Status: ledger.Unknown, Reason: workerLost, TaskID: claimed.TaskID, Worker: claimed.Worker,
-				Message: fmt.Sprintf("its worker, %s, was lost as it was being sent; if that one comes back, the next run asks it", claimed.Worker),
-			}
+			end.Outcome = lostAfter(*claimed)
 			return end, nil
 		case err == nil:
 			end.Outcome = failed(workerFailed, end.Fatal).Outcome
