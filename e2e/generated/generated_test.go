@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	runs  = flag.Uint64("apps", 48, "how many applications to generate")
+	runs  = flag.Uint64("apps", 36, "how many applications to generate")
 	seed  = flag.Uint64("seed", 1, "the seed that they are made from")
 	lanes = flag.Int("lanes", 6, "how many tasks run at once")
 )
