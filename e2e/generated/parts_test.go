@@ -54,12 +54,12 @@ func is(part string, any ...string) bool { return slices.Contains(any, part) }
 
 // possible leaves out what cannot be built, and the failures that leave no trace in the browser, which nobody at it could know of.
 func (a app) possible() bool {
-	switch {
-	case a.Channel == "form":
+	switch a.Channel {
+	case "form":
 		return a.Start == "now" && !is(a.Screen, "optimistic") && !is(a.Fault, "staleToken", "busyOnce", "errorInBody") && a.traced()
-	case a.Channel == "beacon":
+	case "beacon":
 		return !is(a.Screen, "honest") && is(a.Fault, "none", "status500", "status422", "noAnswer", "signIn", "nativeValidation", "deadButton") && a.traced()
-	case a.Channel == "socket":
+	case "socket":
 		return is(a.Fault, "none", "noAnswer", "errorInBody", "invalidField", "nativeValidation", "deadButton") && a.traced()
 	}
 	return a.traced()

@@ -134,7 +134,7 @@ func (s *Step) onScreen() string {
 		notices = slices.DeleteFunc(slices.Clone(notices), func(n ui.Notice) bool { return !n.Alert || n.Empty })
 	}
 	complaint := s.reading().Complaint(notices)
-	takenBack := (s.Seen.Held && !s.Seen.Holds) || (len(s.Spec.Expect) == 0 && s.Deed.Meant && a.Taken == nil && !(s.Effect.BeyondLocal() && s.Seen.Differs))
+	takenBack := (s.Seen.Held && !s.Seen.Holds) || (len(s.Spec.Expect) == 0 && s.Deed.Meant && a.Taken == nil && (!s.Effect.BeyondLocal() || !s.Seen.Differs))
 	signing := s.NextFills || signingControl.MatchString(s.Before.Control) || signs(s.Before.URL) || (a.Form != nil && signs(a.Form.URL))
 	switch {
 	case s.foreseen():

@@ -135,7 +135,7 @@ func (s *Step) didSomething() bool {
 func (s *Step) Review(latest, leaving bool) Verdict {
 	a := s.Account
 	switch {
-	case a.Failure != "" && !(a.Refused && s.foreseen()):
+	case a.Failure != "" && (!a.Refused || !s.foreseen()):
 		return refuted("its request " + a.Failure + ", whatever the page says")
 	case a.Waiting != "" && s.TimeUp:
 		return unknown("it was sent, but its request %s has no answer", a.Waiting)

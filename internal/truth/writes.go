@@ -147,7 +147,7 @@ func (wire Wire) Account(d Deed) (a Account) {
 			a.Wrote, a.Taken, a.Carried = true, &e.Write, a.Carried || len(e.values) > 0
 		}
 		a.Queued = a.Queued || (e.succeeded() && !d.caused(e.Write))
-		if e.ID > d.Judged && !e.excused(d, own) && !(d.Edit && wire.overtaken(e)) {
+		if e.ID > d.Judged && !e.excused(d, own) && (!d.Edit || !wire.overtaken(e)) {
 			wire.enter(&a, e, d, own)
 		}
 	}

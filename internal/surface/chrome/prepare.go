@@ -56,7 +56,7 @@ func (h *hands) reported(wire string, r report) {
 	case r.Socket != nil:
 		s.announce(wire, *r.Socket)
 	case r.Handed > 0:
-		s.handed = r.Handed
+		s.handed = s.stepOf(r.Handed)
 	case r.Withheld:
 		h.input.reached = new(false)
 	case r.Lowered != nil:

@@ -68,7 +68,7 @@ func (ss *sockets) list(address string, step int) *write {
 		return nil
 	}
 	address = "http" + strings.TrimPrefix(address, "ws")
-	w := ui.Write{URL: address, Pending: true, Channel: ui.BySocket, Step: step, Foreign: s.isForeign(address)}
+	w := ui.Write{URL: address, Pending: true, Channel: ui.BySocket, Step: s.stepOf(step), Foreign: s.isForeign(address)}
 	if step == 0 {
 		w.Source = ui.FromBackground
 	}

@@ -170,7 +170,7 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 	case background || (step == 0 && s.worksAlone(wire, r)):
 		r.step, source = -1, ui.FromBackground
 	case step > 0:
-		r.step = step
+		r.step = tr.stepOf(step)
 	case r.loader == tr.fresh && r.kind != "Script" && r.kind != "Stylesheet":
 		r.step, source = -1, ui.FromLoad
 	}
@@ -196,6 +196,14 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 	if t != nil && r.kind == "Document" && r.frame == t.id {
 		tr.arrivals = append(tr.arrivals[max(0, len(tr.arrivals)-8):], r)
 	}
+}
+
+// stepOf is the step that the page's mark stands for. A script's action is prepared before its step begins.
+func (tr *traffic) stepOf(mark int) int {
+	if mark > 0 && tr.session.scripted {
+		return tr.step
+	}
+	return mark
 }
 
 func writing(method string) bool {
