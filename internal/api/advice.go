@@ -9,6 +9,8 @@ type Argument string
 const (
 	ArgPick    Argument = "pick"
 	ArgSteps   Argument = "steps"
+	ArgBefore  Argument = "before"
+	ArgSuccess Argument = "success"
 	ArgRest    Argument = "rest"
 	ArgOutcome Argument = "outcome"
 	ArgConfirm Argument = "confirm"

@@ -50,16 +50,16 @@ func (o Order) Run(c *Client) (request Run, err error) {
 
 func readRepair(raw json.RawMessage, into *Resume) error {
 	var given struct {
-		Inputs                map[string]string
-		Pick, Outcome, Dialog string
-		Steps                 json.RawMessage
-		Confirm, Accept, Rest bool
-		AllowOrigin           string `json:"allow_origin"`
-		Budget                contract.Budget
+		Inputs                 map[string]string
+		Pick, Outcome, Dialog  string
+		Steps, Before, Success json.RawMessage
+		Confirm, Accept, Rest  bool
+		AllowOrigin            string `json:"allow_origin"`
+		Budget                 contract.Budget
 	}
 	err := DecodeStrictly(raw, &given)
 	if err != nil {
-		return fmt.Errorf("%w; a resume takes pick, steps, rest, inputs, confirm, accept, outcome, dialog, allow_origin and budget", err)
+		return fmt.Errorf("%w; a resume takes pick, before, steps, rest, success, inputs, confirm, accept, outcome, dialog, allow_origin and budget", err)
 	}
 	into.Inputs, into.Repair = given.Inputs, Repair{Pick: given.Pick, Outcome: given.Outcome, Confirm: given.Confirm, Accept: given.Accept, Rest: given.Rest, Budget: given.Budget}
 	if given.AllowOrigin != "" {
@@ -72,12 +72,17 @@ func readRepair(raw json.RawMessage, into *Resume) error {
 	default:
 		return errors.New(`dialog must be "accept" or "dismiss"`)
 	}
+	var failures [3]error
 	if given.Steps != nil {
-		var steps []contract.Step
-		steps, err = parse.Steps("steps", given.Steps, nil)
-		into.Repair.Steps = append([]contract.Step{}, steps...) // an empty list drops the step, so it is not nil
+		into.Repair.Steps, failures[0] = parse.Steps("steps", given.Steps, nil)
 	}
-	return err
+	if given.Before != nil {
+		into.Repair.Before, failures[1] = parse.Steps("before", given.Before, nil)
+	}
+	if given.Success != nil {
+		into.Repair.Success, failures[2] = parse.Success("success", given.Success)
+	}
+	return errors.Join(failures[:]...)
 }
 
 // DecodeStrictly refuses a key that the value has no field for.

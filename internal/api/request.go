@@ -21,6 +21,8 @@ var (
 	CallLatest   = Call[None, []Listed]{"latest", "tasks", upToDate}
 	CallObserve  = Call[Look, Outline]{"observe", "outline", upToDate}
 	CallWindows  = Call[Look, []ui.Window]{"windows", "windows", upToDate}
+	// CallForget answers with how many things it has forgotten.
+	CallForget = Call[Forget, int64]{"forget", "value", upToDate}
 	// CallLogin shows a session's window until it is closed or the caller hangs up. CallLoginSaved then waits for the session's file.
 	CallLogin      = Call[Look, None]{"login", "value", upToDate}
 	CallLoginSaved = Call[Look, None]{"login_saved", "value", upToDate}
@@ -36,6 +38,11 @@ var (
 // A Task names one.
 type Task struct {
 	ID string `json:"task_id"`
+}
+
+// A Forget drops what has been learned of an origin, or without one, of all.
+type Forget struct {
+	Origin string `json:"origin,omitempty"`
 }
 
 // A Listed task is one of the latest.
@@ -92,6 +99,8 @@ type Look struct {
 	URL     string  `json:"url,omitempty"`
 	Session string  `json:"session,omitempty"`
 	Options Options `json:"options,omitzero"`
+	// Task is a stopped task, whose page to look at.
+	Task string `json:"task_id,omitempty"`
 	// Window is text in the title of a desktop window.
 	Window string `json:"window,omitempty"`
 	// Find keeps the outline to the controls with these words, and Tokens is its budget.
@@ -154,6 +163,10 @@ type Repair struct {
 	Accept  bool             `json:"accept,omitempty"`
 	Outcome string           `json:"outcome,omitempty"`
 	Dialog  *contract.Dialog `json:"dialog,omitempty"`
+	// Before is done first, and then the step that stopped is tried again.
+	Before []contract.Step `json:"before,omitempty"`
+	// Success takes the place of the contract's.
+	Success []contract.Condition `json:"success,omitempty"`
 	// Steps, if not nil, replace the one that stopped; with Rest, all that remain.
 	Steps        []contract.Step `json:"steps,omitzero"`
 	Rest         bool            `json:"rest,omitempty"`
@@ -161,9 +174,12 @@ type Repair struct {
 	Budget       contract.Budget `json:"budget,omitzero"`
 }
 
+// HasSteps reports whether the repair changes the steps that are to come.
+func (r Repair) HasSteps() bool { return r.Steps != nil || len(r.Before) > 0 }
+
 // Plain reports whether the caller asks only for another look.
 func (r Repair) Plain() bool {
-	return r.Pick == "" && !r.Confirm && !r.Accept && r.Outcome == "" && r.Dialog == nil && r.Steps == nil && !r.Rest &&
+	return r.Pick == "" && !r.Confirm && !r.Accept && r.Outcome == "" && r.Dialog == nil && !r.HasSteps() && !r.Rest && len(r.Success) == 0 &&
 		len(r.AllowOrigins) == 0 && r.Budget == contract.Budget{}
 }
 

@@ -102,10 +102,14 @@ type Result struct {
 	StepsDone  int            `json:"steps_done"`
 	StepsTotal int            `json:"steps_total"`
 	Candidates []Candidate    `json:"candidates,omitempty"`
-	Page       *Page          `json:"page,omitempty"`
+	// Ahead lists the later steps that would not find their control on this page either.
+	Ahead []Miss `json:"ahead,omitempty"`
+	// Writes tells of each write since the last action, and of its answer.
+	Writes []string `json:"writes,omitempty"`
+	Page   *Page    `json:"page,omitempty"`
 	// Repairs are what a replay found under other names.
 	Repairs []Mend `json:"repairs,omitempty"`
-	// Notes tell of what happened on the way: a closed alert, a saved file.
+	// Notes tell of what happened on the way, in any run: a guess, a move of errand's own, a saved file.
 	Notes []string `json:"notes,omitempty"`
 	Usage Usage    `json:"usage"`
 	*Delegated
@@ -121,11 +125,24 @@ type Candidate struct {
 	Target contract.Target `json:"target"`
 }
 
+// A Miss is a step whose target matches no control, or several.
+type Miss struct {
+	Step    any             `json:"step"`
+	Target  contract.Target `json:"target"`
+	Matches int             `json:"matches"`
+}
+
 // A Page is where a task is. Unless it completed, there is a digest too.
 type Page struct {
-	URL      string   `json:"url"`
-	Title    string   `json:"title"`
-	Alerts   []string `json:"alerts,omitempty"`
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	// Front is the text of the dialog or the menu that is in front.
+	Front string `json:"front,omitempty"`
+	// Alerts are messages, and what the page says of the fields that it calls invalid.
+	Alerts []string `json:"alerts,omitempty"`
+	// Changed is the text that has come since the last action, and Nearest that which is most like a condition's words.
+	Changed  []string `json:"changed,omitempty"`
+	Nearest  []string `json:"nearest,omitempty"`
 	Controls []string `json:"controls,omitempty"`
 	// Unread lists the origins of frames that are out of scope.
 	Unread []string `json:"unread_frames,omitempty"`

@@ -71,7 +71,7 @@ func rootCommand() *cobra.Command {
 		{"Tasks:", []*cobra.Command{
 			runCommand(), batchCommand(nil), resumeCommand(), statusCommand(),
 			interruptCommand("pause", "Pause a task after the step under way", api.CallPause), interruptCommand("cancel", "End a task for good", api.CallCancel),
-			reportCommand(), stopCommand(),
+			reportCommand(), forgetCommand(), stopCommand(),
 		}},
 		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},

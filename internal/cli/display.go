@@ -121,6 +121,11 @@ func printSummary(r api.Result) {
 	line := func(label, text string) {
 		fmt.Printf("  %s %s\n", s.paint(dim, fmt.Sprintf("%-9s", harmless(label))), strings.ReplaceAll(harmless(text), "\n", "\n            "))
 	}
+	lines := func(label string, texts ...string) {
+		if text := strings.Join(texts, "\n"); text != "" {
+			line(label, text)
+		}
+	}
 	head := string(r.Status)
 	if r.Reason != "" && r.Status != api.Cancelled {
 		head += " (" + string(r.Reason) + ")"
@@ -152,12 +157,15 @@ func printSummary(r api.Result) {
 	}
 	if p := r.Page; p != nil {
 		line("page", strings.TrimSpace(p.Title+"  "+p.URL))
-		for _, alert := range p.Alerts {
-			line("alert", alert)
-		}
-		if len(p.Controls) > 0 {
-			line("near by", strings.Join(p.Controls[:min(8, len(p.Controls))], "\n"))
-		}
+		lines("in front", p.Front)
+		lines("alert", p.Alerts...)
+		lines("new text", p.Changed...)
+		lines("nearest", p.Nearest...)
+		lines("near by", p.Controls[:min(12, len(p.Controls))]...)
+	}
+	lines("wrote", r.Writes...)
+	for _, miss := range r.Ahead {
+		line("ahead", fmt.Sprintf("step %v: %s has %d matches here", miss.Step, miss.Target, miss.Matches))
 	}
 	for _, note := range r.Notes {
 		line("note", note)
@@ -175,7 +183,7 @@ func goOn(r api.Result) string {
 	for _, remedy := range r.Why.Remedies {
 		command := "errand resume " + r.TaskID
 		if remedy.With != "" {
-			placeholder := map[api.Argument]string{api.ArgSteps: "FILE", api.ArgInput: "NAME=VALUE", api.ArgOrigin: "ORIGIN", api.ArgChooser: "NAME"}[remedy.With]
+			placeholder := map[api.Argument]string{api.ArgSteps: "FILE", api.ArgBefore: "FILE", api.ArgSuccess: "FILE", api.ArgInput: "NAME=VALUE", api.ArgOrigin: "ORIGIN", api.ArgChooser: "NAME"}[remedy.With]
 			command += " " + api.Flags(remedy.With, remedy.Key, cmp.Or(remedy.Value, placeholder))
 		}
 		if remedy.And != "" {

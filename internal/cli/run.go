@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -99,9 +100,10 @@ func runCommand() *cobra.Command {
 
 type resumeFlags struct {
 	taskFlags
-	repair              api.Repair
-	dialog, text, steps string
-	budget              []string
+	repair                 api.Repair
+	dialog, text           string
+	steps, before, success string
+	budget                 []string
 }
 
 func resumeCommand() *cobra.Command {
@@ -112,7 +114,9 @@ func resumeCommand() *cobra.Command {
 		Example: `  errand resume ID --pick k20417          after ambiguous_target or target_not_found
   errand resume ID --input code=004912    after input_needed
   errand resume ID --outcome done         after outcome_unknown, once you have checked
-  errand resume ID --steps repair.yaml    other steps in place of the one that stopped`,
+  errand resume ID --steps repair.yaml    other steps in place of the one that stopped
+  errand resume ID --before open.yaml     steps to do first; then it is tried again
+  errand resume ID --success seen.yaml    after success_not_met, if the work is done`,
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
 			request, err := f.request(cmd.Flags().Changed("dialog-text"))
 			if err != nil {
@@ -131,6 +135,8 @@ func resumeCommand() *cobra.Command {
 	flags.StringVar(&f.dialog, "dialog", "", "answer the open dialog: `accept` or dismiss")
 	flags.StringVar(&f.text, "dialog-text", "", "accept the open prompt with this `text`")
 	flags.StringVar(&f.steps, "steps", "", "put the steps in this `file` (or - for standard input) in place of the one that stopped")
+	flags.StringVar(&f.before, "before", "", "do the steps in this `file` first, and then try the one that stopped again")
+	flags.StringVar(&f.success, "success", "", "put the conditions in this `file` in place of the contract's success")
 	flags.BoolVar(&f.repair.Rest, "rest", false, "with --steps, replace all the steps that remain")
 	flags.StringArrayVar(&f.repair.AllowOrigins, "allow-origin", nil, "add an `origin` to the scope; may be repeated")
 	flags.StringSliceVar(&f.budget, "budget", nil, "raise a limit: `seconds=N`, steps=N or model_calls=N")
@@ -152,23 +158,36 @@ func (f *resumeFlags) request(hasText bool) (request api.Resume, err error) {
 	case f.dialog != "":
 		return request, fmt.Errorf("--dialog is accept or dismiss, not %q; a prompt's text goes in --dialog-text", f.dialog)
 	}
-	if request.Repair.Budget, err = budgetOf(f.budget); err != nil || f.steps == "" {
+	if request.Repair.Budget, err = budgetOf(f.budget); err != nil {
 		return request, err
 	}
+	if piped := slices.DeleteFunc([]string{f.steps, f.before, f.success}, func(file string) bool { return file != "-" }); len(piped) > 1 {
+		return request, errors.New("only one of --steps, --before and --success can be read from standard input")
+	}
+	steps := func(name string, data []byte) ([]contract.Step, error) { return parse.Steps(name, data, nil) }
+	var failures [3]error
+	request.Repair.Steps, failures[0] = readPart(f.steps, "steps", steps)
+	request.Repair.Before, failures[1] = readPart(f.before, "steps", steps)
+	request.Repair.Success, failures[2] = readPart(f.success, "conditions", parse.Success)
+	return request, errors.Join(failures[:]...)
+}
+
+// readPart reads a part of a contract from a file, or from standard input for "-". Without a file it is nil.
+func readPart[T any](file, what string, read func(name string, data []byte) ([]T, error)) (_ []T, err error) {
 	source := os.Stdin
-	if f.steps != "-" {
-		if source, err = os.Open(f.steps); err != nil {
-			return request, fmt.Errorf("cannot read the steps: %w", err)
+	if file == "" {
+		return nil, nil
+	} else if file != "-" {
+		if source, err = os.Open(file); err != nil {
+			return nil, fmt.Errorf("cannot read the %s: %w", what, err)
 		}
 		defer source.Close()
 	}
 	data, err := api.ReadLimited(source)
 	if err != nil {
-		return request, fmt.Errorf("cannot read the steps: %w", err)
+		return nil, fmt.Errorf("cannot read the %s: %w", what, err)
 	}
-	steps, err := parse.Steps(f.steps, data, nil)
-	request.Repair.Steps = append([]contract.Step{}, steps...)
-	return request, err
+	return read(file, data)
 }
 
 func budgetOf(given []string) (budget contract.Budget, err error) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"text/tabwriter"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/policy"
 )
 
 func completeTasks(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
@@ -85,6 +87,34 @@ func interruptCommand(name, short string, call api.Call[api.Task, api.Result]) *
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as one JSON object")
 	return cmd
+}
+
+func forgetCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "forget [ORIGIN]", Short: "Forget the repairs and the choices that were learned for a site, or for all", Args: needs(0, 1), ValidArgsFunction: cobra.NoFileCompletions,
+		Example: "  errand forget https://git.example.com\n  errand forget",
+		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
+			var request api.Forget
+			where := "any site"
+			if len(args) == 1 {
+				if at, err := url.Parse(args[0]); err != nil || at.Host == "" || (at.Scheme != "http" && at.Scheme != "https") {
+					return fmt.Errorf("%q is no origin; write it with its scheme, as in https://git.example.com", args[0])
+				}
+				request.Origin = policy.Origin(args[0])
+				where = request.Origin
+			}
+			count, err := api.CallForget.Do(cmd.Context(), client, request)
+			switch {
+			case err != nil:
+				return err
+			case count == 0:
+				fmt.Printf("Nothing was learned for %s.\n", where)
+			default:
+				fmt.Printf("Forgot %d thing(s) learned for %s.\n", count, where)
+			}
+			return nil
+		}),
+	}
 }
 
 func stopCommand() *cobra.Command {

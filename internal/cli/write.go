@@ -61,7 +61,7 @@ func observeCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "observe [URL]", Short: "Outline a page's controls, with refs that a contract can use", Args: needs(0, 1), ValidArgsFunction: cobra.NoFileCompletions,
-		Example: "  errand observe http://127.0.0.1:3000/user/login\n  errand observe --session work --find invoice    the session's current page",
+		Example: "  errand observe http://127.0.0.1:3000/user/login\n  errand observe --session work --find invoice    the session's current page\n  errand observe --task ID    where a task has stopped",
 		RunE: withClient(func(cmd *cobra.Command, client *api.Client, args []string) error {
 			if len(args) == 1 {
 				request.URL = args[0]
@@ -82,6 +82,7 @@ func observeCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Session, "session", "", "look through the session of this `name`")
+	flags.StringVar(&request.Task, "task", "", "look at the page of the stopped task with this `id`")
 	flags.StringVar(&request.Window, "window", "", "look at the desktop window with this `text` in its title")
 	flags.IntVar(&request.Tokens, "tokens", 1000, "about how many tokens the outline may take")
 	flags.StringVar(&request.Find, "find", "", "list only the controls with this `text` in or by them")

@@ -25,7 +25,9 @@ type Contract struct {
 	Stop     []Condition      `json:"stop,omitempty"`
 	Pause    []Condition      `json:"pause,omitempty"`
 	Budget   Budget           `json:"budget,omitzero"`
-	Browser  Browser          `json:"browser,omitzero"`
+	// Timeout is that of each step which has none of its own.
+	Timeout time.Duration `json:"timeout,omitempty"`
+	Browser Browser       `json:"browser,omitzero"`
 	// Desktop is a start that is no URL: a program to launch, or a window.
 	Desktop *Place `json:"desktop,omitempty"`
 	// ResultFields is empty, or Delegate for that project's fields in every result.

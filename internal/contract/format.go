@@ -51,6 +51,9 @@ func Format(c *Contract) []byte {
 	}
 	section("stop", mapped(c.Stop, item))
 	section("pause", mapped(c.Pause, item))
+	if c.Timeout != 0 {
+		put("timeout", c.Timeout.String())
+	}
 	var budget pairs
 	budget.add("seconds", number(c.Budget.Seconds))
 	budget.add("steps", number(c.Budget.Steps))

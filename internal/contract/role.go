@@ -7,14 +7,15 @@ import (
 	"github.com/errand-gui/errand/internal/suggest"
 )
 
-// Roles are WAI-ARIA's, without the abstract ones.
+// Roles are WAI-ARIA's, without the abstract ones, and then those that errand prints where ARIA has none.
 var Roles = strings.Fields(`alert alertdialog application article banner blockquote button caption cell
 	checkbox code columnheader combobox comment complementary contentinfo definition deletion dialog directory
 	document emphasis feed figure form generic grid gridcell group heading img insertion link list listbox
 	listitem log main mark marquee math menu menubar menuitem menuitemcheckbox menuitemradio meter navigation
 	none note option paragraph presentation progressbar radio radiogroup region row rowgroup rowheader
 	scrollbar search searchbox separator slider spinbutton status strong subscript suggestion superscript
-	switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`)
+	switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem
+	clickable file iframe label legend text`)
 
 var RoleAliases = suggest.Synonyms(map[string]string{
 	"textbox": "input textarea field textfield textinput", "combobox": "select dropdown",

@@ -52,6 +52,19 @@ func WayOut(snap *ui.Snapshot, layer *ui.Node, entered []ui.ID) (way *ui.Node, d
 	}), true
 }
 
+// OnlyReveals reports whether a control that a repair or a model has named may be clicked unasked. The look must have hints.
+// It never sets or sends anything, nor answers a warning, a question about the work or terms.
+func OnlyReveals(snap *ui.Snapshot, n *ui.Node) bool {
+	n = cmp.Or(n.Closest(func(up *ui.Node) bool { return up.Control }), n)
+	if layer := cmp.Or(Obstacle(snap), n.Closest(func(up *ui.Node) bool { return up.Role == "alertdialog" })); layer != nil && (layer.Contains(n) || n.Layer > 0) {
+		text := layer.Name + " " + layer.Hints.Obstacle
+		if layer.Role == "alertdialog" || lexicon.Caution.In(text) || lexicon.Terms.In(text) || (lexicon.Cookies.In(text) && !lexicon.Refusing.In(name(n))) {
+			return false
+		}
+	}
+	return (!n.Submits || n.Hints.Opens != "") && n.LabelFor == 0 && n.Field != ui.ToggleField && n.Role != "option" && len(policy.EffectsOf(n)) == 0 && !decides(n)
+}
+
 // decides reports whether a control would do something to the work. A promotion's own offers do not.
 func decides(n *ui.Node) bool {
 	return slices.ContainsFunc(policy.EffectsOf(n), func(e contract.Effect) bool { return e != contract.Pay }) || (n.Field == "" && lexicon.Deciding.Begins(name(n)))

@@ -71,9 +71,9 @@ func (s *Step) Unreachable(n *ui.Node, why string) error {
 	}
 	stopped := stop.New(api.NotActionable, "%s is %s", what, why).At(n)
 	if n != nil && n.Disabled {
-		return stopped.Resume(stop.Steps.For("that first complete what it depends on"))
+		return stopped.Resume(stop.Before.For("steps that complete what it depends on"), stop.Steps)
 	}
-	return stopped.Resume(stop.Steps.For("that first deal with what is in its way"), stop.Again.For("to wait longer"))
+	return stopped.Resume(stop.Before.For("steps that deal with what is in its way"), stop.Steps, stop.Again.For("to wait longer"))
 }
 
 // An Intent is an action on a control, or on the page if it has none.

@@ -145,6 +145,12 @@ func (ds *Deeds) writes(d *Deed) []ui.Write {
 	return d.Own(ds.driver.traffic.Wire(d.Steps[0]))
 }
 
+// Silent reports whether an attempt was watched on this page, and has been seen to write nothing. It may be nil.
+func (ds *Deeds) Silent(a *progress.Attempt) bool {
+	at := slices.IndexFunc(ds.list, func(d *Deed) bool { return a != nil && d.attempt == a.ID })
+	return at >= 0 && len(ds.list[at].Steps) > 0 && len(ds.writes(ds.list[at])) == 0
+}
+
 // MayHaveWritten reports whether the step at a cursor has written, is meant to, or may be about to.
 func (ds *Deeds) MayHaveWritten(cursor progress.Cursor, v View) bool {
 	return slices.ContainsFunc(ds.list, func(d *Deed) bool {

@@ -72,6 +72,8 @@ type Page struct {
 	// Deeds are the latest steps that acted on it, and Saved the last download that was put in its place.
 	Deeds Deeds
 	Saved string
+	// ActedAt is when the latest step that acted began to.
+	ActedAt time.Time
 
 	// activeAt is when the last action ended, or a load was last seen under way.
 	activeAt time.Time

@@ -66,6 +66,7 @@ func (s *Step) send(ctx context.Context, out outgoing) error {
 	n := d.log.Add(record)
 	if first {
 		s.attempt.Store(int64(n))
+		d.Page.ActedAt = time.Now()
 	}
 	limit := max(s.limit, AnswerTime) + time.Duration(len(strings.Join(s.Spec.Values, "")))*keyTime
 	sent, err := d.transmit(ctx, n, api.Event{Step: s.Label(), Text: out.what, Found: cmp.Or(s.Found, record.Control)}, out, limit)

@@ -27,7 +27,7 @@ func (r *run) enter(ctx context.Context) error {
 	}
 	page, err := r.driver.OpenPage(ctx)
 	if err == nil {
-		err = r.driver.Fence(ctx, start, len(r.repair.AllowOrigins) > 0 && r.repair.Steps == nil)
+		err = r.driver.Fence(ctx, start, len(r.repair.AllowOrigins) > 0 && !r.repair.HasSteps())
 	}
 	if viewport := r.plan.Contract.Browser.Viewport; err == nil && viewport != "" && r.plan.Options.CDP == "" && (!was.Started() || page == drive.Lost) {
 		err = r.driver.Size(ctx, viewport)

@@ -135,3 +135,11 @@ func (w *world) seeThrough() api.Result {
 	}
 	return result
 }
+
+func TestTheContractsTimeoutIsEachSteps(t *testing.T) {
+	// With a step's usual ten seconds, the budget would end first.
+	w := newWorld(t, newDiary(t), shop{}, contract.Contract{
+		Timeout: brief, Budget: contract.Budget{Seconds: new(9)}, Steps: []contract.Step{{Op: contract.Click, Target: named("Zebra")}},
+	})
+	w.want(w.run(), api.TargetNotFound)
+}

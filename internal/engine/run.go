@@ -86,8 +86,10 @@ func (r *run) loop(ctx context.Context) error {
 		if limit := r.plan.Limits().Steps; r.log.Progress().Taken >= limit {
 			return stop.Blame(stop.Spent("steps", limit, "steps"), move.Label)
 		}
-		if err = r.do(ctx, *move); err != nil && r.log.Open() == nil {
-			err = r.setup.Strategy.Failed(r.task, *move, err)
+		if err = r.do(ctx, *move); err != nil && !r.log.Open().Unresolved() {
+			if err = r.setup.Strategy.Failed(r.task, *move, err); err == nil {
+				r.log.CloseOpen(progress.Withdrawn)
+			}
 		}
 		if err != nil {
 			return err

@@ -57,6 +57,9 @@ func (r *run) begin(move progress.Move, purpose progress.Purpose) (*step, error)
 
 // beginAs starts a move whose inputs are substituted in spec.
 func (r *run) beginAs(move progress.Move, spec contract.Step, purpose progress.Purpose) *step {
+	if spec.Timeout == 0 && !move.IsStart() {
+		spec.Timeout = r.plan.Contract.Timeout
+	}
 	driven := r.driver.Begin(move, spec, purpose)
 	resolver := &resolve.Resolver{Screen: driven, Report: &driven.Report, Op: spec.Op, Picked: r.log.Progress().Picked, Meaning: r.meaning}
 	s := &step{Step: operation.Step{Step: driven, Resolver: resolver, Driver: r.driver, Plan: r.plan, Log: r.log}, run: r, began: time.Now()}
@@ -68,6 +71,7 @@ func (r *run) beginAs(move progress.Move, spec contract.Step, purpose progress.P
 			return r.setup.Strategy.Guide(r.task, strategy.Sought{Move: move, Slot: slot, Spec: spec, Fresh: purpose == progress.Course && s.Attempt() == nil})
 		}
 	}
+	resolver.Learned = resolve.Learned{Book: r.lessons, Page: &r.driver.Page}
 	resolver.Coping, s.Obstructed = s.coping(), resolver.Clear
 	if purpose == progress.Course {
 		s.Before, s.Next = s.readyForm, s.askNext

@@ -45,14 +45,15 @@ func (r *run) succeed(ctx context.Context) error {
 func (s *step) awaitSuccess(ctx context.Context, conditions []contract.Condition) error {
 	q, review := drive.QueryFor(conditions), s.Review(drive.Ending)
 	var v drive.View
-	s.EndIn(successTime)
+	limit := cmp.Or(s.Plan.Contract.Timeout, successTime)
+	s.EndIn(limit)
 	err := s.Poll(ctx, "the success conditions", func() (next drive.Next, err error) {
 		if v, err = s.Look(ctx, q); err != nil || v.Busy.Loading {
 			return drive.Wait, err
 		}
 		s.watchToast(v, conditions)
 		if waiting, err := review.At(v); err != nil || waiting {
-			s.EndIn(successTime)
+			s.EndIn(limit)
 			return drive.Wait, err
 		}
 		met := v.Quiet && s.Holds(v, conditions)

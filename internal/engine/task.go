@@ -17,6 +17,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/journal"
+	"github.com/errand-gui/errand/internal/lesson"
 	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/progress"
@@ -31,7 +32,7 @@ import (
 // A Journal is the part of the journal that a task uses.
 type Journal interface {
 	progress.Journal
-	resolve.Memory
+	lesson.Memory
 	Records(id string) ([][]byte, error)
 }
 
@@ -41,6 +42,7 @@ type parts struct {
 	log     *progress.Log
 	driver  *drive.Driver
 	meaning *resolve.Meaning
+	lessons lesson.Book
 }
 
 // A Task is one contract on its way. Only Pause, Snapshot and Cleared may be called while it runs.
@@ -93,7 +95,7 @@ func Load(row journal.Task, j Journal) (*Task, error) {
 func newTask(id string, p *plan.Plan, j Journal) *Task {
 	log := progress.NewLog(id, j, p)
 	driver := drive.New(p, log)
-	t := &Task{ID: id, journal: j, goal: p.Secrets.Mask(p.Contract.Goal), parts: parts{p, log, driver, resolve.NewMeaning(p, log, &driver.Page, j)}}
+	t := &Task{ID: id, journal: j, goal: p.Secrets.Mask(p.Contract.Goal), parts: parts{p, log, driver, resolve.NewMeaning(p, log, &driver.Page, j), lesson.Book{Plan: p, Log: log, Memory: j}}}
 	t.Begin()
 	return t
 }
@@ -170,6 +172,11 @@ func (p parts) Photograph(ctx context.Context, step string) {
 	}
 }
 
+// Outline describes the page of a task that has stopped. Whoever calls it must hold that page.
+func (t *Task) Outline(ctx context.Context, limits policy.Cap, tokens int, find string) (api.Outline, error) {
+	return t.results().Outline(ctx, limits, tokens, find)
+}
+
 // Snapshot returns the task's result as it stands.
 func (t *Task) Snapshot() api.Result {
 	latest := *t.latest.Load()
@@ -203,7 +210,7 @@ func (t *Task) Amend(request api.Resume, limits policy.Cap) (run bool, err error
 	if t.Snapshot().Status.Final() {
 		return false, nil
 	}
-	if run, err = repair.Apply(t.plan, t.log, request, limits); run {
+	if run, err = repair.Apply(t.plan, t.log, request, limits, t.driver.Page.Deeds.Silent(t.log.Open())); run {
 		t.repair = request.Repair
 	}
 	return run, err
@@ -267,10 +274,12 @@ func (t *Task) finish(ctx context.Context, s *stop.Stop) api.Result {
 		cancel()
 	}
 	t.log.Stop()
-	final := t.results().Of(s, digest)
+	final, silent := t.results().Of(s, digest), t.driver.Page.Deeds.Silent(t.log.Open())
 	t.log.Update(func(p *progress.Progress) {
 		p.Reason, p.Asked, p.Origin, p.Offers = s.Reason, s.Asked, t.plan.Secrets.Mask(s.Origin), digest.Offers(final)
+		p.Silent, p.Question = silent, digest.Question
 	})
+	t.lessons.Close(s.Reason, digest.Question)
 	event := api.Event{Kind: api.EventStop, Reason: s.Reason, Text: cmp.Or(final.Message, "completed")}
 	if final.Step != nil {
 		event.Step = fmt.Sprint(final.Step)

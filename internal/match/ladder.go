@@ -69,7 +69,7 @@ func Ask(q *ui.Query, t contract.Target) {
 		if meansPassword(words) {
 			q.Roles = append(q.Roles, "textbox") // one that has no name is known by its type
 		}
-	case t.ID == "" && t.CSS == "" && t.Role != "":
+	case t.ID == "" && t.CSS == "" && t.Role != "" && t.Role != fileRole && t.Role != clickableRole:
 		q.Roles = append(append(q.Roles, t.Role), kindred[t.Role]...)
 	case t.ID == "" && t.CSS == "":
 		q.Controls = true
@@ -168,7 +168,7 @@ func isHeading(n *ui.Node) bool { return n.Role == "heading" }
 // keysHold checks the keys of a map that are not words.
 func (s Spec) keysHold(n *ui.Node, refs map[*ui.Node]string) bool {
 	t := s.Target
-	return (t.Role == "" || t.Role == n.Role || (!t.Exact && slices.Contains(kindred[t.Role], n.Role))) &&
+	return (t.Role == "" || t.Role == n.Role || t.Role == RoleOf(n) || (!t.Exact && slices.Contains(kindred[t.Role], n.Role))) &&
 		(t.Frame == "" || t.Frame == n.Address) &&
 		(t.ID == "" || slices.Contains(n.Keys, t.ID)) &&
 		(t.CSS == "" || slices.Contains(n.Selectors, t.CSS)) &&

@@ -32,6 +32,26 @@ func Refs(snap *ui.Snapshot) map[*ui.Node]string {
 	return refs
 }
 
+// The roles that errand gives to what ARIA has none for.
+const (
+	fileRole      = "file"
+	clickableRole = "clickable"
+	textRole      = "text"
+)
+
+// RoleOf is a node's role, or what stands for one.
+func RoleOf(n *ui.Node) string {
+	switch {
+	case n.Field == ui.FileField:
+		return fileRole
+	case n.Role != "" && (n.Control || !n.Reacts):
+		return n.Role
+	case n.Reacts || n.Control:
+		return clickableRole
+	}
+	return textRole
+}
+
 // RefOf is the ref of any text.
 func RefOf(identity string) string {
 	sum := sha256.Sum256([]byte(identity))

@@ -10,10 +10,10 @@ import (
 	"github.com/errand-gui/errand/internal/outline"
 )
 
-// The budgets, in tokens. A task's outputs are never cut, and not counted.
+// The budgets, in tokens. A task's outputs are never cut, and not counted; nor are the notes of a completed one.
 const (
 	completedTokens   = 120
-	stoppedTokens     = 500
+	stoppedTokens     = 700
 	timelineTokens    = 700
 	outlineTokens     = 1000
 	mostOutlineTokens = 8000
@@ -66,7 +66,7 @@ func fit(result api.Result) shown {
 	}
 	budget := stoppedTokens
 	if s.Status == api.Completed {
-		budget = completedTokens
+		budget, s.Notes = completedTokens, nil
 	}
 	over := func() bool {
 		// The two lists of candidates are shed together.
@@ -100,6 +100,11 @@ func fit(result api.Result) shown {
 	for len(s.Notes) > 1 && over() {
 		s.Notes = s.Notes[1:]
 	}
+	shed(&page.Changed, 1, over)
+	shed(&s.Ahead, 1, over)
+	shed(&s.Writes, 1, over)
+	shed(&page.Nearest, 1, over)
+	shorten(&page.Front, 40)
 	shed(&page.Alerts, 1, over)
 	shed(&s.Candidates, 2, over)
 	shorten(&page.Title, 8)
@@ -108,13 +113,19 @@ func fit(result api.Result) shown {
 		shorten(&s.Notes[i], 24)
 	}
 	shed(&s.Notes, 0, over)
+	shed(&page.Changed, 0, over)
+	shed(&page.Nearest, 0, over)
+	shed(&s.Writes, 0, over)
 	shed(&page.Alerts, 0, over)
 	// A message ends with the way on, so it loses its middle.
 	for message := []rune(s.Message); len(message) > 100 && over(); s.Message = string(message) {
 		message = slices.Concat(message[:len(message)-90], []rune("…"), message[len(message)-70:])
 	}
-	shed(&s.Candidates, 1, over)
+	shorten(&page.Front, 1)
 	shorten(&page.Title, 1)
+	if s.Status == api.Completed {
+		s.Notes = result.Notes
+	}
 	if s.Outputs = outputs; s.Delegated != nil {
 		delegated.Completed, delegated.Remaining = result.Completed, result.Remaining
 	}

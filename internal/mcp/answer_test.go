@@ -32,7 +32,12 @@ func TestResultsFitAtTheirLongest(t *testing.T) {
 				if !reflect.DeepEqual(got.Outputs, result.Outputs) {
 					t.Error("the outputs were cut")
 				}
-				got.Outputs = map[string]any{}
+				if got.Outputs = map[string]any{}; got.Status == api.Completed {
+					if !slices.Equal(got.Notes, result.Notes) {
+						t.Error("the notes were cut")
+					}
+					got.Notes = nil
+				}
 				if n := tokens(t, encode(got)); n > budget {
 					t.Errorf("%d tokens, want at most %d: %s", n, budget, encode(got))
 				}
@@ -40,10 +45,11 @@ func TestResultsFitAtTheirLongest(t *testing.T) {
 			}
 			check(120)
 
-			result.Status, result.Reason, result.Message = api.Escalated, api.AmbiguousTarget, long(670)+"; resume with --pick REF"
+			result.Status, result.Reason, result.Message = api.Escalated, api.AmbiguousTarget, long(670)+"; resume with `pick` REF"
 			result.Page.Alerts, result.Page.Controls = slices.Repeat([]string{long(160)}, 3), slices.Repeat([]string{long(60)}, 30)
+			result.Page.Front, result.Page.Changed, result.Writes = long(360), slices.Repeat([]string{long(160)}, 5), slices.Repeat([]string{long(220)}, 6)
 			result.Candidates = slices.Repeat([]api.Candidate{{Ref: "a12345", Role: "button", Name: long(20), Context: long(20), Target: contract.Target{Ref: "a12345"}}}, 6)
-			if got := check(500); len(got.Candidates) == 0 || !strings.HasSuffix(got.Message, "resume with `pick` REF") {
+			if got := check(700); len(got.Candidates) < 2 || !strings.HasSuffix(got.Message, "resume with `pick` REF") {
 				t.Errorf("the way on was lost: %s", encode(got))
 			}
 		})
@@ -55,7 +61,7 @@ func TestNumbersKeepTheirSpelling(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	inputs, steps := a.inputs("inputs"), a.steps()
+	inputs, steps := a.inputs("inputs"), a.steps("steps")
 	if err := a.check(); err != nil {
 		t.Fatal(err)
 	}

@@ -181,14 +181,26 @@ func (a *arguments) budget() (budget contract.Budget) {
 	return budget
 }
 
-func (a *arguments) steps() []contract.Step {
-	data := a.document("steps")
+func (a *arguments) steps(name string) []contract.Step {
+	data := a.document(name)
 	if data == nil {
 		return nil
 	}
-	steps, err := parse.Steps("steps", data, nil)
+	steps, err := parse.Steps(name, data, nil)
 	if err != nil {
 		a.mistakes = append(a.mistakes, err)
 	}
 	return append([]contract.Step{}, steps...) // an empty list drops the step, so it is not nil
+}
+
+func (a *arguments) success() []contract.Condition {
+	data := a.document("success")
+	if data == nil || string(data) == "[]" { // some models fill in every argument
+		return nil
+	}
+	conditions, err := parse.Success("success", data)
+	if err != nil {
+		a.mistakes = append(a.mistakes, err)
+	}
+	return conditions
 }

@@ -5,14 +5,18 @@ import (
 	"testing"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
 )
 
 func TestToolsFitTheirBudget(t *testing.T) {
 	h := newUser(t).connect()
 	n := tokens(t, string(h.offer.List)) + tokens(t, h.offer.Instructions)
 	t.Logf("tools and instructions: %d tokens", n)
-	if n > 1200 {
-		t.Errorf("%d tokens, want at most 1200", n)
+	if n > 1300 {
+		t.Errorf("%d tokens, want at most 1300", n)
+	}
+	for _, op := range contract.Ops {
+		h.wantIn(runTool.Description, string(op))
 	}
 	h.wantIn(string(h.offer.List), "run_task", "resume_task", "cancel_task", "diagnose_task", "observe", `"anthropic/alwaysLoad":true`)
 }

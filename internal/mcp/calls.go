@@ -40,7 +40,8 @@ func (s *server) run(ctx context.Context, c call) (string, error) {
 func (s *server) resume(ctx context.Context, c call) (string, error) {
 	continuation := c.continuation()
 	request := api.Resume{TaskID: c.taskID(), Inputs: c.inputs("inputs"), Repair: api.Repair{
-		Pick: c.text("pick"), Steps: c.steps(), Rest: c.flag("rest"), Confirm: c.flag("confirm"), Accept: c.flag("accept"), Outcome: c.text("outcome"),
+		Pick: c.text("pick"), Steps: c.steps("steps"), Before: c.steps("before"), Success: c.success(),
+		Rest: c.flag("rest"), Confirm: c.flag("confirm"), Accept: c.flag("accept"), Outcome: c.text("outcome"),
 		Dialog: c.dialog(), AllowOrigins: c.texts("allow_origin"), Budget: c.budget(),
 	}}
 	wait := c.wait()
@@ -88,15 +89,15 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 
 func (s *server) observe(ctx context.Context, c call) (string, error) {
 	request := api.Look{
-		URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Find: c.text("find"),
+		URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Task: c.id(), Find: c.text("find"),
 		Tokens: int(c.number("tokens", outlineTokens, mostOutlineTokens)), Options: api.Options{CDP: c.text("cdp"), Tab: c.text("tab")},
 	}
 	if request.Session != "" {
 		if err := contract.CheckSession(request.Session); err != nil {
 			c.mistake("`session`: %w", err)
 		}
-	} else if request.URL == "" && request.Window == "" && request.Options == (api.Options{}) {
-		c.mistake("give a `url`, or a `session` whose page to look at, or text in the title of a `window`")
+	} else if request.URL == "" && request.Window == "" && request.Task == "" && request.Options == (api.Options{}) {
+		c.mistake("give a `url`, or a `session` or a stopped task's `task_id` whose page to look at, or text in the title of a `window`")
 	}
 	if err := c.check(); err != nil {
 		return "", err

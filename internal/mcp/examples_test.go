@@ -48,5 +48,5 @@ func TestTheToolsExample(t *testing.T) {
 	h, s := newUser(t).connect(), newSite(t)
 	result := h.result("run_task", args{"contract": strings.ReplaceAll(example, "https://app.test", s.url)}, "")
 	h.wantIn(encode(result.Outputs), `"rows":[{"Subject":`)
-	s.wantPosts(signedIn, "/tickets priority=High&subject=")
+	s.wantPosts(signedIn, "/tickets priority=High&subject=Jam")
 }

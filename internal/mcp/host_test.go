@@ -140,9 +140,9 @@ func (u *user) parse(text string, status api.Status, reason api.Reason) (result 
 	if result.Status != status || result.Reason != reason {
 		u.Fatalf("got %s, want %s %s", text, status, reason)
 	}
-	budget := 500
+	budget := 700
 	if status == api.Completed {
-		budget = 120
+		budget = 120 + tokens(u.T, encode(result.Notes))
 	}
 	if n := tokens(u.T, text) - tokens(u.T, encode(result.Outputs)); n > budget {
 		u.Errorf("%d tokens besides the outputs, want at most %d: %s", n, budget, text)

@@ -16,19 +16,20 @@ steps:
 - {fill: Password, value: "{{pw}}"}
 - click: Sign in
 - goto: /tickets/new
+- {fill: Subject, value: Jam}
 - {select: Priority, value: High}
-- {click: Create, effect: submit, expect: {text: Created}}
+- {click: Create, effect: submit}
 - {read: {role: table}, as: rows}
-success: [{url: /tickets/}]`
+success: [{text: Jam}]`
 
 var runTool = &sdk.Tool{
 	Name: "run_task",
 	Description: "Do a browser or desktop task, verifying each step. Contract:\n" + example + `
-Steps, one operation each: goto, click, hover, check, uncheck, scroll, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition), screenshot (path). Optional: expect, if (conditions), timeout, dialog: accept. Waiting is automatic. whenever: steps with if, for banners.
-Target: visible label or words of it, or {name, role, within: text of its row or section, nth (from 1), id, css}.
-Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); not; any. success is required, and must be false until the goal is met.
-Give a committing step effect and expect. Effects send, publish, pay, delete, overwrite, account must be in scope: {effects: [submit, ...]}; other sites in scope.origins; upload and download folders in scope.read, scope.write.
-Desktop: start or step switch_to {launch: [program, args]} or {window: title}.
+State the values and the outcome. Omit clicks that only reveal: errand waits, opens tabs, sections and menus, and closes tours. Prove by values you entered, not guessed messages.
+One operation a step: goto, new_tab, switch_tab, close_tab, back, forward, reload, click, double_click, right_click, hover, check, uncheck, scroll, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition), screenshot/export/logs (path), viewport, achieve (sub-goal) +expect, switch_to/start {launch: [program]} or {window: title}, close_window. Optional: expect, if (conditions), timeout, dialog: accept.
+Target: visible label, or {name, role, within: text of its row or section, nth, id, css}.
+Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); not; any. success must be false until the goal is met.
+A committing step has an effect. send, publish, pay, delete, overwrite, account must be in scope: {effects: [submit, ...]}; other sites in scope.origins; folders in scope.read, scope.write.
 Secrets only by env. session: NAME keeps sign-ins. completed means verified.`,
 	InputSchema: object(`"contract":{"type":["object","string"]},"contract_path":{"type":"string"},"inputs":{"type":"object"},"wait_seconds":{"type":"number"},
 		"headed":{"type":"boolean"},"cdp":{"type":"string","description":"auto: user's Chrome"},"tab":{"type":"string"}`),
@@ -38,14 +39,17 @@ Secrets only by env. session: NAME keeps sign-ins. completed means verified.`,
 
 var resumeTool = &sdk.Tool{
 	Name: "resume_task",
-	Description: "Wait for a running task (task_id alone) or repair a stopped one; never rerun it. pick: a candidate's ref. " +
-		"steps replace the stopped step (rest: all remaining). confirm only what the user asked for.",
-	InputSchema: object(`"task_id":{"type":"string"},"pick":{"type":"string"},"steps":{"type":["array","string"],"items":{"type":"object"}},"rest":{"type":"boolean"},
+	Description: "Await a running task or repair a stopped one; never rerun it. pick: a candidate's ref. before: steps to do first. " +
+		"steps replace the stopped step (rest: all remaining). success: new conditions. confirm only what the user asked for.",
+	InputSchema: object(`"task_id":{"type":"string"},"pick":{"type":"string"},"before":` + list + `,"steps":` + list + `,"rest":{"type":"boolean"},"success":` + list + `,
 		"inputs":{"type":"object"},"confirm":{"type":"boolean"},"accept":{"type":"boolean"},"outcome":{"enum":["done","not-done"]},"dialog":{"enum":["accept","dismiss"]},
 		"allow_origin":{"type":"string"},"budget":{"type":"object"},"wait_seconds":{"type":"number"}`),
 	Annotations: acting,
 	Meta:        alwaysLoad,
 }
+
+// list is steps or conditions, as themselves or as YAML. Some hosts refuse an array without items.
+const list = `{"type":["array","string"],"items":{"type":"object"}}`
 
 var cancelTool = &sdk.Tool{
 	Name:        "cancel_task",
@@ -64,8 +68,8 @@ var diagnoseTool = &sdk.Tool{
 
 var observeTool = &sdk.Tool{
 	Name:        "observe",
-	Description: "List a page's or window's controls; rarely needed.",
-	InputSchema: object(`"url":{"type":"string"},"window":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"}`),
+	Description: "List the controls of a page, window or stopped task; rarely needed.",
+	InputSchema: object(`"url":{"type":"string"},"task_id":{"type":"string"},"window":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"}`),
 	Annotations: looking,
 }
 

@@ -17,6 +17,13 @@ func point(ctx context.Context, s Step) error {
 		search.Use = match.Clicking
 		search.Instead = func(v drive.View) *ui.Node { return v.Again(0, match.Spec{Target: search.Target, Strict: true}) }
 	}
+	if s.Move.Reveal {
+		f, err := s.Resolver.Find(ctx, search)
+		if err == nil {
+			_, err = s.Reveal(ctx, f, ui.Action{Kind: ui.Kind(s.Spec.Op)}, drive.HoldWrites)
+		}
+		return err
+	}
 	return s.actOn(ctx, search, ui.Action{Kind: ui.Kind(s.Spec.Op)})
 }
 

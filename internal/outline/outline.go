@@ -79,18 +79,8 @@ func Clip(text string, most int) string {
 	return text
 }
 
-// Role is a node's role, or what stands for one.
-func Role(n *ui.Node) string {
-	switch {
-	case n.Field == ui.FileField:
-		return "file"
-	case n.Role != "" && (n.Control || !n.Reacts):
-		return n.Role
-	case n.Reacts || n.Control:
-		return "clickable"
-	}
-	return "text"
-}
+// Role is a node's role, or what stands for one. A target may name it.
+func Role(n *ui.Node) string { return match.RoleOf(n) }
 
 // A Writer turns nodes into lines.
 type Writer struct {
@@ -191,7 +181,7 @@ func (w Writer) Page(snap *ui.Snapshot, budget int, find string) (lines []string
 		if find != "" && !match.Contains(n.Title()+" "+n.Context+" "+strings.Join(n.Captions, " "), find) {
 			continue
 		}
-		text[n] = refs[n] + " " + w.Line(n) + w.options(n)
+		text[n] = refs[n] + " " + w.Line(n) + w.Options(n)
 		if n.Context != "" && (namesakes[n.Title()] > 1 || n.Title() == "") {
 			text[n] += " in " + w.quote(n.Context, 40)
 		}
@@ -231,7 +221,8 @@ func (w Writer) Page(snap *ui.Snapshot, budget int, find string) (lines []string
 	return lines, leftOutText(dropped, snap)
 }
 
-func (w Writer) options(n *ui.Node) string {
+// Options lists the first entries of a native list, to follow its Line.
+func (w Writer) Options(n *ui.Node) string {
 	const shown = 6
 	var labels []string
 	for _, option := range n.Options[:min(len(n.Options), shown)] {

@@ -125,9 +125,9 @@ func (p *Plan) Limits() Limits {
 func (p *Plan) StartTime() time.Duration {
 	const wakingServer = 30 * time.Second
 	if steps := p.Contract.Steps; len(steps) > 0 {
-		return max(steps[0].Limit(), wakingServer)
+		return max(steps[0].Timeout, p.Contract.Timeout, wakingServer)
 	}
-	return wakingServer
+	return max(p.Contract.Timeout, wakingServer)
 }
 
 // DefaultOrigins gives a contract that lists no origins those of its start, or of the page here. It reports whether it did.

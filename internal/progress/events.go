@@ -7,6 +7,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/journal"
+	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/plan"
 )
 
@@ -40,14 +41,35 @@ func (l *Log) Show(event api.Event) {
 	}
 }
 
+// Every entry of the journal repeats the notes, so they are bounded. The timeline has each in full.
+const mostNotes, longestNote = 40, 240
+
 // Note tells the caller of something that is no reason to stop.
 func (l *Log) Note(text string) {
-	l.notes = append(l.notes, text)
+	kept := l.kept(text)
+	l.Update(func(p *Progress) {
+		p.Notes = slices.Clone(p.Notes)
+		if at := indexOfNote(p.Notes, kept); at >= 0 {
+			p.Notes[at].Again++
+		} else if p.Notes = append(p.Notes, Note{Text: kept}); len(p.Notes) > mostNotes {
+			p.Notes, p.Unlisted = p.Notes[1:], p.Unlisted+1
+		}
+	})
 	_ = l.Write(api.Event{Kind: api.EventNote, Text: text}) // the next intent finds a failing journal
 }
 
-// Notes returns those of this run.
-func (l *Log) Notes() []string { return l.notes }
+// NoteOnce is Note, for something that is true once and for all.
+func (l *Log) NoteOnce(text string) {
+	if indexOfNote(l.Progress().Notes, l.kept(text)) < 0 {
+		l.Note(text)
+	}
+}
+
+func (l *Log) kept(note string) string { return outline.Clip(l.plan.Secrets.Mask(note), longestNote) }
+
+func indexOfNote(notes []Note, text string) int {
+	return slices.IndexFunc(notes, func(n Note) bool { return n.Text == text })
+}
 
 // Charge writes an event, and adds the model calls that it took to the usage.
 func (l *Log) Charge(event api.Event) error {
@@ -58,8 +80,8 @@ func (l *Log) Charge(event api.Event) error {
 			p.Usage.OutputTokens += call.OutputTokens
 			p.Usage.CostUSD += call.CostUSD
 		})
-		if call.Warning != "" && !slices.Contains(l.notes, call.Warning) {
-			l.Note(call.Warning)
+		if call.Warning != "" {
+			l.NoteOnce(call.Warning)
 		}
 	}
 	return l.Write(event)

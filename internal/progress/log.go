@@ -30,7 +30,6 @@ type Log struct {
 	records  Records
 	// unwritten lists the records that have changed since the last entry.
 	unwritten []int
-	notes     []string
 	show      func(api.Event)
 	// began is when this run began, and is zero between runs. spentMS is the time before it.
 	began   time.Time
@@ -65,8 +64,8 @@ func (l *Log) Start(show func(api.Event)) {
 	l.Update(func(p *Progress) { l.began, l.spentMS, l.show = time.Now(), p.Usage.MS, show })
 }
 
-// Unwatch ends the showing of events, and forgets the run's notes.
-func (l *Log) Unwatch() { l.show, l.notes = nil, nil }
+// Unwatch ends the showing of events.
+func (l *Log) Unwatch() { l.show = nil }
 
 // Stop stops the clock: the time that a task waits for its caller is not its own.
 func (l *Log) Stop() {

@@ -35,6 +35,11 @@ type Progress struct {
 	Repairs []api.Mend `json:"repairs,omitempty"`
 	// Aliases has, for words that named no control exactly, the control that a step took them for.
 	Aliases map[string]contract.Target `json:"aliases,omitempty"`
+	// Lessons are kept for later tasks, should this one complete.
+	Lessons []Lesson `json:"lessons,omitempty"`
+	// Notes are the latest of all its runs, and Unlisted counts the earlier ones.
+	Notes    []Note `json:"notes,omitempty"`
+	Unlisted int    `json:"unlisted,omitempty"`
 
 	// The rest is about the step under way, or the stop that it came to.
 	Reason    api.Reason                 `json:"reason,omitempty"`
@@ -43,6 +48,10 @@ type Progress struct {
 	Offers    map[string]Offer           `json:"offers,omitempty"` // by ref
 	Picked    map[string]contract.Target `json:"picked,omitempty"` // by label and slot
 	Origin    string                     `json:"origin,omitempty"` // that was out of scope
+	// Question is what a repair of the stop would be remembered under, if anything.
+	Question string `json:"question,omitempty"`
+	// Silent means that the step's action had caused no write by the time of the stop.
+	Silent bool `json:"silent,omitempty"`
 }
 
 // Started reports whether the task has been on a page.
@@ -50,6 +59,12 @@ func (p Progress) Started() bool { return len(p.Cursor) > 0 }
 
 // Done counts the listed steps that are finished.
 func (p Progress) Done() int { return p.Cursor.Index() }
+
+// A Note is something that the caller should hear of, and how often it happened again.
+type Note struct {
+	Text  string `json:"text"`
+	Again int    `json:"again,omitempty"`
+}
 
 // A Route is how to get back to where the task is, should its page be lost,
 // without repeating anything: open URL, and do the Redo steps again.
@@ -82,8 +97,23 @@ type Desk struct {
 type Offer struct {
 	// Slot is the step's label, and the part of it that a pick would fill: target, in, to, or an option.
 	Slot   string          `json:"slot"`
-	Name   string          `json:"name,omitempty"`
 	Target contract.Target `json:"target"`
+	// Lasting is the target to remember the pick by, if it may be.
+	Lasting *contract.Target `json:"lasting,omitempty"`
+}
+
+// A Lesson is a repair that the task was given, or has Recalled from an earlier one, for the listed step with that index.
+type Lesson struct {
+	Question string `json:"question"`
+	Answer
+	Step     int  `json:"step"`
+	Recalled bool `json:"recalled,omitempty"`
+}
+
+// An Answer is what is learned of a target: the steps that reveal its control, and what that is really called.
+type Answer struct {
+	Before  []contract.Step  `json:"before,omitempty"`
+	Control *contract.Target `json:"control,omitempty"`
 }
 
 // StartLabel names the navigation to the contract's start.
@@ -103,6 +133,8 @@ type Move struct {
 	Loose bool `json:"loose,omitempty"`
 	// Unsure means that a model chose its control, and did not say how surely.
 	Unsure bool `json:"unsure,omitempty"`
+	// Reveal means that it is a move of errand's own, which may only show something.
+	Reveal bool `json:"reveal,omitempty"`
 	// Decision is what the strategy that chose the control wants back with the move.
 	Decision json.RawMessage `json:"decision,omitempty"`
 	// Signalled is the effect that the chosen control is likely to have.

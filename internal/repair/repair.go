@@ -2,7 +2,6 @@
 package repair
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lesson"
 	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/progress"
@@ -22,11 +22,13 @@ type stopped struct {
 	progress progress.Progress
 	open     *progress.Attempt
 	words    api.Wording
+	silent   bool
 }
 
 // Apply reports whether the task should then run. With an error, the call is refused and the task is as it was.
-func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Cap) (run bool, err error) {
-	s := stopped{request.Repair, p, log.Progress(), log.Open(), request.Caller.Wording()}
+// Silent says that the open step has been seen to write nothing, to this moment.
+func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Cap, silent bool) (run bool, err error) {
+	s := stopped{request.Repair, p, log.Progress(), log.Open(), request.Caller.Wording(), silent}
 	// Whichever caller is the more bound, the first or this one, binds the task.
 	if p.Agent {
 		limits.Agent, limits.Folder = true, p.Folder
@@ -50,13 +52,17 @@ func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Ca
 		p.Options.Chooser = request.Options.Chooser
 	}
 	s.raiseBudget()
+	log.Update(func(now *progress.Progress) { lesson.Teach(p, now, s.Repair) })
 	log.Update(s.pickAndConfirm)
 	// Another value is another action.
 	if s.Outcome == api.OutcomeNotDone || (s.valueRejected() && len(request.Inputs) > 0) {
 		log.CloseOpen(progress.Withdrawn)
 	}
-	if s.Steps != nil {
-		s.replaceSteps(log)
+	if s.HasSteps() {
+		s.spliceSteps(log)
+	}
+	if len(s.Success) > 0 {
+		s.replaceSuccess(log)
 	}
 	return true, nil
 }
@@ -66,7 +72,8 @@ func (s stopped) stillBlocked() (bool, error) {
 	p := s.progress
 	// An origin that is itself a secret was not kept; the fence judges it again.
 	opened := p.Reason == api.OutOfScope && (policy.Covered(s.AllowOrigins, p.Origin) || (len(s.AllowOrigins) > 0 && strings.Contains(p.Origin, policy.Masked)))
-	if p.Reason.Status() != api.Blocked || opened || s.Steps != nil || (s.Budget != contract.Budget{} && p.Reason != api.OutOfScope) {
+	if p.Reason.Status() != api.Blocked || opened || s.HasSteps() || (len(s.Success) > 0 && p.Reason == api.NoProgress) ||
+		(s.Budget != contract.Budget{} && p.Reason != api.OutOfScope) {
 		return false, nil
 	}
 	if len(s.AllowOrigins) > 0 && p.Origin != "" {
@@ -85,9 +92,11 @@ func (s stopped) pickAndConfirm(p *progress.Progress) {
 		picked := map[string]contract.Target{}
 		maps.Copy(picked, p.Picked)
 		// A place in a list may since have gone to another; a ref cannot.
-		if picked[offer.Slot] = offer.Target; offer.Target.Nth > 0 {
-			picked[offer.Slot] = contract.Target{Ref: s.Pick, Name: offer.Name}
+		target := offer.Target
+		if target.Nth > 0 {
+			target.Nth, target.Ref = 0, s.Pick
 		}
+		picked[offer.Slot] = target
 		p.Picked = picked
 	}
 	if s.Confirm {
@@ -115,14 +124,6 @@ func (s stopped) check(limits policy.Cap) error {
 		return fmt.Errorf("other steps were done after %s, so errand does not go back to it; add %s that do it again, with %s", s.open.Move.Step, s.words.Of(api.ArgSteps), s.words.Of(api.ArgRest))
 	case s.Dialog != nil && p.Reason != api.DialogOpen:
 		return fmt.Errorf("the task stopped with %s, and has no dialog to answer", p.Reason)
-	case s.Rest && s.Steps == nil:
-		return fmt.Errorf("%s says what %s replaces, so it needs %[2]s", s.words.Of(api.ArgRest), s.words.Of(api.ArgSteps))
-	case s.plan.Scope.Labels != nil && len(s.Steps) > 0 && contract.NeedsGoalMode(s.Steps):
-		return errors.New("goal mode shows a model the whole page, which scope.labels forbids; list the steps, without `achieve`")
-	case len(s.plan.Contract.Steps)+len(s.Steps) > 2*contract.MaxSteps:
-		return errors.New("the task would have too many steps; start a new one")
-	case s.open.Unresolved() && s.Outcome == "" && !s.valueRejected() && slices.ContainsFunc(s.Steps, s.repeats):
-		return fmt.Errorf("%s was already sent, and the new steps would send it again; add %s if that is wanted", s.open.Move.Step, s.words(api.ArgOutcome, "", api.OutcomeNotDone))
 	}
 	for _, origin := range s.AllowOrigins {
 		if err := policy.CheckOrigin(origin); err != nil {
@@ -132,45 +133,7 @@ func (s stopped) check(limits policy.Cap) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// repeats reports whether a step is the open one's action over again.
-func (s stopped) repeats(step contract.Step) bool {
-	sent := s.open.Move.Step
-	return step.String() == sent.String() && slices.Equal(step.Values, sent.Values)
-}
-
-func (s stopped) replaceSteps(log *progress.Log) {
-	steps, vouched := s.plan.Contract.Steps, s.Outcome == api.OutcomeDone || (s.Accept && s.open != nil)
-	from := s.progress.Done()
-	to := min(from+1, len(steps))
-	switch {
-	case !s.progress.Started():
-		to = from // it was the start that failed; the listed steps are still to come
-	case vouched && s.open.Move.Listed:
-		from = to // the step that stopped stands, and the new ones follow it
-	}
-	if s.Rest {
-		to = len(steps)
-	}
-	s.plan.Contract.Steps = slices.Concat(steps[:from], s.Steps, steps[to:])
-	stuck := !vouched && log.Open().Unresolved()
-	if stuck && s.open.Move.Loose && !s.open.Move.Listed {
-		log.Annotate(api.Event{Kind: api.EventNote, Text: s.open.Move.Step.String() + " was sent, and its outcome left open", Did: s.open.Move.AsListed()}, nil)
-	}
-	if !vouched {
-		log.CloseOpen(progress.Abandoned)
-	}
-	log.Update(func(p *progress.Progress) {
-		if !p.Started() {
-			p.Cursor = p.Cursor.Next()
-		}
-		if !vouched {
-			p.Revision++
-		}
-		p.Route.Stuck, p.Picked, p.Confirmed = p.Route.Stuck || stuck, nil, nil
-	})
+	return s.checkSteps()
 }
 
 // raiseBudget sets new limits. One that is spent already is taken as that much more.

@@ -36,6 +36,7 @@ type source func(l *ladder, ctx context.Context) (f drive.Found, again bool, err
 var sources = []source{
 	(*ladder).inOpenedMenu,
 	(*ladder).byStandIn,
+	(*ladder).byLesson,
 	surveying((*ladder).byClearing),
 	surveying((*ladder).byUnfolding),
 	surveying((*ladder).byName),
@@ -180,7 +181,7 @@ func (l *ladder) missing() error {
 	if what == "" {
 		what = "control"
 	}
-	stopped := stop.New(api.TargetNotFound, "no visible %s matches %s", what, s.Target).Seeking(&s.Sought).Resume(stop.Pick, stop.Steps)
+	stopped := stop.New(api.TargetNotFound, "no visible %s matches %s", what, s.Target).Seeking(&s.Sought).Resume(stop.Pick, stop.Before, stop.Steps)
 	loose := s.Target
 	loose.Role, loose.Nth, loose.Within = "", 0, nil
 	if loose == (contract.Target{}) {
@@ -193,7 +194,7 @@ func (l *ladder) missing() error {
 		stopped.Cause += ", though there is a " + l.Screen.Writer().Name(others[0])
 	case slices.ContainsFunc(v.Nodes, func(n *ui.Node) bool { return n.Hidden && n.Control && match.Same(n.Name, loose.Text+loose.Name) }):
 		stopped.Cause += ", though a hidden one does"
-		stopped.Resume(stop.Steps.For("that first open or hover over what holds it"))
+		stopped.Resume(stop.Before.For("steps that open or hover over what holds it"), stop.Steps)
 	case len(v.Unread) > 0:
 		stopped.Cause += fmt.Sprintf(", but a frame from %s is out of scope and was not read", v.Unread[0])
 		stopped.Resume(api.Remedy{With: api.ArgOrigin, Purpose: "if it is there"}, stop.Pick, stop.Steps)

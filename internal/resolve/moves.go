@@ -207,6 +207,9 @@ func (r *Resolver) Clear(ctx context.Context, n *ui.Node) (bool, error) {
 	if c == nil || !c.MayMove || n == nil || n.Disabled || n.Seen || time.Since(c.clearedAt) < surveyEvery {
 		return false, nil
 	}
+	if moved, err := r.clearAsLearned(ctx); moved || err != nil {
+		return moved, err
+	}
 	v, err := r.Screen.Glance(ctx, ui.Query{Controls: true, Hints: true, Over: n.ID, IDs: []ui.ID{n.ID}, Focus: true})
 	if c.clearedAt = time.Now(); err != nil || v.Busy.Loading {
 		return false, err

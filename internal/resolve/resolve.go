@@ -57,7 +57,8 @@ type Resolver struct {
 	Guide   func(slot string, spec match.Spec) *Guide
 	Meaning *Meaning
 	// Coping is nil for a step that is taken to the letter.
-	Coping *Coping
+	Coping  *Coping
+	Learned Learned
 
 	told     []string
 	closings []closing

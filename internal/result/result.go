@@ -2,6 +2,7 @@
 package result
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -37,11 +38,26 @@ func (t Task) Of(s *stop.Stop, d Digest) api.Result {
 		for i, remedy := range s.Remedies {
 			result.Advice.Remedies[i].Value = t.clip(remedy.Value, 200)
 		}
+		result.Advice.Remedies = append(result.Advice.Remedies, t.furtherRemedies(s, d)...)
 		result.Message = result.Advice.Message(api.Flags)
 	}
 	d.addTo(&result)
 	t.addDelegated(&result, s)
 	return result
+}
+
+// furtherRemedies are those that take knowing the contract, or the page.
+func (t Task) furtherRemedies(s *stop.Stop, d Digest) (remedies []api.Remedy) {
+	switch open := t.Log.Open(); {
+	case s.Reason == api.SuccessNotMet && !s.Unreadable:
+		remedies = append(remedies, stop.Success.For("if the work is done and the page words it otherwise"))
+	case s.Reason == api.OutcomeUnknown && open != nil && open.Move.Listed && open.Failure == "" && !open.Blind && len(d.nearest)+len(d.changed)+len(d.alerts) > 0:
+		remedies = append(remedies, stop.Steps.For("that give the same step another expect, which sends nothing"))
+	}
+	if len(d.ahead) > 0 && slices.ContainsFunc(s.Remedies, func(r api.Remedy) bool { return r.With == api.ArgSteps }) {
+		remedies = append(remedies, stop.Rest.For("to mend those ahead too"))
+	}
+	return remedies
 }
 
 func (t Task) bare(s *stop.Stop) api.Result {
@@ -54,11 +70,35 @@ func (t Task) bare(s *stop.Stop) api.Result {
 	if page := t.Driver.Page; page.URL != "" {
 		result.Page = &api.Page{URL: t.clip(page.URL, 160), Title: t.clip(page.Title, 100)}
 	}
-	notes := t.Log.Notes()
-	for _, note := range notes[max(0, len(notes)-3):] {
-		result.Notes = append(result.Notes, t.clip(note, 200))
-	}
+	result.Notes = t.notes(s.Reason != "")
 	return result
+}
+
+// notes lists the task's notes. In a stop they are shortened to their share of its budget, and only then are the oldest left out.
+func (t Task) notes(stopped bool) []string {
+	now := t.Log.Progress()
+	notes, unlisted := now.Notes, now.Unlisted
+	for length := 240; ; {
+		var lines []string
+		if unlisted > 0 {
+			lines = append(lines, fmt.Sprintf("%d earlier notes are in the report", unlisted))
+		}
+		for _, note := range notes {
+			line := t.clip(note.Text, length)
+			if note.Again > 0 {
+				line += fmt.Sprintf(" (%d times)", note.Again+1)
+			}
+			lines = append(lines, line)
+		}
+		switch {
+		case !stopped || outline.Tokens(string(plan.Encode(lines))) <= noteTokens:
+			return lines
+		case length > 80:
+			length -= 40
+		default:
+			notes, unlisted = notes[1:], unlisted+1
+		}
+	}
 }
 
 func (t Task) stepOf(s *stop.Stop) any {

@@ -98,11 +98,14 @@ func (v visit) navigate(ctx context.Context, address string, allows func(string)
 }
 
 func (s visits) observe(ctx context.Context, request api.Look) (api.Outline, error) {
+	if request.Task != "" {
+		return s.observeTask(ctx, request)
+	}
 	if request.Window != "" {
 		return s.observeWindow(ctx, request)
 	}
 	if request.URL == "" && request.Session == "" && request.Options.CDP == "" && request.Options.Tab == "" {
-		return api.Outline{}, errors.New("give an address to observe, a session that has a page, or a window")
+		return api.Outline{}, errors.New("give an address to observe, a session that has a page, a stopped task, or a window")
 	}
 	ctx, cancel := context.WithTimeout(ctx, launchTime)
 	defer cancel()

@@ -68,6 +68,7 @@ func (s *server) routes() api.Routes {
 	api.CallResume.RouteWatched(routes, tasks.resume)
 	api.CallStatus.Route(routes, tasks.status)
 	api.CallLatest.Route(routes, tasks.latest)
+	api.CallForget.Route(routes, tasks.forget)
 	api.CallPause.Route(routes, tasks.pause)
 	api.CallCancel.Route(routes, tasks.cancel)
 	api.CallTimeline.Route(routes, tasks.timeline)

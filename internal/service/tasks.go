@@ -217,6 +217,10 @@ func (s *tasks) status(_ context.Context, named api.Task) (api.Result, error) {
 	return task.Snapshot(), nil
 }
 
+func (s *tasks) forget(_ context.Context, request api.Forget) (int64, error) {
+	return s.journal.ForgetOrigin(request.Origin)
+}
+
 const mostListed = 50
 
 func (s *tasks) latest(context.Context, api.None) (list []api.Listed, _ error) {

@@ -125,6 +125,8 @@ var (
 	Again     = api.Remedy{}
 	LookAgain = Again.For("to look again")
 	Steps     = api.Remedy{With: api.ArgSteps}
+	Before    = api.Remedy{With: api.ArgBefore}
+	Success   = api.Remedy{With: api.ArgSuccess}
 	Rest      = api.Remedy{With: api.ArgSteps, And: api.ArgRest}
 	Pick      = api.Remedy{With: api.ArgPick, Value: "REF"}
 	Confirm   = api.Remedy{With: api.ArgConfirm}

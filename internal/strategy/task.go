@@ -56,6 +56,17 @@ func (t *Task) Attempts() (all []progress.Attempt) {
 	return all
 }
 
+// Acting reports whether the step under way has sent anything.
+func (t *Task) Acting() bool { return t.log.Open() != nil }
+
+// Filled reports whether the task has set a field, and not yet sent it.
+func (t *Task) Filled(id ui.ID) bool {
+	return slices.ContainsFunc(t.driver.Page.Form.Fields, func(f *drive.Field) bool { return f.ID == id })
+}
+
+// Note tells the caller of something that is no reason to stop.
+func (t *Task) Note(text string) { t.log.Note(text) }
+
 // Contract returns the contract, without its inputs.
 func (t *Task) Contract() contract.Contract {
 	c := t.plan.Contract

@@ -60,6 +60,9 @@ type Node struct {
 	Foreign  bool   `json:"-"`       // that frame is out of scope, and was not read
 	Box      Box    `json:"box"`
 
+	// Lines is all that a document says, on its topmost node. A surface may be unable to give it.
+	Lines []Line `json:"lines"`
+
 	// Seen is set for a node that was made out in the pixels. Its ID is below zero.
 	Seen bool `json:"-"`
 
@@ -136,6 +139,19 @@ type Node struct {
 	// action is held back if they changed since the node was chosen.
 	Print    int64 `json:"print"`
 	RowPrint int64 `json:"rowPrint"`
+}
+
+// A Line is a paragraph, a heading or a table's row, as it shows.
+type Line struct {
+	Text string `json:"text"`
+	// At is when any of it was last put in or shown, in Unix milliseconds.
+	At int64 `json:"at"`
+	// Prose means that it is more than the names of controls, and Aside that it is in the navigation, the header or the footer.
+	Prose bool `json:"prose"`
+	Aside bool `json:"aside"`
+	// Layer and Behind are as for a node.
+	Layer  int  `json:"layer"`
+	Behind bool `json:"behind"`
 }
 
 // A Detail is what only a read, a comparison or an exact condition needs to know of a node.

@@ -29,6 +29,8 @@ type Query struct {
 	// Hints asks for Node.Hints, and for what stands in the way of the element Over, or else of the whole page.
 	Hints bool `json:"hints,omitempty"`
 	Over  ID   `json:"over,omitempty"`
+	// Lines asks for Node.Lines.
+	Lines bool `json:"lines,omitempty"`
 	// Tabs asks for Snapshot.Tabs, which the loop fills in.
 	Tabs bool `json:"-"`
 	// Gist asks for Signs.Gist.

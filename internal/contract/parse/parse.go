@@ -102,6 +102,36 @@ func Steps(name string, data []byte, known []string) ([]contract.Step, error) {
 	return steps, nil
 }
 
+var successFileShape = source.Shape{
+	Keys: []string{"success"},
+	Hints: suggest.Synonyms(map[string]string{
+		"the task keeps its contract, so give only `success`": strings.Join(contractShape.Keys, " "),
+	}),
+}
+
+// Success reads a list of conditions, a map with `success`, or one condition. The error is [contract.Problems].
+func Success(name string, data []byte) (conditions []contract.Condition, _ error) {
+	root, err := source.ReadTree(data)
+	if err != nil {
+		return nil, source.Refuse(name, err)
+	}
+	if root.Kind == source.EmptyNode {
+		return nil, source.Refuse(name, source.ProblemAt(0, "the file is empty; write a list of conditions, such as `- text: Saved`"))
+	}
+	r := &source.Reader{File: name}
+	lists := []source.Value{{Node: root, Path: "success", Key: "success", Line: root.Line}}
+	if lists[0].Has("success") {
+		lists, _ = r.Fields(source.Value{Node: root, Line: root.Line}, successFileShape)
+	}
+	for _, list := range lists {
+		conditions = readConditions(r, list, false)
+	}
+	if err := r.Err(); err != nil {
+		return nil, err
+	}
+	return conditions, nil
+}
+
 func set(names []string) map[string]bool {
 	m := make(map[string]bool, len(names))
 	for _, name := range names {
@@ -113,7 +143,7 @@ func set(names []string) map[string]bool {
 var contractShape = source.Shape{
 	What: "a contract: a map with `goal`, `start`, `steps` and `success`",
 	Keys: []string{"version", "goal", "start", "session", "key", "scope", "inputs", "steps", "whenever", "success", "stop", "budget",
-		"pause", "browser", "result_fields", "$schema"},
+		"timeout", "pause", "browser", "result_fields", "$schema"},
 	Hints: suggest.Synonyms(map[string]string{
 		"goal":                  "name title description task objective",
 		"start":                 "url start_url base_url goto",
@@ -121,7 +151,6 @@ var contractShape = source.Shape{
 		"inputs":                "vars variables params env secrets",
 		"success":               "expect assert verify done",
 		"it goes under `scope`": "origins effects programs read write",
-		"use `budget: {seconds: N}` for the task, or `timeout` in a step": "timeout",
 	}),
 }
 
@@ -160,7 +189,7 @@ func readContract(r *source.Reader, v source.Value) *contract.Contract {
 		findReads(r, f)
 	}
 	// This order, not the file's, decides which reads {{name}} can use.
-	for _, key := range []string{"goal", "session", "key", "start", "scope", "budget", "browser", "result_fields", "stop", "pause", "whenever", "steps", "success"} {
+	for _, key := range []string{"goal", "session", "key", "start", "scope", "budget", "timeout", "browser", "result_fields", "stop", "pause", "whenever", "steps", "success"} {
 		if f, ok := given[key]; ok {
 			readContractKey(r, c, f)
 		}
@@ -207,6 +236,8 @@ func readContractKey(r *source.Reader, c *contract.Contract, f source.Value) {
 		c.Scope = readScope(r, f)
 	case "budget":
 		c.Budget = readBudget(r, f)
+	case "timeout":
+		c.Timeout = readTimeout(r, f)
 	case "stop":
 		c.Stop = readConditions(r, f, true)
 	case "pause":

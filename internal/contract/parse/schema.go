@@ -33,6 +33,7 @@ func Schema() []byte {
 			"viewport": about("The size of a private context, as in 1280x720.", argumentSchema(contract.Viewport)),
 		})),
 		"result_fields": about("Add this project's fields to every result.", object{"const": contract.Delegate}),
+		"timeout":       about("The `timeout` of each step that has none of its own.", timeSchema()),
 		"budget": about("Limits on the whole task.", closed(object{
 			"seconds":     about("Running time; 180 by default.", anyOf(integer(1), object{"type": "string", "pattern": `^(\d+[hms])+$`})),
 			"steps":       about("Steps beyond those listed; 60 by default.", integer(0)),
@@ -191,9 +192,7 @@ func stepSchema() object {
 		"dialog": about("The answer to a JavaScript dialog that the step raises.", anyOf(
 			object{"enum": []string{"accept", "dismiss"}},
 			with(closed(object{"accept": about("The text for a prompt.", ref("text"))}), "required", []string{"accept"}))),
-		"timeout": about("The time for finding the control, and again for `expect`; 10s by default. A number counts seconds.", anyOf(
-			object{"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1000},
-			object{"type": "string", "pattern": `^\d`})),
+		"timeout": about("The time for finding the control, and again for `expect`; 10s by default. A number counts seconds.", timeSchema()),
 	}
 	perOp := object{}
 	var bare []contract.Op
@@ -247,4 +246,8 @@ func argumentSchema(op contract.Op) object {
 		return object{"type": "string", "pattern": `^\d+ ?[xX×] ?\d+$|\{\{`}
 	}
 	return ref("target")
+}
+
+func timeSchema() object {
+	return anyOf(object{"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1000}, object{"type": "string", "pattern": `^\d`})
 }

@@ -182,14 +182,22 @@ function findRow(el) {
   return row && depth <= 8 && entryOf(row).text.length <= 2000 ? row : null;
 }
 
-/** @param {Element} box @param {Element} el @returns {string} the first words in the box that are not the element's own, nor a button's */
-function contextWords(box, el) {
+/** A link that the next row has too, such as Edit or Copy, names no row. @param {Element} row @param {Element} el @returns {string} */
+function rowWords(row, el) {
+  const beside = [row.previousElementSibling, row.nextElementSibling].filter((each) => each?.localName === row.localName);
+  const common = beside.flatMap((each) => [...(each?.querySelectorAll("a[href]") ?? [])].map((link) => entryOf(link).text));
+  return contextWords(row, el, common) || (common.length ? contextWords(row, el) : "");
+}
+
+/** @param {Element} box @param {Element} el @param {string[]} [common] the links to pass over @returns {string} the first words in the box that are not the element's own, nor a button's */
+function contextWords(box, el, common = []) {
   if (box === el || isUnrendered(box) || isErased(box) || roleOf(box) === "button") return "";
+  if (roleOf(box) === "link" && common.includes(entryOf(box).text)) return "";
   if (box instanceof HTMLLabelElement && box.control === el) return "";
   if (box instanceof HTMLInputElement) return box.type === "text" ? box.value : "";
   if (!holds(box, el) && ownTextNodes(box).length) return /[\p{L}\p{N}]/u.test(shownText(box)) ? squeeze(shownText(box)) : "";
   for (const node of childrenOf(box)) {
-    const words = node instanceof Element ? contextWords(node, el) : node instanceof Text && isTextVisible(node, box) ? squeeze(node.data) : "";
+    const words = node instanceof Element ? contextWords(node, el, common) : node instanceof Text && isTextVisible(node, box) ? squeeze(node.data) : "";
     if (/[\p{L}\p{N}]/u.test(words)) return words;
   }
   return "";
@@ -203,7 +211,7 @@ function levelOf(el) {
 /** @param {Element} el @returns {string} the words that tell it from its twins: its row's, its group's or its heading's */
 function contextOf(el) {
   const row = rowAround(el);
-  const words = row && contextWords(row, withSiblings(el));
+  const words = row && rowWords(row, withSiblings(el));
   if (words) return words;
   for (let at = el, parent = parentOf(el); parent; at = parent, parent = parentOf(at)) {
     // Bold words on a line of their own head their block.
@@ -238,5 +246,5 @@ function printOf(el) {
 /** @param {Element} el */
 function rowPrintOf(el) {
   const row = rowAround(el);
-  return row ? hash(contextWords(row, withSiblings(el))) : 0;
+  return row ? hash(rowWords(row, withSiblings(el))) : 0;
 }

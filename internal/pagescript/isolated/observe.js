@@ -17,6 +17,7 @@
  * @property {boolean} [details]
  * @property {boolean} [hints]
  * @property {number} [over]
+ * @property {boolean} [lines]
  * @property {boolean} [focus]
  * @property {boolean} [gist]
  */
@@ -216,6 +217,7 @@ function observe(query) {
     for (const kid of entry.kids) if (shown.has(kid.el)) emit(kid, id);
   };
   emit(top, undefined);
+  if (query.lines) nodes[0] = { ...nodes[0], lines: proseLines() };
 
   /** @type {Record<number, string>} */
   const values = {};

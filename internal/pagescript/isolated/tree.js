@@ -141,6 +141,7 @@ function absorb(records) {
   if (!records.length) return;
   mutations++;
   noteWritten(records);
+  noteTimes(records);
   noteChanges(records);
   if (records.length > 5000) entries = new WeakMap();
   else {

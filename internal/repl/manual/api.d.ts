@@ -165,7 +165,7 @@ interface Errand {
   // {goal, start, steps: [{fill: "Name", value: "Ann"}, {click: "Save", effect: "submit", expect: {text: "Saved"}}], success: [{text: "Saved"}]}
   // Without start and session it begins on the selected tab of "iab". Give the js call a timeout_ms to match.
   run(contract: object | string, o?: { inputs?: object; headed?: boolean; chooser?: string }): Promise<Result>;
-  resume(task: Result | string, o?: { pick?: string; steps?: object[]; rest?: boolean; inputs?: object; confirm?: boolean; accept?: boolean; outcome?: "done" | "not-done"; dialog?: "accept" | "dismiss"; allow_origin?: string; budget?: object }): Promise<Result>;
+  resume(task: Result | string, o?: { pick?: string; before?: object[]; steps?: object[]; rest?: boolean; success?: object[]; inputs?: object; confirm?: boolean; accept?: boolean; outcome?: "done" | "not-done"; dialog?: "accept" | "dismiss"; allow_origin?: string; budget?: object }): Promise<Result>;
   tab(task: Result | string): Promise<Tab>; // the page of a stopped task
   status(task: Result | string): Promise<Result>;
   cancel(task: Result | string): Promise<Result>;
