@@ -14,5 +14,6 @@ func strategyFor(task *engine.Task, set setting) strategy.Strategy {
 	if how := task.Plan().Options.Replay; how.Strategy != "" {
 		return replay.New(how.Strategy, set.evidence, usual, models.Chooser, models.Rule)
 	}
+	usual.Rescues = true
 	return usual
 }

@@ -38,6 +38,7 @@ type state struct {
 	} `json:"page"`
 	Controls choice.Options `json:"controls,omitempty"`
 	Unlisted int            `json:"controls_not_listed,omitempty"`
+	Fields   []string       `json:"fields_not_listed,omitempty"`
 	Recent   []string       `json:"recent_actions,omitempty"`
 }
 
@@ -70,7 +71,7 @@ func (p *pursuit) ballot(table []entry, more bool) ballot {
 			b.offers[id] = append(b.offers[id], offers...)
 		}
 	}
-	s.Unlisted = len(p.page.Controls) - len(table)
+	s.Unlisted, s.Fields = len(p.page.Controls)-len(table), p.unlistedFields(table)
 	add := func(possible bool, id, means string) {
 		if possible {
 			b.operation.Options = append(b.operation.Options, choice.Option{ID: id, Description: means})
@@ -158,6 +159,9 @@ func (p *pursuit) close(o *poll, what string) error {
 
 // ask decides by the chooser. It does not give up before every control has been shown.
 func (p *pursuit) ask(ctx context.Context) (decision, error) {
+	if err := p.closeIn(ctx); err != nil {
+		return decision{}, err
+	}
 	tables := p.tables()
 	for i := 0; ; i++ {
 		more := i+1 < len(tables)

@@ -70,6 +70,9 @@ func (p *pursuit) submit(ctx context.Context, filled []placing) (decision, error
 	if len(buttons) == 1 && (buttons[0].Submits || sendsOff(buttons[0])) {
 		n = buttons[0]
 	}
+	if field := filled[0].node; len(buttons) == 0 && len(filled) == 1 && field.OneLine && p.allowed(contract.Press) && !p.task.Spent(p.page, contract.Press, field) {
+		return p.act(contract.Step{Op: contract.Press, Arg: "Enter"}, field, ""), nil
+	}
 	if n == nil {
 		var err error
 		if n, err = p.task.Pick(ctx, strategy.Choice{Op: contract.Click, Words: "submit", Among: buttons, Spec: match.Spec{Use: match.Clicking}}); n == nil || err != nil {

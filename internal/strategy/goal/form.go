@@ -39,8 +39,16 @@ func (p *pursuit) byRules(ctx context.Context) (decision, error) {
 		return decision{end: turns.Claimed}, nil
 	}
 	d, err := p.fill(ctx, &s)
+	if err == nil && d.end == "" && len(s.filled) == 0 {
+		d, err = p.byQuote(ctx, s)
+	}
+	if n := p.loneField(s); err == nil && d.end == "" && n != nil {
+		d = p.set(s.open[0], n)
+	}
 	if err == nil && d.end == "" {
-		d, err = p.leave(ctx, s)
+		if d, err = p.leave(ctx, s); d.node != nil {
+			p.passQuoted(&d)
+		}
 	}
 	if err != nil || d.end != turns.Acted {
 		return d, err
@@ -76,6 +84,31 @@ func (p *pursuit) sheet() (s sheet) {
 	return s
 }
 
+// loneField returns the page's one empty field, if the goal has one value and no button that would lead to another form.
+func (p *pursuit) loneField(s sheet) *ui.Node {
+	empty := only(s.free, func(n *ui.Node) bool { return n.Editable() && !n.ReadOnly && n.Value == "" })
+	if len(s.open) != 1 || len(empty) != 1 || slices.ContainsFunc(p.task.Turns(), func(turn turns.Turn) bool { return turn.Input != "" }) {
+		return nil
+	}
+	input, n := s.open[0], empty[0]
+	if opener := p.named(p.buttons()); opener != nil && s.clicked == nil && !slices.Contains(p.buttonsOf([]placing{{input, n}}), opener) {
+		return nil
+	}
+	// Most pages have a search box, whatever else they lack.
+	searches := n.Role == "searchbox" || lexicon.Searching.In(n.Title()) || n.Closest(func(up *ui.Node) bool { return up.Role == "search" }) != nil
+	if searches && !lexicon.Searching.In(p.step.Arg) {
+		return nil
+	}
+	// The rules have declined an address for "Email address". A field that says what it takes is not for just anything.
+	if hintsAt(input, n) || (!slices.Contains([]string{"", "search", "off", "on"}, n.Type) && !n.Password && (n.Type != "email" || !strings.Contains(input.Value, "@"))) {
+		return nil
+	}
+	if input.Secret != n.Password || !fits(input, n) || !(match.Spec{Use: match.Filling}).Admits(n, spaced(input.Name)) {
+		return nil
+	}
+	return n
+}
+
 func inForm(nodes []*ui.Node, form ui.ID) []*ui.Node {
 	return only(nodes, func(n *ui.Node) bool { return n.Form == form })
 }
@@ -92,10 +125,12 @@ func (p *pursuit) leave(ctx context.Context, s sheet) (decision, error) {
 	})
 	switch {
 	case len(s.open) == 0 && len(s.filled) == 0 && s.clicked == nil:
-		return decision{}, abstain("this goal has no inputs to fill in")
+		return decision{}, abstain("this goal has no inputs to fill in, and no quoted words that name one control")
 	case forbids && len(s.open) == 0:
 		return decision{}, abstain("the goal forbids something, which may be submitting")
 	case forbids:
+	case len(s.filled) == 0 && len(s.open) == 0 && s.clicked.Quoted > 0:
+		return decision{}, abstain("the next quoted words name no one control")
 	case len(s.filled) == 0 && len(s.open) == 0: // a page that only sums up
 		if n := p.named(only(p.buttons(), func(n *ui.Node) bool { return n.Href == "" })); n != nil {
 			return p.send(n), nil

@@ -3,7 +3,7 @@
 //
 // Each turn it looks, checks whether the goal's conditions hold, and only then
 // decides: by one request to a chooser (ask.go), or by rules if there is none
-// (form.go, place.go, buttons.go). It only proposes; the engine resolves, permits, guards and acts.
+// (form.go, place.go, buttons.go, quoted.go). A listed step that is stuck is a goal too (stuck.go). It only proposes; the engine resolves, permits, guards and acts.
 // [Contract] turns a finished run into steps.
 package goal
 
@@ -33,6 +33,8 @@ type Strategy struct {
 	Chooser    choice.Chooser
 	Rule       choice.Rule
 	FillsForms bool
+	// Rescues lets the chooser look for the control of a listed step that is stuck.
+	Rescues bool
 	// Text may be nil.
 	Text choice.TextHelper
 
@@ -40,6 +42,8 @@ type Strategy struct {
 	written struct{ request, text string }
 	// compared holds the pairs that meaning has failed to join, so that they are not paid for on every turn.
 	compared map[pair]bool
+	// rescue is the latest, under way or over.
+	rescue *rescue
 }
 
 // A pursuit is the work on one goal, up to its next move.
@@ -55,6 +59,9 @@ type situation struct {
 	step   contract.Step
 	inputs []strategy.Input
 	page   *strategy.Page
+	// printed is the page's prints, and focus the closer look that a model gets.
+	printed [2]string
+	focus   focus
 }
 
 // A decision is an action on a control, or an end of the turn without one.
@@ -67,6 +74,8 @@ type decision struct {
 	onward bool
 	// unsure is set when the model gave no probabilities, and the goal does not name the control.
 	unsure bool
+	// quoted counts the goal's quoted phrases that it uses up, with those before them.
+	quoted int
 	// what describes it, without secrets.
 	what string
 }
@@ -81,11 +90,26 @@ func (s *Strategy) Done(task *strategy.Task, move progress.Move) { turns.Done(ta
 
 // Failed implements strategy.Strategy.
 func (s *Strategy) Failed(task *strategy.Task, move progress.Move, err error) error {
-	return turns.Failed(task, move, err)
+	if r := s.rescueOf(task, move, err); r != nil {
+		s.rescue = r
+		return nil
+	}
+	// Rules would only make the same choice again.
+	if s.Chooser == nil && task.Acting() {
+		return err
+	}
+	return turns.Failed(task, move, err, s.Chooser != nil)
 }
 
 // Next implements strategy.Strategy.
 func (s *Strategy) Next(ctx context.Context, plain *strategy.Task) (*progress.Move, error) {
+	if r := s.rescue; r != nil && r.cause != nil {
+		p := &pursuit{Strategy: s, situation: situation{task: turns.Of(plain)}}
+		if move, err := p.reveal(ctx, r); move != nil || err != nil {
+			return move, err
+		}
+		r.cause = nil
+	}
 	steps, done := plain.Steps()
 	if len(steps) > 0 && (done == len(steps) || steps[done].Op != contract.Achieve || !plain.Permits(contract.Achieve)) {
 		return s.Listed.Next(ctx, plain)
@@ -130,7 +154,8 @@ func (p *pursuit) next(ctx context.Context) (*progress.Move, error) {
 		if held != nil {
 			return held, nil
 		}
-		turn := turns.Turn{Page: p.prints(), Controls: len(p.page.Controls)}
+		p.printed = p.prints()
+		turn := turns.Turn{Page: p.printed, Controls: len(p.page.Controls)}
 		if why := stalled(p.turns(), turn); why != "" {
 			return nil, p.block(why)
 		}
@@ -138,7 +163,7 @@ func (p *pursuit) next(ctx context.Context) (*progress.Move, error) {
 		if err != nil {
 			return nil, err
 		}
-		turn.End, turn.What, turn.Input, turn.Onward = d.end, d.what, d.input, d.onward
+		turn.End, turn.What, turn.Input, turn.Onward, turn.Quoted = d.end, d.what, d.input, d.onward, d.quoted
 		switch {
 		case d.end == turns.Claimed && (p.Chooser == nil || p.last().End == turns.Claimed):
 			p.task.Pass(turns.Turn{End: turns.Halted})
@@ -146,6 +171,8 @@ func (p *pursuit) next(ctx context.Context) (*progress.Move, error) {
 		case d.end != turns.Acted:
 			p.task.Pass(turn)
 			continue
+		case d.node != nil && turns.Effect(p.page, d.step.Op, d.node) != "" && p.unmended() != nil:
+			return nil, stop.New(api.ValueRejected, "nothing was sent after %s", p.unmended().What).Resume(stop.Steps, stop.AnyInput)
 		case circles(p.turns(), turn):
 			return nil, p.block(fmt.Sprintf("it is going in circles, and would %s for the third time on the same page", d.what))
 		case d.step.Op == contract.Click || d.step.Op == contract.Press:

@@ -63,7 +63,8 @@ steps: [{fill: Owner, value: Lovelace}, {fill: Token, value: "{{token}}"}, {clic
 	})
 	story("none", func(t *testing.T, home *testkit.Home) {
 		w := newWorld(t, home, page, picks("nothing"))
-		equal(t, "model calls", w.run(task).Want(t, api.TargetNotFound).Usage.ModelCalls, 1)
+		// One asks what was meant, and one what would reveal it.
+		equal(t, "model calls", w.run(task).Want(t, api.TargetNotFound).Usage.ModelCalls, 2)
 		w.Want(t)
 	})
 	story("the budget", func(t *testing.T, home *testkit.Home) {

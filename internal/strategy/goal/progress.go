@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/errand-gui/errand/internal/strategy/goal/turns"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 const mostIdle, mostStale, mostWaits = 3, 5, 10
@@ -52,7 +53,7 @@ func stalled(past []turns.Turn, now turns.Turn) string {
 		after = turn
 	}
 	switch {
-	case count[turns.Acted]+count[turns.Refused]+count[turns.Idled]+count[turns.Claimed] >= mostIdle:
+	case count[turns.Acted]+count[turns.Refused]+count[turns.Rejected]+count[turns.Idled]+count[turns.Claimed] >= mostIdle:
 		return fmt.Sprintf("%d turns in a row changed nothing (the last: %s)", mostIdle, past[len(past)-1].What)
 	case count[turns.Stale] >= mostStale:
 		return fmt.Sprintf("the chosen control changed %d times before it could be used", mostStale)
@@ -73,11 +74,25 @@ func circles(past []turns.Turn, now turns.Turn) bool {
 	return times >= 2
 }
 
+// unmended returns the turn whose value a field did not take, if that field still holds what it made of it.
+func (p *situation) unmended() *turns.Turn {
+	past := p.task.Turns()
+	for i, turn := range past {
+		mended := slices.ContainsFunc(past[i:], func(later turns.Turn) bool { return later.End == turns.Acted && later.Control == turn.Control })
+		if turn.End == turns.Rejected && !mended && slices.ContainsFunc(p.page.Controls, func(n *ui.Node) bool {
+			return n.Field != ui.SelectField && n.Value != "" && p.task.Identity(n) == turn.Control
+		}) {
+			return &turn
+		}
+	}
+	return nil
+}
+
 const recentTurns = 8
 
 // recent describes the last few turns for a model, oldest first.
 func (p *situation) recent() (lines []string) {
-	past := append(slices.Clone(p.task.Turns()), turns.Turn{Page: p.prints()})
+	past := append(slices.Clone(p.task.Turns()), turns.Turn{Page: p.printed})
 	for i, turn := range past[:len(past)-1] {
 		switch {
 		case turn.End == turns.Stale || turn.End == turns.Halted:

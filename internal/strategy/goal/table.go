@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,12 +66,18 @@ type offer struct {
 	label string
 }
 
-// tables lists the page's controls in as many requests' worth as it takes, the likeliest first.
-func (p *situation) tables() (tables [][]entry) {
+// wanted is the goal's words and its inputs' values.
+func (p *situation) wanted() string {
 	wanted := p.words(p.step.Arg)
 	for _, input := range p.inputs {
 		wanted += " " + input.Value
 	}
+	return wanted
+}
+
+// tables lists the page's controls in as many requests' worth as it takes, the likeliest first.
+func (p *situation) tables() (tables [][]entry) {
+	wanted := p.wanted()
 	var entries []entry
 	for _, n := range p.page.Controls {
 		if n.Field != ui.GroupField {
@@ -128,6 +133,7 @@ func (p *situation) weight(n *ui.Node, wanted string) int {
 	if mentions(wanted, n.Title()) || mentions(wanted, n.Context) || slices.ContainsFunc(p.inputs, func(in strategy.Input) bool { return mentions(n.Title(), in.Value) }) {
 		weight += 10
 	}
+	weight += 12 * min(len(p.focus.namedBy(n)), 3)
 	// A calendar's days must crowd out neither its Done button nor the field that shows what was chosen.
 	if n.Repeats || (n.Parent != nil && n.Parent.Repeats && n.Field == "") {
 		weight--
@@ -158,11 +164,18 @@ func (p *situation) refused(n *ui.Node) bool {
 
 // row names a control's row, if its own name does not tell it from the others.
 func (p *situation) row(n *ui.Node) string {
-	title := n.Title()
-	if n.Context == "" || (title != "" && !slices.ContainsFunc(p.page.Controls, func(other *ui.Node) bool { return other != n && other.Title() == title })) {
+	title, context := n.Title(), n.Context
+	if title != "" && !slices.ContainsFunc(p.page.Controls, func(other *ui.Node) bool { return other != n && other.Title() == title }) {
 		return ""
 	}
-	return " in '" + outline.Clip(p.task.Mask(n.Context), 60) + "'"
+	context = outline.Clip(p.task.Mask(context), 60)
+	if named := p.focus.namedBy(n); named != nil && !strings.Contains(n.Context, named[0]) {
+		context = strings.TrimPrefix(context+", "+outline.Clip(p.task.Mask(named[0]), 60), ", ")
+	}
+	if context == "" {
+		return ""
+	}
+	return " in '" + context + "'"
 }
 
 // choosable lists the labels of a list's options that could be chosen now.
@@ -188,39 +201,4 @@ func (p *situation) listOffers(e entry, name, wanted string) (offers []offer) {
 		offers = append(offers, offer{Option: choice.Option{ID: e.id, Description: name + ": another option"}, node: e.node})
 	}
 	return offers
-}
-
-var (
-	markdownLink = regexp.MustCompile(`\[(?:\\.|[^\]\\])*\]\(<[^>]*>\)`)
-	markdownMark = regexp.MustCompile(`\\(.)|\*\*`)
-)
-
-// pageText is the alerts, and then as much as fits of what the controls do not already say.
-func (p *situation) pageText() string {
-	var lines []string
-	for _, n := range p.page.Nodes {
-		if n.Visible() && n.Alert != "" {
-			lines = append(lines, n.Alert)
-		} else if n.Visible() && n.Role == "heading" && (n.Layer > 0 || n.Address != p.page.Nodes[0].Address) {
-			lines = append(lines, n.Title())
-		}
-	}
-	text := markdownMark.ReplaceAllString(markdownLink.ReplaceAllString(p.page.Text, ""), "$1")
-	said := map[string]bool{"": true, "-": true}
-	for _, n := range p.page.Controls {
-		said[n.Title()] = true
-	}
-	var kept []string
-	room := textTokens
-	for _, line := range append(lines, strings.Split(text, "\n")...) {
-		if line = strings.Join(strings.Fields(line), " "); said[line] {
-			continue
-		}
-		said[line], line = true, outline.Clip(p.task.Mask(line), 200)
-		if room -= outline.Tokens(line); room < 0 {
-			return strings.Join(append(kept, "…"), "\n")
-		}
-		kept = append(kept, line)
-	}
-	return strings.Join(kept, "\n")
 }

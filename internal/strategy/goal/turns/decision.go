@@ -83,7 +83,7 @@ func (t *Task) Propose(ctx context.Context, page *strategy.Page, step contract.S
 		if step.Effect == "" || len(policy.EffectsOf(n)) > 0 {
 			step.Effect = t.declared(page, step.Op, n)
 		}
-		q.Controls = true
+		q.Controls, q.IDs = true, []ui.ID{n.ID}
 		for _, target := range slices.Concat(lasting(n), match.Proposals(n)) {
 			match.Ask(&q, target)
 		}

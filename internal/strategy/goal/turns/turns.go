@@ -27,13 +27,14 @@ type End string
 
 // The ends of a turn.
 const (
-	Acted   End = "acted"
-	Stale   End = "stale"   // its control changed or went before it was used
-	Refused End = "refused" // its control could not be reached
-	Waited  End = "waited"
-	Idled   End = "idled"   // the answer named no action
-	Claimed End = "claimed" // the answer was "done"
-	Halted  End = "halted"  // the task stopped here, and starts afresh if resumed
+	Acted    End = "acted"
+	Stale    End = "stale"    // its control changed or went before it was used
+	Refused  End = "refused"  // its control could not be reached
+	Rejected End = "rejected" // its field did not take the value
+	Waited   End = "waited"
+	Idled    End = "idled"   // the answer named no action
+	Claimed  End = "claimed" // the answer was "done"
+	Halted   End = "halted"  // the task stopped here, and starts afresh if resumed
 )
 
 // A Turn is one decision. It holds no secret.
@@ -50,6 +51,8 @@ type Turn struct {
 	Restless bool `json:"restless,omitempty"`
 	// Onward is set for a click that leads to a form, or to its next page.
 	Onward bool `json:"onward,omitempty"`
+	// Quoted counts the goal's quoted phrases that are used up with it.
+	Quoted int `json:"quoted,omitempty"`
 
 	Surface  string `json:"surface,omitempty"`
 	Document int64  `json:"document,omitempty"`
@@ -184,7 +187,8 @@ func Done(task *strategy.Task, move progress.Move) {
 }
 
 // Failed takes a move that was decided on, and that came to nothing before anything was sent, for no reason to stop.
-func Failed(task *strategy.Task, move progress.Move, err error) error {
+// With told, the decider hears of it, so a value that was not taken is none either.
+func Failed(task *strategy.Task, move progress.Move, err error, told bool) error {
 	d, stopped := decisionOf(move), stop.In(err)
 	if d == nil || stopped == nil || stop.StepOf(err) != move.Label { // a `whenever` step has a label of its own
 		return err
@@ -195,6 +199,8 @@ func Failed(task *strategy.Task, move progress.Move, err error) error {
 		turn.End = Stale
 	case stopped.Reason == api.NotActionable:
 		turn.End, turn.What = Refused, turn.What+", which failed: "+t.Mask(stopped.Cause)
+	case told && move.Step.Op.SetsField() && slices.Contains([]api.Reason{api.ValueRejected, api.TargetNotFound, api.AmbiguousTarget}, stopped.Reason):
+		turn.End, turn.What = Rejected, turn.What+", which failed: "+t.Mask(stopped.Cause)
 	case stopped.Reason == api.EffectNotAllowed, stopped.Reason == api.InputNeeded:
 		t.memory.Held = new(t.Storable(move))
 		t.Memorize(t.memory)
