@@ -94,7 +94,7 @@ func TestSemantics(t *testing.T) {
 	home := testkit.NewHome(t)
 	for name, test := range map[string]func(*testing.T, *testkit.Home){
 		"a whole form": wholeForm, "exactness": exactness, "authorizations": authorizations, "stop conditions pause": pauses,
-		"the label allowlist": allowlist, "official_chrome": officialChrome,
+		"the label allowlist": allowlist, "official_chrome": officialChrome, "dialogs": dialogs,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -175,6 +175,21 @@ func authorizations(t *testing.T, home *testkit.Home) {
 		s.want(s.home.Resume(t, stop), api.EffectNotAllowed, "EXPLICIT_TARGET_AUTHORIZATION_REQUIRED")
 		s.want(s.home.Resume(t, stop, "--confirm"), "", "", tt.saw)
 		s.want(s.home.Run(t, s.contract(steps, "inputs", inputs, "authorizations", []object{grant("s", tt.effect, tt.control, "$URL/")})), "", "", tt.saw, tt.saw)
+	}
+}
+
+func dialogs(t *testing.T, home *testkit.Home) {
+	s := newScene(t, home, `<button onclick="const said = String(confirm('Sure?')); saw(said); show(said)">Weed</button>`)
+	weed := func(answer, shown string, grants ...object) string {
+		return s.contract([]object{
+			step("open", "click", control("button", "Weed"), object{"kind": "exists", "target": control("button", "Weed")}),
+			step("answer", answer, nil, says(shown), "effect", "local"),
+		}, "authorizations", grants)
+	}
+	s.want(s.home.Run(t, weed("dialog_dismiss", "false")), "", "", "false")
+	s.want(s.home.Run(t, weed("dialog_accept", "true")), api.EffectNotAllowed, "EXPLICIT_TARGET_AUTHORIZATION_REQUIRED", "false")
+	if o := s.want(s.home.Run(t, weed("dialog_accept", "true", grant("answer", "local", "", "$URL/"))), "", "", "false", "true"); len(o.Completed) != 2 {
+		t.Errorf("completed %v", o.Completed)
 	}
 }
 

@@ -159,17 +159,20 @@ func TestService(t *testing.T) {
 		w.resume("", stopped, "--confirm")
 		w.saw("POST c", "POST a")
 	})
-	story("a newer client replaces an older service, once it is idle", buttons, func(t *testing.T, w *world) {
-		o := w.run(api.EffectNotAllowed, `steps: [{click: A, effect: pay}]`)
-		old := w.home.Service(t).PID
-		newer := w.home.Using(rebuilt(t))
+	story("a newer client replaces an older service once no task runs, and its stopped tasks go on", buttons, func(t *testing.T, w *world) {
+		o := w.run(api.EffectNotAllowed, `steps: [{click: A, effect: pay, expect: {text: Did a}}]`)
+		old, newer := w.home.Service(t).PID, w.home.Using(rebuilt(t))
+		caller := w.start(heldThenB)
+		w.await("POST c")
 		refused(t, newer.Run(t, w.contract(`steps: [{click: B}]`)), "older errand")
-		w.home.Errand(t, "cancel", o.TaskID)
-		newer.Run(t, w.contract(`steps: [{click: B, expect: {text: Did b}}]`)).Want(t, "")
+		says(t, newer.Errand(t, "status").Stdout, o.TaskID)
+		w.gate <- struct{}{}
+		caller.Outcome().Want(t, "")
+		newer.Resume(t, o, "--confirm").Want(t, "")
 		if w.home.Service(t).PID == old || len(survivors(old)) > 0 {
 			t.Errorf("the older service %d is still there", old)
 		}
-		w.saw("POST b")
+		w.saw("POST c", "POST b", "POST a")
 	})
 }
 

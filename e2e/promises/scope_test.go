@@ -141,11 +141,11 @@ func TestTheUsersCap(t *testing.T) {
 	}
 	story("origins", `<a href="$OTHER/do/b">Go</a>`, func(t *testing.T, w *world) {
 		config(w, "origins: [$URL]")
-		refused(t, w.start("start: $OTHER/do/a\nsteps: [{click: Go}]").Outcome(), "config.yaml")
-		refused(t, w.home.Errand(t, "observe", w.Other+"/do/a"), "config.yaml")
+		refused(t, w.start("start: $OTHER/do/a\nsteps: [{click: Go}]").Outcome(), "errand allow")
+		refused(t, w.home.Errand(t, "observe", w.Other+"/do/a"), "errand allow origin")
 		o := w.run(api.OutOfScope, "scope: {origins: [$URL, $OTHER]}\nsteps: [{click: Go, expect: {text: Did b}}]")
-		says(t, o.Message, "config.yaml")
-		refused(t, w.home.Resume(t, o, "--allow-origin", w.Other), "config.yaml")
+		says(t, o.Message, "errand allow origin")
+		refused(t, w.home.Resume(t, o, "--allow-origin", w.Other), "errand allow origin")
 		w.resume(api.OutOfScope, o, "--allow-origin", strings.TrimPrefix(w.Other, "http://"))
 		w.saw()
 	})
@@ -159,7 +159,7 @@ func TestTheUsersCap(t *testing.T) {
 		const from = "scope: {origins: [$URL, $OTHER]}\ninputs: {x: {env: %s}}\nsteps: [%s]"
 		refused(t, w.start(fmt.Sprintf(from, "TYPESAFE_API_KEY", "{fill: Pin, value: '{{x}}'}")).Outcome(), "model keys")
 		config(w, "env: [PIN]\nsecrets: {PIN: [$URL]}")
-		refused(t, w.start(fmt.Sprintf(from, "OTHER_PIN", "{fill: Pin, value: '{{x}}'}")).Outcome(), "config.yaml")
+		refused(t, w.start(fmt.Sprintf(from, "OTHER_PIN", "{fill: Pin, value: '{{x}}'}")).Outcome(), "errand allow")
 		w.run(api.OutOfScope, fmt.Sprintf(from, "PIN", "{fill: Inner, value: '{{x}}'}"))
 		w.run(api.OutOfScope, fmt.Sprintf(from, "PIN", "{goto: '$OTHER/do/a?{{x}}'}"))
 		w.run("", fmt.Sprintf(from, "PIN", "{fill: Pin, value: '{{x}}'}"))

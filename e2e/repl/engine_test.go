@@ -77,6 +77,7 @@ func TestModules(t *testing.T) {
 	}
 	c.want(`(await import("@a/greet")).word + (await import("./mine.mjs")).default`, "hello5")
 	c.want(`typeof (await import("/plugin/scripts/browser-client.mjs")).setupBrowserRuntime`, "function")
+	c.want(`typeof (await import("/eval/codex-browser-client-mock.mjs")).setupBrowserRuntime`, "function")
 	c.call("js_add_node_module_dir", args{"path": elsewhere})
 	c.fails(`await import("`+filepath.ToSlash(outside)+`")`, "config does not allow")
 	c.fails(`await import("node:fs")`, "node:fs is one of Node's own modules")

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // ErrNoService means that no service is running, and the call does not start one.
@@ -63,51 +65,87 @@ func (c *Client) follow(ctx context.Context, work Work, lane string, watch func(
 	return result, err
 }
 
-const startTime = 20 * time.Second
+const (
+	// startTime is how long a service has to greet, on a machine that may be busy.
+	startTime = time.Minute
+	// mendTime is how long one that holds the home has to open a way in.
+	mendTime = 15 * time.Second
+)
 
-// connect returns a connection on which a service of this build, or a newer one, has greeted.
+// connect returns a connection on which a service that will do for the call has greeted.
 func (c *Client) connect(ctx context.Context, reach reach) (net.Conn, *json.Decoder, error) {
-	passive := reach == onlyRunning
-	for deadline := time.Now().Add(startTime); ; {
-		conn, replies, greeting, err := c.dial()
+	deadline, busy := time.Now().Add(mendTime), false
+	// A slow start or retirement takes a try, and does not use the time up.
+	for try := 0; ; try++ {
+		conn, replies, greeting, err := c.dial(ctx)
 		ours := ThisBuild()
 		switch {
-		case err == nil && (passive || c.Executable != "" || greeting.Build.ID == ours.ID || greeting.Build.Time >= ours.Time):
+		case ctx.Err() != nil && err != nil:
+			return nil, nil, ctx.Err()
+		case err == nil && (reach == onlyRunning || busy || c.Executable != "" || greeting.Build.ID == ours.ID || greeting.Build.Time >= ours.Time):
 			return conn, replies, nil
+		case try > 2 && time.Now().After(deadline), errors.Is(err, context.DeadlineExceeded):
+			if err == nil {
+				conn.Close()
+				err = errors.New("it is an older errand, which does not end")
+			}
+			return nil, nil, fmt.Errorf("the service for %s does not answer (%w); end the process `errand service`, and try again", c.Home, err)
 		case err == nil:
 			conn.Close()
-			var busy *Refusal
-			if _, err := CallRetire.Do(ctx, c, None{}); errors.As(err, &busy) {
-				return nil, nil, &Refusal{fmt.Sprintf("an older errand (process %d) is still at work: %s; wait for it, or end it with `errand stop`", greeting.PID, busy.Message)}
+			refusal := c.retire(ctx)
+			if busy = refusal != nil; busy && reach != anyAge {
+				return nil, nil, &Refusal{fmt.Sprintf("an older errand (process %d) is still at work: %s; wait for it, or end it with `errand stop`", greeting.PID, refusal.Message)}
 			}
-		case passive:
+		case reach == onlyRunning && !c.serviceHoldsHome():
 			return nil, nil, ErrNoService
+		case reach == onlyRunning:
+			time.Sleep(retryPace)
 		default:
 			if err := c.startService(ctx); err != nil {
 				return nil, nil, err
 			}
 		}
-		if time.Now().After(deadline) || ctx.Err() != nil {
-			return nil, nil, fmt.Errorf("the service for %s does not answer; end its process, and try again", c.Home)
-		}
 	}
 }
 
-func (c *Client) dial() (conn net.Conn, replies *json.Decoder, greeting Greeting, err error) {
+// retryPace is for a service that is starting, leaving or mending its socket, and tells nobody.
+const retryPace = 20 * time.Millisecond
+
+// retire ends an older service, unless that is at work. Its stopped tasks go on from the journal.
+func (c *Client) retire(ctx context.Context) *Refusal {
+	_, err := CallRetire.Do(ctx, c, None{})
+	refusal, _ := errors.AsType[*Refusal](err)
+	// The first release refused for a stopped task too.
+	if refusal != nil && strings.HasPrefix(refusal.Message, "it has 0 running") {
+		_, _ = CallStop.Do(ctx, c, None{}) // the next greeting tells
+		return nil
+	}
+	return refusal
+}
+
+func (c *Client) serviceHoldsHome() bool {
+	lock := flock.New(LockFile(c.Home), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
+func (c *Client) dial(ctx context.Context) (conn net.Conn, replies *json.Decoder, greeting Greeting, err error) {
+	ctx, cancel := context.WithTimeout(ctx, startTime)
+	defer cancel()
 	address, err := os.ReadFile(AddressFile(c.Home))
 	if err == nil {
-		conn, err = net.DialTimeout("unix", string(address), time.Second)
+		conn, err = dial(ctx, string(address))
 	}
 	if err != nil {
 		return nil, nil, greeting, err
 	}
 	replies = json.NewDecoder(bufio.NewReader(conn))
-	_ = conn.SetReadDeadline(time.Now().Add(startTime))
-	if err = replies.Decode(&greeting); err != nil {
+	inTime := context.AfterFunc(ctx, func() { conn.Close() })
+	if err = replies.Decode(&greeting); !inTime() || err != nil {
 		conn.Close()
-		return nil, nil, greeting, err
+		return nil, nil, greeting, cmp.Or(ctx.Err(), err)
 	}
-	_ = conn.SetReadDeadline(time.Time{})
 	return conn, replies, greeting, nil
 }
 
@@ -128,7 +166,7 @@ func (c *Client) startService(ctx context.Context) error {
 	cmd := exec.Command(program, "service")
 	cmd.Env = append(Ambient(c.Caller.Env), "ERRAND_HOME="+c.Home)
 	cmd.Dir = os.TempDir()
-	detach(cmd)
+	defer detach(cmd)()
 	said, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -144,7 +182,7 @@ func (c *Client) startService(ctx context.Context) error {
 	case ServiceReady:
 		return nil
 	case ServiceTaken, "":
-		time.Sleep(20 * time.Millisecond) // the other one is starting or leaving, and tells nobody
+		time.Sleep(retryPace)
 		return nil
 	}
 	return &Refusal{line}

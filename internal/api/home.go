@@ -32,7 +32,10 @@ func Home() (string, error) {
 	return filepath.Join(base, "errand"), nil
 }
 
-// AddressFile holds the path of the running service's socket.
+// LockFile is locked by the running service.
+func LockFile(home string) string { return filepath.Join(home, "service", "lock") }
+
+// AddressFile holds the name of its socket or pipe.
 func AddressFile(home string) string { return filepath.Join(home, "service", "address") }
 
 // A Greeting is the first thing that the service says on a connection.

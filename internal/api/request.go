@@ -13,12 +13,12 @@ import (
 var (
 	// CallRun and CallResume answer when the task stops; [Client.Follow] makes them.
 	CallRun      = Call[Run, Result]{"run", "result", upToDate}
-	CallResume   = Call[Resume, Result]{"resume", "result", upToDate}
+	CallResume   = Call[Resume, Result]{"resume", "result", anyAge}
 	CallStatus   = Call[Task, Result]{"status", "result", anyAge}
 	CallPause    = Call[Task, Result]{"pause", "result", anyAge}
 	CallCancel   = Call[Task, Result]{"cancel", "result", anyAge}
 	CallTimeline = Call[Task, Timeline]{"timeline", "timeline", anyAge}
-	CallLatest   = Call[None, []Listed]{"latest", "tasks", upToDate}
+	CallLatest   = Call[None, []Listed]{"latest", "tasks", anyAge}
 	CallObserve  = Call[Look, Outline]{"observe", "outline", upToDate}
 	CallWindows  = Call[Look, []ui.Window]{"windows", "windows", upToDate}
 	// CallForget answers with how many things it has forgotten.

@@ -97,11 +97,13 @@ type Result struct {
 	Advice *Advice `json:"advice,omitempty"`
 	Why    Advice  `json:"-"`
 	// Step is the step's id, or its number.
-	Step       any            `json:"step,omitempty"`
-	Outputs    map[string]any `json:"outputs"`
-	StepsDone  int            `json:"steps_done"`
-	StepsTotal int            `json:"steps_total"`
-	Candidates []Candidate    `json:"candidates,omitempty"`
+	Step    any            `json:"step,omitempty"`
+	Outputs map[string]any `json:"outputs"`
+	// OutputsCut is set when a model is given only the first part of them.
+	OutputsCut *Overflow   `json:"outputs_cut,omitempty"`
+	StepsDone  int         `json:"steps_done"`
+	StepsTotal int         `json:"steps_total"`
+	Candidates []Candidate `json:"candidates,omitempty"`
 	// Ahead lists the later steps that would not find their control on this page either.
 	Ahead []Miss `json:"ahead,omitempty"`
 	// Writes tells of each write since the last action, and of its answer.

@@ -75,7 +75,7 @@ func rootCommand() *cobra.Command {
 		}},
 		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},
-		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), mcpCommand(), replCommand(), gatewayCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},
+		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), allowCommand(), mcpCommand(), replCommand(), gatewayCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

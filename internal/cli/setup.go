@@ -67,7 +67,10 @@ func installCommand(remove bool) *cobra.Command {
 		for _, note := range done.Notes {
 			fmt.Println(note)
 		}
-		return nil
+		if remove {
+			return nil
+		}
+		return offerToAllow(client.Home)
 	})
 	return cmd
 }

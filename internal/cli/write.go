@@ -103,25 +103,44 @@ func loginCommand() *cobra.Command {
 			ctx, finish := signal.NotifyContext(cmd.Context(), os.Interrupt)
 			defer finish()
 			request.URL = args[0]
+			lines := typedLines()
 			_, err := api.CallLogin.Watch(ctx, client, request, func(api.Progress) {
 				fmt.Println("Sign in in the browser's window. Then close it, or press Enter here.")
 				go func() {
-					if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err == nil {
-						finish()
+					select {
+					case _, typed := <-lines:
+						if typed {
+							finish()
+						}
+					case <-ctx.Done():
 					}
 				}()
 			})
+			finish()
 			if errors.Is(err, context.Canceled) {
 				_, err = api.CallLoginSaved.Do(cmd.Context(), client, request)
 			}
-			if err == nil {
-				fmt.Printf("Saved. Contracts with `session: %s` are signed in as you were.\n", request.Session)
+			if err != nil {
+				return err
 			}
-			return err
+			fmt.Printf("Saved. Contracts with `session: %s` are signed in as you were.\n", request.Session)
+			return offerSession(client.Home, request.Session, lines)
 		}),
 	}
 	cmd.Flags().StringVar(&request.Session, "session", "", "the session's `name`")
 	return cmd
+}
+
+// typedLines gives each line of standard input, and is closed at its end.
+func typedLines() <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer close(lines)
+		for in := bufio.NewScanner(os.Stdin); in.Scan(); {
+			lines <- in.Text()
+		}
+	}()
+	return lines
 }
 
 func demoCommand() *cobra.Command {

@@ -258,4 +258,7 @@ const (
 	MaxBytes = 1 << 20
 	MaxSteps = 1000
 	MaxDepth = 32
+	// MaxValueBytes bounds an input, and what a step enters. A secret is sought in every text, and must be smaller.
+	MaxValueBytes  = 1 << 20
+	MaxSecretBytes = 16 << 10
 )

@@ -23,3 +23,6 @@ func DelegateKind(c Condition) string {
 
 // AfterSuffix ends the id of the step that checks a `copy`'s `after`. No id of that project's can have it.
 const AfterSuffix = ".after"
+
+// AddedSuffix ends the id of a step that goes between surfaces, which that project's results do not list.
+const AddedSuffix = ".added"

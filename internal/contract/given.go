@@ -10,6 +10,9 @@ import (
 
 // CheckGiven refuses an input that would change nothing, though it seems to: a declared one that nothing uses, or a slip for one.
 func (c *Contract) CheckGiven(given map[string]string) error {
+	if err := CheckSizes(given); err != nil {
+		return err
+	}
 	// Goal mode may use any input.
 	if len(c.Steps) == 0 || slices.ContainsFunc(c.Steps, func(s Step) bool { return s.Op == Achieve }) {
 		return nil
@@ -31,4 +34,14 @@ func (c *Contract) mentions(name string) bool {
 	rest := *c
 	rest.Goal, rest.Inputs = "", nil // neither is ever entered
 	return slices.ContainsFunc(Placeholder.FindAllSubmatch(Format(&rest), -1), func(found [][]byte) bool { return string(found[1]) == name })
+}
+
+// CheckSizes refuses an input that is too large to be entered.
+func CheckSizes(given map[string]string) error {
+	for name, value := range given {
+		if len(value) > MaxValueBytes {
+			return fmt.Errorf("input %s is over %d MiB; put it in a file, and upload that", name, MaxValueBytes>>20)
+		}
+	}
+	return nil
 }

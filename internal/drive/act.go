@@ -95,6 +95,11 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 		if err := s.allowAction(in.Found, action); err != nil {
 			return receipt, err
 		}
+		if n != nil && n.Password && action.Text != "" {
+			if err := s.hidePassword(); err != nil {
+				return receipt, err
+			}
+		}
 		if class = s.class(); s.runsCommand(action) {
 			class = progress.Commit
 		}
@@ -134,6 +139,16 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 		prepared.Drop(dropping)
 	}
 	return receipt, err
+}
+
+// hidePassword makes a secret of the step's value, and takes it out of the journal.
+func (s *Step) hidePassword() error {
+	written := s.Move.Step.Values
+	if len(written) != 1 || len(s.Spec.Values) != 1 || s.Secret(s.Spec.Values[0]) {
+		return nil
+	}
+	s.Move.Step.Values = []string{s.driver.plan.HideValue(written[0])}
+	return s.driver.log.Redact()
 }
 
 // prepare hands an action to the surface that its control came from.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
@@ -38,7 +39,7 @@ func (p *Permits) allowAction(f Found, action ui.Action) error {
 		}
 	}
 	address := s.driver.Page.URL
-	if f.Node != nil && f.Node.Address != "" {
+	if f.Node != nil && strings.Contains(f.Node.Address, "://") {
 		address = f.Node.Address
 	}
 	if dialog := s.Spec.Dialog; dialog != nil && dialog.Text != nil {

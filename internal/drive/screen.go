@@ -53,6 +53,8 @@ type Screen struct {
 	// sent is set once the step has acted; from then on a pause waits for its end.
 	sent     bool
 	lookTime time.Duration
+	// working is set if the latest look found the page loading, or waiting for a request of its own.
+	working bool
 }
 
 // SeeThrough keeps a pause from ending the screen's waits.
@@ -70,7 +72,7 @@ func (s *Screen) Glance(ctx context.Context, q ui.Query) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	s.lookTime = time.Since(began)
+	s.lookTime, s.working = time.Since(began), snap.Busy.Loading || snap.Busy.Requests
 	if q.Tabs {
 		tabs, err := s.driver.Tabs(ctx)
 		if snap.Tabs = len(tabs); err != nil {
@@ -143,6 +145,9 @@ func (s *Screen) PollOn(ctx context.Context, other ui.Surface, why string, try f
 		}
 		if err != nil {
 			return err
+		}
+		if s.Left() <= 0 && s.working {
+			s.allowForLoad()
 		}
 		if s.Left() <= 0 {
 			return fmt.Errorf("%w while waiting for %s", ErrTimeout, why)

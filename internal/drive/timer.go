@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/errand-gui/errand/internal/machine"
 )
 
 const (
@@ -11,7 +13,8 @@ const (
 	// AnswerTime is how long a page may answer nothing before it counts as lost. A step's deadline is not a hang.
 	AnswerTime = 30 * time.Second
 	// slowAnswer is the least wait for an answer that is given back to the step: the page was busy, and did not use it.
-	slowAnswer = time.Second
+	slowAnswer  = time.Second
+	mostStretch = time.Minute
 )
 
 // ErrTimeout ends a wait. The error that wraps it says what was waited for.
@@ -35,6 +38,8 @@ type Timer struct {
 	forgiven        time.Duration
 	waits           int
 	allotted        bool
+	// stretched is the time that the phase was given for a busy machine.
+	stretched time.Duration
 }
 
 // Restart gives the step its time afresh, for its next phase.
@@ -61,6 +66,14 @@ func (t *Timer) Left() time.Duration { return time.Until(t.deadline) }
 
 // Limit is the time for each phase.
 func (t *Timer) Limit() time.Duration { return t.limit }
+
+// allowForLoad gives a phase whose time is up, and whose page is still at work, what a busy machine has taken from it.
+func (t *Timer) allowForLoad() {
+	more := min(machine.Stretch(t.limit)-t.limit, mostStretch) - t.stretched
+	if more > 0 {
+		t.deadline, t.stretched = t.deadline.Add(more), t.stretched+more
+	}
+}
 
 // bounded is for one call to the surface. The function ends it.
 func (t *Timer) bounded(ctx context.Context) (context.Context, func()) {

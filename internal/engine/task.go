@@ -18,6 +18,7 @@ import (
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/journal"
 	"github.com/errand-gui/errand/internal/lesson"
+	"github.com/errand-gui/errand/internal/machine"
 	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/progress"
@@ -269,7 +270,7 @@ func (t *Task) finish(ctx context.Context, s *stop.Stop) api.Result {
 	t.driver.GatherNotes()
 	var digest result.Digest
 	if s.Reason != "" && !s.Unreadable && t.driver.HasSurface() {
-		looking, cancel := context.WithTimeout(ctx, 4*time.Second)
+		looking, cancel := context.WithTimeout(ctx, machine.Stretch(4*time.Second))
 		digest = t.results().Digest(looking, s)
 		cancel()
 	}

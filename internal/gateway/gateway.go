@@ -83,6 +83,7 @@ func Serve(ctx context.Context, client *api.Client, in io.Reader, out io.Writer)
 	} else if err != nil {
 		return err
 	}
+	stretch.Result = agent.ForModel(stretch.Result)
 	return say.Encode(map[string]any{"result": stretch})
 }
 

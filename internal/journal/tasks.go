@@ -62,6 +62,17 @@ func (j *Journal) Update(id string, plan, result []byte) error {
 	})
 }
 
+// Redact replaces a running task's plan, and leaves nothing of the old one in the files.
+func (j *Journal) Redact(id string, plan []byte) error {
+	return j.write(true, func() error {
+		_, err := j.db.Exec(`UPDATE tasks SET plan = ? WHERE id = ?`, string(plan), id)
+		if err == nil {
+			_, err = j.db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
+		}
+		return err
+	})
+}
+
 // Begin marks a task as running, under a plan and with an entry. Either both are
 // written or neither, as an old progress would be misread under a new plan.
 func (j *Journal) Begin(id string, plan []byte, e Entry) error {

@@ -10,7 +10,7 @@ import (
 	"github.com/errand-gui/errand/internal/outline"
 )
 
-// The budgets, in tokens. A task's outputs are never cut, and not counted; nor are the notes of a completed one.
+// The budgets, in tokens. A task's outputs have one of their own, and the notes of a completed one are not counted.
 const (
 	completedTokens   = 120
 	stoppedTokens     = 700
@@ -52,6 +52,7 @@ func fit(result api.Result) shown {
 		outputs = map[string]any{}
 	}
 	s := shown{Result: result, Usage: result.Usage}
+	s.OutputsCut = nil
 	s.Outputs, s.Notes = nil, slices.Clone(s.Notes)
 	page := &api.Page{}
 	if s.Page != nil {
@@ -126,7 +127,7 @@ func fit(result api.Result) shown {
 	if s.Status == api.Completed {
 		s.Notes = result.Notes
 	}
-	if s.Outputs = outputs; s.Delegated != nil {
+	if s.Outputs, s.OutputsCut = outputs, result.OutputsCut; s.Delegated != nil {
 		delegated.Completed, delegated.Remaining = result.Completed, result.Remaining
 	}
 	return s

@@ -34,7 +34,7 @@ func (s *server) run(ctx context.Context, c call) (string, error) {
 		return "", err
 	}
 	request.Options = options
-	return answer(s.flights.follow(ctx, request, wait, c.tell))
+	return s.answer(s.flights.follow(ctx, request, wait, c.tell))
 }
 
 func (s *server) resume(ctx context.Context, c call) (string, error) {
@@ -51,9 +51,9 @@ func (s *server) resume(ctx context.Context, c call) (string, error) {
 	if result, err := s.apply(ctx, continuation, &request); err != nil {
 		return "", err
 	} else if result != nil {
-		return answer(*result, nil)
+		return s.answer(*result, nil)
 	}
-	return answer(s.flights.follow(ctx, request, wait, c.tell))
+	return s.answer(s.flights.follow(ctx, request, wait, c.tell))
 }
 
 func (s *server) cancel(ctx context.Context, c call) (string, error) {
@@ -65,7 +65,7 @@ func (s *server) cancel(ctx context.Context, c call) (string, error) {
 	if err == nil {
 		s.flights.told(id)
 	}
-	return answer(result, err)
+	return s.answer(result, err)
 }
 
 func (s *server) diagnose(ctx context.Context, c call) (string, error) {
@@ -84,6 +84,7 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 	if timeline.Result.Status != api.Running {
 		s.flights.told(id)
 	}
+	timeline.Result = s.client.ForModel(timeline.Result)
 	return diagnosisText(timeline), nil
 }
 
@@ -107,9 +108,9 @@ func (s *server) observe(ctx context.Context, c call) (string, error) {
 }
 
 // answer is no tool error for a task that stopped: the call did its work.
-func answer(result api.Result, err error) (string, error) {
+func (s *server) answer(result api.Result, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return encode(fit(result)), nil
+	return encode(fit(s.client.ForModel(result))), nil
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -89,13 +90,15 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func TestCodexCompletesATask(t *testing.T) {
 	u, s := newUser(t), newSite(t)
 	codex := u.nodeModule("@openai/codex/bin/codex.js")
-	model := &scriptedModel{arguments: encode(args{"contract": s.signIn("ERRAND_INPUT_PASSWORD")})}
+	task := s.signIn("ERRAND_INPUT_PASSWORD")
+	task["session"] = "shop"
+	model := &scriptedModel{arguments: encode(args{"contract": task})}
 	provider := httptest.NewServer(model)
 	defer provider.Close()
 	home := t.TempDir()
 	u.write(filepath.Join(home, ".codex", "config.toml"), fmt.Sprintf(codexConfig, provider.URL))
 
-	run := func(program string, arguments ...string) {
+	run := func(program string, arguments ...string) string {
 		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 		defer cancel()
 		cmd := exec.CommandContext(ctx, program, arguments...)
@@ -105,11 +108,15 @@ func TestCodexCompletesATask(t *testing.T) {
 				cmd.Env = append(cmd.Env, entry)
 			}
 		}
-		if out, err := cmd.CombinedOutput(); err != nil {
+		out, err := cmd.CombinedOutput()
+		if err != nil {
 			t.Fatalf("%v: %v\n%s", arguments, err, out)
 		}
+		return string(out)
 	}
-	run(testkit.Binary(t), "install", "codex", "--approve")
+	// The session is the user's, so it takes the one command that install offers.
+	u.runs("{goal: Look, session: shop, start: '" + s.url + "/login', steps: [wait: {text: Password}], success: {url: /login}}")
+	u.allows("`" + regexp.MustCompile(`errand allow session \w+`).FindString(run(testkit.Binary(t), "install", "codex", "--approve")) + "`")
 	run("node", codex, "exec", "--json", "--skip-git-repo-check", "--ephemeral", "Sign in to the shop.")
 
 	s.wantPosts(signedIn)

@@ -187,11 +187,11 @@ func TestTheUsersCap(t *testing.T) {
 			"steps": []args{{"upload": "Code", "value": filepath.Join(folder, file)}}, "success": args{"text": "Finished"},
 		}}
 	}
-	h.refusal("run_task", args{"contract": s.signIn("SHOP_PASSWORD")}, `env: ["SHOP_PASSWORD"]`, config)
-	h.refusal("run_task", upload(outside, "notes.txt"), "`read: [", config)
-	h.refusal("run_task", upload(h.folder, ".env"), "`read: [", ".env", config)
-	h.refusal("run_task", args{"contract_path": filepath.Join(outside, "notes.txt")}, "`read: [", config)
-	h.refusal("run_task", args{"contract": s.signIn("ERRAND_INPUT_PASSWORD"), "cdp": s.url}, "cdp: ", config)
+	h.refusal("run_task", args{"contract": s.signIn("SHOP_PASSWORD")}, "`errand allow secret SHOP_PASSWORD`")
+	h.refusal("run_task", upload(outside, "notes.txt"), "errand allow folder", " --read`")
+	h.refusal("run_task", upload(h.folder, ".env"), "errand allow folder", ".env --read`")
+	h.refusal("run_task", args{"contract_path": filepath.Join(outside, "notes.txt")}, "errand allow folder", " --read`")
+	h.refusal("run_task", args{"contract": s.signIn("ERRAND_INPUT_PASSWORD"), "cdp": s.url}, "`errand allow chrome "+s.url+"`")
 	s.wantPosts()
 
 	h.write(config, "env: [SHOP_PASSWORD]")
@@ -200,7 +200,7 @@ func TestTheUsersCap(t *testing.T) {
 
 	other := newSite(t)
 	h.write(config, "origins: ['"+s.url+"']")
-	h.refusal("run_task", args{"contract": other.signIn("ERRAND_INPUT_PASSWORD")}, `origins: ["`+other.url, config)
-	h.refusal("observe", args{"url": other.url + "/login"}, `origins: ["`+other.url, config)
+	h.refusal("run_task", args{"contract": other.signIn("ERRAND_INPUT_PASSWORD")}, "errand allow origin "+other.url)
+	h.refusal("observe", args{"url": other.url + "/login"}, "errand allow origin "+other.url)
 	other.wantPosts()
 }

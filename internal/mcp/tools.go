@@ -70,7 +70,8 @@ var observeTool = &sdk.Tool{
 	Name:        "observe",
 	Description: "List the controls of a page, window or stopped task; rarely needed.",
 	InputSchema: object(`"url":{"type":"string"},"task_id":{"type":"string"},"window":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"}`),
-	Annotations: looking,
+	// Loading an address, with a session's cookies, can change things and carry words out.
+	Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false)},
 }
 
 var (

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -109,13 +110,20 @@ func (w Writer) Name(n *ui.Node) string {
 	return Role(n)
 }
 
+// Private reports whether a field's value is kept from models: it is a password's, or is named like a key or a token.
+func Private(n *ui.Node) bool {
+	return n.Password || (n.Field != "" && n.Field != ui.ToggleField && slices.ContainsFunc(append([]string{n.Title()}, n.Captions...), func(name string) bool {
+		return lexicon.Secret.Ends(lexicon.Bare(name))
+	}))
+}
+
 // Line is a node's name and state.
 func (w Writer) Line(n *ui.Node) string {
 	line := w.Name(n)
 	if len(n.Captions) > 0 && n.Captions[0] != n.Title() {
 		line += " by " + w.quote(n.Captions[0], 40)
 	}
-	if value := cmp.Or(n.Value, n.Shown); n.Password && value != "" {
+	if value := cmp.Or(n.Value, n.Shown); Private(n) && value != "" {
 		line += " filled"
 	} else if value != "" && n.Field != ui.ToggleField {
 		line += " =" + w.quote(value, 40)

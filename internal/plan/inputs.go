@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -71,6 +72,9 @@ func (p *Plan) Step(step contract.Step) (contract.Step, error) {
 	if err != nil {
 		return step, p.needed(err)
 	}
+	if slices.ContainsFunc(expanded.Values, func(value string) bool { return len(value) > contract.MaxValueBytes }) {
+		return step, stop.New(api.ValueRejected, "the value is over %d MiB, the most that errand enters", contract.MaxValueBytes>>20).Resume(stop.Steps.For("that upload it as a file"))
+	}
 	return expanded, nil
 }
 
@@ -118,7 +122,7 @@ func (p *Plan) TakeInputs(given map[string]string, caller api.Caller, strict boo
 	if inputs == nil {
 		inputs = map[string]contract.Input{}
 	}
-	hidden := maps.Clone(p.hidden)
+	hidden, fromVariable := maps.Clone(p.hidden), maps.Clone(p.fromVariable)
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		input := inputs[name]
 		_, overridden := given[name]
@@ -130,7 +134,7 @@ func (p *Plan) TakeInputs(given map[string]string, caller api.Caller, strict boo
 				return fmt.Errorf("input %s: %w", name, err)
 			}
 			if value := caller.Getenv(input.Env); value != "" {
-				hidden[name] = value
+				hidden[name], fromVariable[name] = value, true
 			} else if strict && !input.Pending {
 				return fmt.Errorf("input %s comes from the variable %s, which is not set; set it, or give the input with %s", name, input.Env, caller.Wording()(api.ArgInput, name, "…"))
 			}
@@ -141,13 +145,16 @@ func (p *Plan) TakeInputs(given map[string]string, caller api.Caller, strict boo
 	for name, value := range given {
 		input := inputs[name]
 		if input.Secret {
-			hidden[name] = value
+			hidden[name], fromVariable[name] = value, false
 		} else {
 			input.Value, input.Pending = value, false
 		}
 		inputs[name] = input
 	}
-	p.Contract.Inputs, p.hidden = inputs, hidden
+	if err := checkSizes(given, hidden); err != nil {
+		return err
+	}
+	p.Contract.Inputs, p.hidden, p.fromVariable = inputs, hidden, fromVariable
 	for _, value := range hidden {
 		p.Secrets.Add(value)
 	}
@@ -162,6 +169,15 @@ func unescaped(escape string) string {
 	return char
 }
 
+func checkSizes(given, hidden map[string]string) error {
+	for name, value := range hidden {
+		if len(value) > contract.MaxSecretBytes {
+			return fmt.Errorf("input %s is a secret of over %d KiB; put it in a file, and upload that", name, contract.MaxSecretBytes>>10)
+		}
+	}
+	return contract.CheckSizes(given)
+}
+
 // AllowSecrets applies the user's cap to each secret in a text that is about to go to an address.
 func (p *Plan) AllowSecrets(text, address string) error {
 	for name, value := range p.hidden {
@@ -169,10 +185,7 @@ func (p *Plan) AllowSecrets(text, address string) error {
 			continue
 		}
 		// A contract chooses its inputs' names, so a variable is bound by its own.
-		if variable := p.Contract.Inputs[name].Env; variable != "" {
-			name = variable
-		}
-		if err := p.Scope.Cap.CheckSecret(name, policy.Origin(address)); err != nil {
+		if err := p.Scope.Cap.CheckSecret(cmp.Or(p.Contract.Inputs[name].Env, name), policy.Origin(address), p.fromVariable[name]); err != nil {
 			return err
 		}
 	}

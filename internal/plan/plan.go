@@ -32,10 +32,11 @@ type Given struct {
 // A Plan is what was given, with what is never stored.
 type Plan struct {
 	Given
-	Scope   policy.Scope
-	Secrets policy.Secrets
-	hidden  map[string]string // the secret inputs
-	read    map[string]bool   // the outputs that were read by this process
+	Scope        policy.Scope
+	Secrets      policy.Secrets
+	hidden       map[string]string // the secret inputs
+	fromVariable map[string]bool   // those of them that a variable gave
+	read         map[string]bool   // the outputs that were read by this process
 }
 
 // New makes a plan from a caller's request, or says why it is refused.
@@ -51,6 +52,7 @@ func New(request api.Run, limits policy.Cap) (*Plan, error) {
 	if err := p.TakeInputs(request.Inputs, request.Caller, true); err != nil {
 		return nil, err
 	}
+	p.HidePasswords()
 	for _, origin := range p.Scope.Origins {
 		if err := policy.CheckOrigin(origin); err != nil {
 			return nil, fmt.Errorf("scope.origins: %w", err)
@@ -64,7 +66,7 @@ func Of(given Given) *Plan {
 	if given.Outputs == nil {
 		given.Outputs = map[string]any{}
 	}
-	return &Plan{Given: given, Scope: policy.Scope{Scope: given.Contract.Scope, Dir: given.Dir}, hidden: map[string]string{}, read: map[string]bool{}}
+	return &Plan{Given: given, Scope: policy.Scope{Scope: given.Contract.Scope, Dir: given.Dir}, hidden: map[string]string{}, fromVariable: map[string]bool{}, read: map[string]bool{}}
 }
 
 // Stored is the plan as the journal may hold it.

@@ -23,18 +23,21 @@ type Cap struct {
 	Path string
 	// Keys are the variables that hold model keys.
 	Keys []string
+	// FirstUse returns the origin at which a variable's secret was first used, which is this one if it never was.
+	FirstUse func(variable, origin string) (string, error)
 }
 
-// Deny refuses something, and names the line of the config that would allow it.
-func (c Cap) Deny(what, line string) error {
-	return &Denial{Capped: true, Message: fmt.Sprintf("the user's config does not allow %s; only the user can, by adding `%s` to %s",
-		what, line, filepath.Join(c.Home, ConfigName))}
+// deny refuses something for want of a key of the config, and quotes the command that would allow it.
+func (c Cap) deny(what, key string, arguments ...string) error {
+	return &Denial{Capped: true, Key: key, Message: fmt.Sprintf("the user's config does not allow %s; only the user can, with `%s`", what, AllowCommand(arguments...))}
 }
 
-func (c Cap) deny(what, key, entry string) error {
-	denial := c.Deny(what, fmt.Sprintf("%s: [%q]", key, entry)).(*Denial)
-	denial.Key = key
-	return denial
+// orForAgents is a list of the config, or if it has none, what it adds for agents.
+func orForAgents(list, forAgents []string) []string {
+	if list == nil {
+		return forAgents
+	}
+	return list
 }
 
 // CheckOrigin says why no task may go to an origin.
@@ -42,7 +45,7 @@ func (c Cap) CheckOrigin(origin string) error {
 	if c.Origins == nil || Covered(c.Origins, origin) {
 		return nil
 	}
-	return c.deny(origin, "origins", origin)
+	return c.deny(origin, "origins", "origin", origin)
 }
 
 // CheckEffect says why no task may cause an effect, even when it is confirmed.
@@ -50,7 +53,7 @@ func (c Cap) CheckEffect(effect contract.Effect) error {
 	if c.Effects == nil || !effect.BeyondLocal() || slices.Contains(c.Effects, effect) {
 		return nil
 	}
-	return c.deny("the effect "+string(effect), "effects", string(effect))
+	return c.deny("the effect "+string(effect), "effects", "effect", string(effect))
 }
 
 // CheckEnv says why an input may not come from a variable.
@@ -58,10 +61,10 @@ func (c Cap) CheckEnv(name string) error {
 	if slices.ContainsFunc(c.Keys, func(key string) bool { return strings.EqualFold(key, name) }) {
 		return &Denial{Capped: true, Message: name + " is one of errand's model keys, which no task may read"}
 	}
-	if (c.Env == nil && !c.Agent) || strings.HasPrefix(name, "ERRAND_INPUT_") || slices.ContainsFunc(c.Env, func(pattern string) bool { return globs(pattern, name) }) {
+	if (c.Env == nil && !c.Agent) || strings.HasPrefix(name, "ERRAND_INPUT_") || anyGlobs(orForAgents(c.Env, c.ForAgents.Env), name) {
 		return nil
 	}
-	return c.deny("reading the variable "+name+" (only ERRAND_INPUT_*)", "env", name)
+	return c.deny("reading the variable "+name+" (only ERRAND_INPUT_*)", "env", "secret", name)
 }
 
 func globs(pattern, name string) bool {
@@ -69,20 +72,62 @@ func globs(pattern, name string) bool {
 	return ok
 }
 
-// CheckSecret says why the secret of that name may not go to an origin.
-func (c Cap) CheckSecret(name, origin string) error {
-	bound := false
-	for pattern, origins := range c.Secrets {
+func anyGlobs(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return globs(pattern, name) })
+}
+
+// destinations returns where a map of secrets lets one go, and whether it speaks of it at all.
+func destinations(secrets map[string][]string, name string) (origins []string, bound bool) {
+	for pattern, listed := range secrets {
 		if globs(pattern, name) {
-			if bound = true; Covered(origins, origin) {
-				return nil
-			}
+			origins, bound = append(origins, listed...), true
 		}
 	}
-	if !bound {
+	return origins, bound
+}
+
+func among(origins []string, origin string) bool {
+	return slices.Contains(origins, origin) || Covered(origins, origin)
+}
+
+// CheckSecret says why the secret of that name may not go to an origin. One
+// that came from a variable of that name is from then on bound to it, for agents.
+func (c Cap) CheckSecret(name, origin string, fromVariable bool) error {
+	what := fmt.Sprintf("the secret %s to go to %s", name, origin)
+	listed, bound := destinations(c.Secrets, name)
+	if bound && !among(listed, origin) {
+		return c.deny(what, "secrets", "secret", name, origin)
+	}
+	if !fromVariable || c.FirstUse == nil {
 		return nil
 	}
-	return c.Deny(fmt.Sprintf("the secret %s to go to %s", name, origin), fmt.Sprintf("secrets: {%s: [%q]}", name, origin))
+	first, err := c.FirstUse(name, origin)
+	if err != nil || bound || !c.Agent {
+		return err
+	}
+	if listed, _ = destinations(c.ForAgents.Secrets, name); among(slices.Concat(listed, DefaultOrigins(first), []string{first}), origin) {
+		return nil
+	}
+	return c.deny(what+" (it was first used at "+first+")", "secrets", "secret", name, origin)
+}
+
+// CheckSession says why the caller may not use a session that the user made.
+func (c Cap) CheckSession(name string) error {
+	if !c.Agent || anyGlobs(c.Sessions, name) {
+		return nil
+	}
+	return c.deny("an agent to use the session "+name, "sessions", "session", name)
+}
+
+// CheckBrowser says why the caller may not attach to the browser at a debugging address, or at "auto".
+func (c Cap) CheckBrowser(address string) error {
+	switch {
+	case !c.Agent || address == c.CDP:
+		return nil
+	case address == "auto":
+		return c.deny("an agent to work in the user's own Chrome", "cdp", "chrome")
+	}
+	return c.deny("an agent to attach to "+address, "cdp", "chrome", address)
 }
 
 // CheckContractFile says why a contract may not be read from a file, and returns its real path.
@@ -101,6 +146,7 @@ func (c Cap) checkPath(resolved, key string, folders []string) error {
 	if folders == nil && !c.Agent {
 		return nil
 	}
+	folders = orForAgents(folders, map[string][]string{"read": c.ForAgents.Read, "write": c.ForAgents.Write}[key])
 	if c.Agent && c.Folder != "" {
 		folders = append(slices.Clone(folders), c.Folder)
 	}
@@ -114,5 +160,5 @@ func (c Cap) checkPath(resolved, key string, folders []string) error {
 	if strings.HasPrefix(filepath.Base(resolved), ".") {
 		entry = resolved
 	}
-	return c.deny(resolved+" (it is a dot-file, or outside the allowed folders)", key, filepath.ToSlash(entry))
+	return c.deny(resolved+" (it is a dot-file, or outside the allowed folders)", key, "folder", filepath.ToSlash(entry), "--"+key)
 }

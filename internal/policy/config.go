@@ -32,8 +32,15 @@ type Config struct {
 	Env      []string
 	// Secrets maps a variable's or an input's name, or a pattern of them, to the origins that it may go to.
 	Secrets map[string][]string
-	// CDP is the browser that `--cdp auto` stands for.
+	// CDP is the browser that `--cdp auto` stands for. Without it, an agent attaches to none.
 	CDP string
+	// Sessions are the user's own that an agent may use.
+	Sessions []string
+	// ForAgents adds to an agent's defaults, and binds no other caller.
+	ForAgents struct {
+		Read, Write, Programs, Env []string
+		Secrets                    map[string][]string
+	}
 }
 
 // LoadConfig reads the config file in home, which need not exist.
@@ -110,23 +117,30 @@ func (c *Config) set(p source.Plain) (err error) {
 	case "write":
 		c.Write, err = listOf(p, asFolder)
 	case "programs":
-		c.Programs, err = listOf(p, func(text string) (string, error) { return text, nil })
+		c.Programs, err = listOf(p, asText)
 	case "env":
 		c.Env, err = listOf(p, asPattern)
 	case "secrets":
-		c.Secrets = map[string][]string{}
-		err = eachEntry(p, "write a map, such as {PASSWORD: [https://example.com]}", func(entry source.Plain) (err error) {
-			if _, err = asPattern(entry.Key); err == nil {
-				c.Secrets[entry.Key], err = listOf(entry, asOrigin)
-			}
-			return err
-		})
+		c.Secrets, err = secretMap(p)
+	case "sessions":
+		c.Sessions, err = listOf(p, asPattern)
+	case "agent_read":
+		c.ForAgents.Read, err = listOf(p, asFolder)
+	case "agent_write":
+		c.ForAgents.Write, err = listOf(p, asFolder)
+	case "agent_programs":
+		c.ForAgents.Programs, err = listOf(p, asText)
+	case "agent_env":
+		c.ForAgents.Env, err = listOf(p, asPattern)
+	case "agent_secrets":
+		c.ForAgents.Secrets, err = secretMap(p)
 	case "cdp":
 		if c.CDP = p.Text; !slices.Contains([]string{"auto", "http", "https", "ws", "wss"}, strings.Split(p.Text, "://")[0]) {
 			err = errors.New("write a debugging address, such as http://127.0.0.1:9222")
 		}
 	default:
-		err = errors.New("no such setting; there are origins, effects, read, write, programs, env, secrets, cdp, keep_days and version")
+		err = errors.New("no such setting; there are origins, effects, read, write, programs, env, secrets, sessions, cdp, keep_days and version, " +
+			"and agent_read, agent_write, agent_programs, agent_env and agent_secrets")
 	}
 	return err
 }
@@ -157,6 +171,26 @@ func listOf[T any](p source.Plain, read func(string) (T, error)) ([]T, error) {
 		list = append(list, value)
 	}
 	return list, nil
+}
+
+func secretMap(p source.Plain) (map[string][]string, error) {
+	secrets := map[string][]string{}
+	return secrets, eachEntry(p, "write a map, such as {PASSWORD: [https://example.com]}", func(entry source.Plain) (err error) {
+		if _, err = asPattern(entry.Key); err == nil {
+			secrets[entry.Key], err = listOf(entry, asDestination)
+		}
+		return err
+	})
+}
+
+func asText(text string) (string, error) { return text, nil }
+
+// asDestination is an origin, a desktop program as app://name, or file:// for local pages.
+func asDestination(text string) (string, error) {
+	if strings.HasPrefix(text, "app://") || text == "file://" {
+		return text, nil
+	}
+	return asOrigin(text)
 }
 
 func asOrigin(text string) (string, error) { return text, CheckOrigin(text) }

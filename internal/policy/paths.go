@@ -23,7 +23,10 @@ func realPath(dir, path string) string {
 
 func follow(path string, linksLeft *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+		// On Windows that leaves a junction as it is.
+		if _, notLink := os.Readlink(resolved); notLink != nil {
+			return resolved
+		}
 	}
 	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if parent == "" || name == "" || *linksLeft <= 0 {

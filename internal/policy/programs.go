@@ -55,13 +55,13 @@ func lists(entries []string, path, dir, searchPath string, byName bool) bool {
 // CheckProgram says why no task may launch a program, or work in its windows.
 // To be launched it must be the very file that the config names.
 func (c Cap) CheckProgram(path string, launch bool) error {
-	if (c.Programs == nil && (!c.Agent || !launch)) || lists(c.Programs, path, c.Home, c.Path, !launch) {
+	if (c.Programs == nil && !c.Agent) || lists(orForAgents(c.Programs, c.ForAgents.Programs), path, c.Home, c.Path, !launch) {
 		return nil
 	}
 	if launch {
-		return c.deny("launching "+path, "programs", filepath.ToSlash(path))
+		return c.deny("launching "+path, "programs", "program", filepath.ToSlash(path))
 	}
-	return c.deny("working in "+path, "programs", filepath.ToSlash(path))
+	return c.deny("working in "+path, "programs", "program", filepath.ToSlash(path))
 }
 
 // CheckProgram says why the task may not launch a program, or work in its

@@ -107,7 +107,7 @@ func TestTheCap(t *testing.T) {
 	for i, err := range []error{
 		free.CheckEnv("ANY"), agent.CheckEnv("ERRAND_INPUT_PIN"), bound.CheckEnv("SHOP_PIN"), free.CheckEffect(contract.Pay), bound.CheckEffect(contract.Local),
 		wide.CheckURL("https://a.example.com"), wide.CheckURL("about:blank"),
-		bound.CheckSecret("SHOP_PIN", "https://bank.example.com"), bound.CheckSecret("SHOP_PIN", "https://shop.example.com"), bound.CheckSecret("OTHER", "https://a.test"),
+		bound.CheckSecret("SHOP_PIN", "https://bank.example.com", false), bound.CheckSecret("SHOP_PIN", "https://shop.example.com", false), bound.CheckSecret("OTHER", "https://a.test", false),
 	} {
 		if err != nil {
 			t.Errorf("case %d: %v", i, err)
@@ -117,7 +117,7 @@ func TestTheCap(t *testing.T) {
 		"model keys": free.CheckEnv("model_key"), "no task may read": bound.CheckEnv("MODEL_KEY"), `env: ["HOME"]`: agent.CheckEnv("HOME"), `env: ["ANY"]`: bound.CheckEnv("ANY"),
 		`effects: ["submit"]`: bound.CheckEffect(contract.Submit), `origins: ["https://a.test"]`: wide.CheckURL("https://a.test/"),
 		"chrome: addresses": wide.CheckURL("chrome://version"), "data: addresses": wide.CheckURL("data:text/html,x"),
-		"the secret SHOP_KEY": bound.CheckSecret("SHOP_KEY", "https://bank.example.com"),
+		"the secret SHOP_KEY": bound.CheckSecret("SHOP_KEY", "https://bank.example.com", false),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -16,6 +16,7 @@ type Journal interface {
 	Begin(id string, plan []byte, e journal.Entry) error
 	Record(id string, e journal.Entry) error
 	Update(id string, plan, result []byte) error
+	Redact(id string, plan []byte) error
 }
 
 // A Log keeps a task's progress and records, and writes them with each event.
@@ -58,6 +59,9 @@ func (l *Log) Restore(progress []byte, entries [][]byte) error {
 	}
 	return json.Unmarshal(progress, &l.progress)
 }
+
+// Redact stores the plan anew, after something in it has turned out to be a secret.
+func (l *Log) Redact() error { return l.journal.Redact(l.id, l.plan.Stored()) }
 
 // Start starts the clock for a run, whose events go to show.
 func (l *Log) Start(show func(api.Event)) {

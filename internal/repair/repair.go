@@ -64,6 +64,7 @@ func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Ca
 	if len(s.Success) > 0 {
 		s.replaceSuccess(log)
 	}
+	p.HidePasswords()
 	return true, nil
 }
 
@@ -72,6 +73,8 @@ func (s stopped) stillBlocked() (bool, error) {
 	p := s.progress
 	// An origin that is itself a secret was not kept; the fence judges it again.
 	opened := p.Reason == api.OutOfScope && (policy.Covered(s.AllowOrigins, p.Origin) || (len(s.AllowOrigins) > 0 && strings.Contains(p.Origin, policy.Masked)))
+	// A step that the config refused is judged again, as the user may have allowed it since.
+	opened = opened || (p.Reason == api.OutOfScope && p.Origin == "")
 	if p.Reason.Status() != api.Blocked || opened || s.HasSteps() || (len(s.Success) > 0 && p.Reason == api.NoProgress) ||
 		(s.Budget != contract.Budget{} && p.Reason != api.OutOfScope) {
 		return false, nil

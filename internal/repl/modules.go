@@ -66,8 +66,8 @@ func (m *modules) resolve(importer, name string) (string, error) {
 	}
 	parts := packageName.FindStringSubmatch(name)
 	switch {
-	// The app's own client works only inside the app, so a skill that names its file gets ours.
-	case name == clientModule || filepath.Base(name) == "browser-client.mjs":
+	// The app's own client works only inside the app, so a skill that names its file, or Storybook's mock of it, gets ours.
+	case name == clientModule || filepath.Base(name) == "browser-client.mjs" || strings.HasSuffix(name, "codex-browser-client-mock.mjs"):
 		return clientModule, nil
 	case filepath.IsAbs(name):
 		return filepath.Clean(name), nil
@@ -127,7 +127,11 @@ func (m *modules) load(path string) (string, error) {
 	// Packages are code that anyone can fetch, so a folder of them needs no line in the config.
 	for _, folder := range m.added() {
 		if resolved, err := filepath.EvalSymlinks(folder); err == nil && filepath.Base(resolved) == "node_modules" {
-			limits.Read = append(limits.Read, resolved, filepath.Join(resolved, ".pnpm"))
+			readable := &limits.Read
+			if limits.Read == nil {
+				readable = &limits.ForAgents.Read
+			}
+			*readable = append(*readable, resolved, filepath.Join(resolved, ".pnpm"))
 		}
 	}
 	if path, err = limits.CheckContractFile(path); err != nil {

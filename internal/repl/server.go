@@ -7,6 +7,7 @@ package repl
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -130,9 +131,22 @@ func (s *server) answer(ctx context.Context, request *sdk.CallToolRequest) (*sdk
 		result.Content = append(result.Content, &sdk.ImageContent{Data: data, MIMEType: imageType(data)})
 	}
 	if text := out.text(); text != "" {
-		result.Content = append(result.Content, &sdk.TextContent{Text: text})
+		result.Content = append(result.Content, &sdk.TextContent{Text: s.forModel(text)})
 	}
 	return result, nil
+}
+
+// forModel keeps a long answer in a file, and returns its first part. The script itself had all of it.
+func (s *server) forModel(text string) string {
+	first := api.FirstPart(text, api.OutputTokens)
+	if len(first) >= len(strings.ToValidUTF8(text, "")) {
+		return text
+	}
+	kept := s.bridge.client.Keep(fmt.Sprintf("repl-%.6x.txt", sha256.Sum256([]byte(text))), []byte(text))
+	if kept.File == "" {
+		return fmt.Sprintf("%s\n[cut; its %d bytes could not be kept in a file: %s]", first, kept.Bytes, kept.Problem)
+	}
+	return fmt.Sprintf("%s\n[cut; all %d bytes are in %s]", first, kept.Bytes, kept.File)
 }
 
 func (s *server) evaluate(ctx context.Context, raw json.RawMessage, meta map[string]any) (output, error) {

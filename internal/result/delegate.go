@@ -51,6 +51,7 @@ func (t Task) stepIDs(status api.Status) (completed, remaining []string) {
 	for i := range steps {
 		id := fmt.Sprint(contract.LabelOf(steps, i))
 		switch {
+		case strings.HasSuffix(id, contract.AddedSuffix):
 		case i+1 < len(steps) && steps[i+1].ID == id+contract.AfterSuffix: // it is done once its check is
 		case i < t.Log.Progress().Done():
 			completed = append(completed, strings.TrimSuffix(id, contract.AfterSuffix))

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/ui"
@@ -212,6 +213,10 @@ const sendTime = 30 * time.Second
 func (c *call) send(ctx context.Context, a ui.Action, manner chrome.Manner, control *ui.Node) error {
 	if err := c.permit(a, control); err != nil {
 		return err
+	}
+	// A key or two, as a secret, would be masked in every word.
+	if control != nil && control.Password && len(a.Text) > 2 && len(a.Text) <= contract.MaxSecretBytes {
+		c.Secrets.Add(a.Text)
 	}
 	c.tab.Acting()
 	ready, err := c.tab.Prepare(ctx, a, manner)

@@ -12,11 +12,10 @@ import (
 
 // browsers keeps one browser warm for each way of launching or attaching to one.
 type browsers struct {
+	mu      sync.Mutex
 	scratch string
-
-	mu     sync.Mutex
-	slots  map[string]*slot
-	closed bool
+	slots   map[string]*slot
+	closed  bool
 }
 
 type slot struct {
@@ -30,19 +29,37 @@ func newBrowsers(scratch string) *browsers {
 	return &browsers{scratch: scratch, slots: map[string]*slot{}}
 }
 
+func (b *browsers) folder() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.scratch
+}
+
+// move is for a scratch folder that has gone, with the profiles in it. The browsers keep their pages, and get no new ones.
+func (b *browsers) move(scratch string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	slots := map[string]*slot{}
+	for key, s := range b.slots {
+		slots[b.scratch+" "+key] = s
+	}
+	b.scratch, b.slots = scratch, slots
+}
+
 // A recipe is how to get the browser that a call asks for.
 type recipe struct {
 	key   string
 	start func(ctx context.Context) (*chrome.Browser, error)
 }
 
-const launchTime = 60 * time.Second
+// launchTime allows for a machine that is busy with other work.
+const launchTime = 2 * time.Minute
 
 // recipeFor checks that such a browser can be had, without starting it.
 func (b *browsers) recipeFor(options api.Options, caller api.Caller) (recipe, error) {
 	if options.CDP != "" {
 		return recipe{"cdp " + options.CDP, func(ctx context.Context) (*chrome.Browser, error) {
-			return chrome.Attach(ctx, options.CDP, caller.Getenv, b.scratch)
+			return chrome.Attach(ctx, options.CDP, caller.Getenv, b.folder())
 		}}, nil
 	}
 	path, err := chrome.Find(caller.Getenv, false)
@@ -63,7 +80,7 @@ func (b *browsers) recipeFor(options api.Options, caller api.Caller) (recipe, er
 	return recipe{key, func(ctx context.Context) (*chrome.Browser, error) {
 		ctx, cancel := context.WithTimeout(ctx, launchTime)
 		defer cancel()
-		return chrome.Launch(ctx, chrome.Options{Path: path, Headed: options.Headed, Env: api.Ambient(caller.Env), Scratch: b.scratch})
+		return chrome.Launch(ctx, chrome.Options{Path: path, Headed: options.Headed, Env: api.Ambient(caller.Env), Scratch: b.folder()})
 	}}, nil
 }
 
@@ -163,5 +180,5 @@ func (b *browsers) close() {
 	for _, browser := range b.all() {
 		browser.Close()
 	}
-	_ = os.RemoveAll(b.scratch)
+	_ = os.RemoveAll(b.folder())
 }

@@ -1,9 +1,17 @@
 package service
 
 import (
-	"fmt"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/atomicfile"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/model"
 	"github.com/errand-gui/errand/internal/policy"
@@ -12,6 +20,7 @@ import (
 // capFor reads the user's config anew for each call, so that an edit needs no restart.
 func (s *parts) capFor(caller api.Caller) (policy.Cap, error) {
 	limits, err := caller.Cap(s.home)
+	limits.FirstUse = s.firstUses.of
 	for _, variable := range model.Variables() {
 		if variable.Key {
 			limits.Keys = append(limits.Keys, variable.Name)
@@ -20,19 +29,67 @@ func (s *parts) capFor(caller api.Caller) (policy.Cap, error) {
 	return limits, err
 }
 
-// checkOptions applies the cap to where a task may run, and fills in the user's browser.
-func checkOptions(options *api.Options, session string, limits policy.Cap) error {
+// checkReach applies the cap to the browser and the session that a call names, and fills in the user's browser.
+func (s *parts) checkReach(options *api.Options, session string, limits policy.Cap) error {
 	if options.Tab != "" && options.CDP == "" {
 		options.CDP = "auto"
 	}
 	if options.CDP == "auto" && limits.CDP != "" {
 		options.CDP = limits.CDP
 	}
-	if limits.Agent && options.CDP != "" && options.CDP != "auto" && options.CDP != limits.CDP {
-		return limits.Deny("attaching to "+options.CDP, fmt.Sprintf("cdp: %q", options.CDP))
+	// A host lends its browser under rules of its own.
+	if options.CDP != "" && options.Link == "" {
+		if err := limits.CheckBrowser(options.CDP); err != nil {
+			return err
+		}
 	}
-	if session != "" {
-		return contract.CheckSession(session)
+	if session == "" {
+		return nil
 	}
-	return nil
+	if err := contract.CheckSession(session); err != nil {
+		return err
+	}
+	return s.sessions.check(session, *options, limits)
+}
+
+// firstUses keeps the origin at which each variable's secret was first used.
+type firstUses struct {
+	file string
+	mu   sync.Mutex
+}
+
+type firstUsesFile struct {
+	Version int               `json:"version"`
+	Origins map[string]string `json:"origins"`
+}
+
+// of is policy.Cap.FirstUse. The file is read each time, so that the user can take a line out of it.
+func (f *firstUses) of(variable, origin string) (string, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if runtime.GOOS == "windows" {
+		variable = strings.ToUpper(variable) // or another spelling would be another variable
+	}
+	kept := firstUsesFile{Version: 1}
+	data, err := os.ReadFile(f.file)
+	if err == nil {
+		err = json.Unmarshal(data, &kept)
+	}
+	if (err != nil && !errors.Is(err, fs.ErrNotExist)) || kept.Version != 1 {
+		return "", &policy.Denial{Capped: true, Message: f.file + ", which says where each secret belongs, is damaged or from a newer errand; mend it, or move it away"}
+	}
+	if first := kept.Origins[variable]; first != "" {
+		return first, nil
+	}
+	origins := map[string]string{}
+	maps.Copy(origins, kept.Origins)
+	origins[variable] = origin
+	data, _ = json.MarshalIndent(firstUsesFile{1, origins}, "", "  ") // texts
+	return origin, atomicfile.Write(f.file, data, 0o600)
+}
+
+// mayReach says why a caller may not have a task's page.
+func (s *parts) mayReach(j *job, limits policy.Cap) error {
+	plan := j.task.Plan()
+	return s.checkReach(&plan.Options, plan.Contract.Session, limits)
 }

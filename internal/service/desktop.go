@@ -12,6 +12,7 @@ import (
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/desktop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -74,30 +75,41 @@ func (j *job) closeDesk() {
 	}
 }
 
-// visitDesktop opens a session that only looks, and lists the windows that the user's cap allows.
-func (s visits) visitDesktop(ctx context.Context, caller api.Caller) (*desktop.Session, []ui.Window, error) {
-	limits, err := s.capFor(caller)
-	if err != nil {
-		return nil, nil, err
+// A desktopVisit only looks. Windows are those that the user's cap allows.
+type desktopVisit struct {
+	*desktop.Session
+	limits          policy.Cap
+	windows, hidden []ui.Window
+}
+
+func (s visits) visitDesktop(ctx context.Context, caller api.Caller) (v desktopVisit, err error) {
+	if v.limits, err = s.capFor(caller); err != nil {
+		return v, err
 	}
-	session, err := s.desks.Open(ctx, caller.Env)
-	if err != nil {
-		return nil, nil, err
+	if v.Session, err = s.desks.Open(ctx, caller.Env); err != nil {
+		return v, err
 	}
-	windows, err := session.Windows(ctx)
+	windows, err := v.Windows(ctx)
 	if err != nil {
-		session.Close()
-		return nil, nil, err
+		v.Close()
 	}
-	return session, slices.DeleteFunc(windows, func(w ui.Window) bool { return limits.CheckProgram(w.Program, false) != nil }), nil
+	for _, w := range windows {
+		if v.limits.CheckProgram(w.Program, false) == nil {
+			v.windows = append(v.windows, w)
+		} else if w.Program != "" {
+			v.hidden = append(v.hidden, w)
+		}
+	}
+	return v, err
 }
 
 func (s visits) windows(ctx context.Context, request api.Look) ([]ui.Window, error) {
-	session, windows, err := s.visitDesktop(ctx, request.Caller)
+	session, err := s.visitDesktop(ctx, request.Caller)
 	if err != nil {
 		return nil, err
 	}
 	session.Close()
+	windows := session.windows
 	for i := range windows {
 		windows[i].Title = s.jobs.mask(windows[i].Title)
 	}
@@ -105,9 +117,13 @@ func (s visits) windows(ctx context.Context, request api.Look) ([]ui.Window, err
 }
 
 // windowCalled returns the one window that has the text in its title.
-func (s visits) windowCalled(text string, windows []ui.Window) (ui.Window, error) {
+func (s visits) windowCalled(text string, v desktopVisit) (ui.Window, error) {
+	windows := v.windows
 	switch fits := match.Windows(windows, contract.Place{Window: text}); len(fits) {
 	case 0:
+		if hidden := match.Windows(v.hidden, contract.Place{Window: text}); len(hidden) > 0 {
+			return ui.Window{}, v.limits.CheckProgram(hidden[0].Program, false)
+		}
 		return ui.Window{}, fmt.Errorf("no window has %q in its title; there are %s", text, s.jobs.mask(outline.Windows(windows)))
 	case 1:
 		return fits[0], nil
@@ -122,12 +138,12 @@ func (s visits) observeWindow(ctx context.Context, request api.Look) (api.Outlin
 	}
 	ctx, cancel := context.WithTimeout(ctx, loadTime)
 	defer cancel()
-	session, windows, err := s.visitDesktop(ctx, request.Caller)
+	session, err := s.visitDesktop(ctx, request.Caller)
 	if err != nil {
 		return api.Outline{}, err
 	}
 	defer session.Close()
-	window, err := s.windowCalled(request.Window, windows)
+	window, err := s.windowCalled(request.Window, session)
 	if err == nil {
 		err = session.Enter(ctx, window)
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
@@ -21,6 +22,8 @@ const (
 	keepTime = 30 * time.Minute
 	// mostKept bounds the stopped tasks in memory.
 	mostKept = 100
+	// mostPageBytes bounds the memory of their pages.
+	mostPageBytes = 640 << 20
 )
 
 // A job is a task in memory: one that runs, or whose page and secrets are kept.
@@ -34,6 +37,8 @@ type job struct {
 	setting setting
 	// keep is set while the job is worth more than the journal's record of it.
 	keep bool
+	// weight is about the memory that its page took when it stopped. Anyone may read it.
+	weight atomic.Int64
 
 	// The rest is guarded by jobs.mu.
 	run *run // from its start until it has been tidied up after
@@ -180,8 +185,22 @@ func (js *jobs) release(j *job) {
 	}
 	j.lease.release()
 	js.mu.Unlock()
-	if kept := js.kept(); keep && len(kept) > mostKept {
-		js.forget(kept[len(kept)-1].job)
+	if keep {
+		js.trim()
+	}
+}
+
+// trim closes the pages of the tasks that stopped longest ago, until the rest fit. Such a task goes on in a new page.
+func (js *jobs) trim() {
+	var total int64
+	for i, j := range js.kept() {
+		weight := j.weight.Load()
+		if total += weight; i >= mostKept {
+			js.forget(j.job)
+		} else if i > 0 && weight > 0 && total > mostPageBytes && j.lease.takeIfFree() {
+			j.closePage()
+			j.lease.release()
+		}
 	}
 }
 
@@ -197,6 +216,7 @@ func (j *job) closePage() {
 	if j.page != nil {
 		j.page.Close(j.task.Unresolved())
 		j.page = nil
+		j.weight.Store(0)
 	}
 }
 

@@ -42,7 +42,7 @@ type lanes struct {
 
 // keep serves CallLane. It returns without an error only if the service is stopping.
 func (s *lanes) keep(ctx context.Context, request api.NewLane, tell api.Tell) (api.None, error) {
-	if err := checkOptions(&api.Options{}, request.Session, policy.Cap{}); err != nil {
+	if err := s.checkReach(&api.Options{}, request.Session, policy.Cap{}); err != nil {
 		return api.None{}, err
 	}
 	id, l := rand.Text(), &lane{session: request.Session, lease: newLease(), ask: func(taskID string) { tell(api.Progress{TaskID: taskID}) }}
@@ -164,7 +164,7 @@ func (s *lanes) pageFor(ctx context.Context, l *lane, task *engine.Task, r recip
 
 // signIn copies the sign-ins of the lane's session, which itself stays as it is.
 func (s *lanes) signIn(ctx context.Context, l *lane) error {
-	session, err := s.sessions.take(ctx, l.session, api.Options{})
+	session, err := s.sessions.take(ctx, l.session, api.Options{}, policy.Cap{})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/machine"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
@@ -38,7 +39,7 @@ type visits struct{ *parts }
 func (s visits) begin(ctx context.Context, request api.Look) (v visit, err error) {
 	limits, err := s.capFor(request.Caller)
 	if err == nil {
-		err = checkOptions(&request.Options, request.Session, limits)
+		err = s.checkReach(&request.Options, request.Session, limits)
 	}
 	var r recipe
 	if err == nil {
@@ -63,7 +64,7 @@ func (s visits) begin(ctx context.Context, request api.Look) (v visit, err error
 		v.leave = func() { v.page.Close(false) }
 		return v, err
 	}
-	if v.session, err = s.sessions.take(ctx, request.Session, request.Options); err != nil {
+	if v.session, err = s.sessions.take(ctx, request.Session, request.Options, limits); err != nil {
 		return v, err
 	}
 	v.leave = func() { s.sessions.release(v.session) }
@@ -91,7 +92,9 @@ func (v visit) navigate(ctx context.Context, address string, allows func(string)
 		return err
 	}
 	if v.session != nil {
-		v.session.owner = ""
+		if v.session.owner = ""; !v.session.borrowed {
+			v.page.HandOver()
+		}
 	}
 	v.page.BeginStep(nil, nil)
 	return errors.Join(v.page.Guard(ctx, allows, false), v.page.Navigate(ctx, contract.Goto, address))
@@ -153,7 +156,7 @@ func (s visits) observe(ctx context.Context, request api.Look) (api.Outline, err
 }
 
 func settledPage(ctx context.Context, page *chrome.Session, find string) (*ui.Snapshot, error) {
-	ctx, cancel := context.WithTimeout(ctx, loadTime)
+	ctx, cancel := context.WithTimeout(ctx, machine.Stretch(loadTime))
 	defer cancel()
 	for loaded := time.Now(); ; page.Wait(ctx) {
 		snap, err := page.Observe(ctx, ui.Query{})
@@ -178,7 +181,7 @@ func settledPage(ctx context.Context, page *chrome.Session, find string) (*ui.Sn
 
 // loginSaved waits until a sign-in's session has been saved.
 func (s visits) loginSaved(ctx context.Context, request api.Look) (api.None, error) {
-	n, err := s.sessions.take(ctx, request.Session, api.Options{})
+	n, err := s.sessions.take(ctx, request.Session, api.Options{}, policy.Cap{})
 	if err != nil {
 		return api.None{}, err
 	}
@@ -200,6 +203,7 @@ func (s visits) login(ctx context.Context, request api.Look, tell api.Tell) (api
 	}
 	defer v.leave()
 	defer v.session.close()
+	v.session.agents.Store(false)
 	if err := v.navigate(ctx, request.URL, nil); err != nil {
 		return api.None{}, err
 	}

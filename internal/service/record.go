@@ -89,6 +89,9 @@ func (s *recordings) witness(ctx context.Context, request api.Recording, recorde
 	if err != nil {
 		return nil, nil, err
 	}
+	if v.session != nil {
+		v.session.agents.Store(false)
+	}
 	leave = func() {
 		if v.session != nil {
 			v.session.failure = v.session.save(context.WithoutCancel(ctx), chrome.EveryOrigin)

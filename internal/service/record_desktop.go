@@ -14,15 +14,15 @@ import (
 
 // witnessProgram enters the window that a recording starts in, after launching its program if need be.
 func (s *recordings) witnessProgram(ctx context.Context, request api.Recording) (_ ui.Witness, leave func(), err error) {
-	session, windows, err := s.visitDesktop(ctx, request.Caller)
+	session, err := s.visitDesktop(ctx, request.Caller)
 	if err != nil {
 		return nil, nil, err
 	}
 	var window ui.Window
 	if place := request.Contract.Desktop; place.Launch != nil {
-		window, err = s.launchFor(ctx, session, request)
+		window, err = s.launchFor(ctx, session.Session, request)
 	} else {
-		window, err = s.windowCalled(place.Window, windows)
+		window, err = s.windowCalled(place.Window, session)
 	}
 	if err == nil {
 		err = session.Enter(ctx, window)

@@ -10,6 +10,7 @@ import (
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/model"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -28,6 +29,7 @@ type setting struct {
 	// env leads to the caller's desktop.
 	env      []string
 	evidence *evidence.File
+	limits   policy.Cap
 	lane     *lane
 	link     string
 	pixels   func(ui.Surface) (drive.Pixels, error)
@@ -36,6 +38,10 @@ type setting struct {
 // settingFor checks, before anything is changed, that a run can have its browser, its models and its evidence.
 func (s *runner) settingFor(task *engine.Task, options api.Options, caller api.Caller) (set setting, err error) {
 	set = setting{env: caller.Env, lane: s.lanes.find(options.Lane), link: options.Link, pixels: pixelsFor(caller)}
+	if set.limits, err = s.capFor(caller); err != nil {
+		return set, err
+	}
+	set.limits.Agent = set.limits.Agent || task.Plan().Agent
 	if options.Lane != "" && set.lane == nil {
 		return set, api.ErrNoLane
 	}
@@ -137,8 +143,11 @@ func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ 
 		return j.page, kind, nil
 	}
 	if shared.session == nil {
-		if shared.session, err = s.sessions.take(ctx, plan.Contract.Session, plan.Options); err != nil {
+		if shared.session, err = s.sessions.take(ctx, plan.Contract.Session, plan.Options, set.limits); err != nil {
 			return nil, kind, err
+		}
+		if !set.limits.Agent {
+			shared.session.agents.Store(false)
 		}
 	}
 	session := shared.session
@@ -147,6 +156,8 @@ func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ 
 	}
 	if session.owner == j.task.ID {
 		kind = drive.Kept
+	} else if plan.Contract.Start != "" && !session.borrowed {
+		session.page.HandOver()
 	}
 	session.owner = j.task.ID
 	session.secrets.Include(j.task.Secrets())
@@ -182,6 +193,9 @@ func (s *runner) tidy(j *job, result api.Result, shared sharedPage) {
 		j.closePage()
 	}
 	j.restDesk()
+	if j.page != nil && !result.Status.Final() {
+		j.weight.Store(j.page.Memory(ctx))
+	}
 	s.jobs.release(j)
 	if !options.Headed && options.CDP == "" && shared.session == nil && set.lane == nil && ctx.Err() == nil {
 		s.browsers.prepare(ctx, set.recipe)

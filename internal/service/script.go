@@ -9,6 +9,8 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/machine"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/script"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 )
@@ -44,7 +46,9 @@ func (s scripts) call(ctx context.Context, request api.ScriptCall) (json.RawMess
 	case api.ScriptSave:
 		err = s.saveForScript(ctx, request.Session)
 	case api.ScriptPlaces:
-		value = s.places()
+		var limits policy.Cap
+		limits, err = s.capFor(request.Caller)
+		value = s.places(limits)
 	case api.ScriptVisibility:
 		value, err = s.visibility(ctx, request)
 	default:
@@ -66,7 +70,7 @@ func (s scripts) tryUntilDone(ctx context.Context, request api.ScriptCall) (json
 			if deadline.IsZero() { // starting a browser takes none of the call's time
 				deadline = time.Now().Add(limit)
 			}
-			trying, cancel := context.WithTimeout(ctx, max(time.Until(deadline), scriptGrace))
+			trying, cancel := context.WithTimeout(ctx, max(time.Until(deadline), machine.Stretch(scriptGrace)))
 			defer cancel()
 			value, err = script.Attempt(trying, stage, request.Script)
 			return err
@@ -105,6 +109,9 @@ func (s scripts) onStage(ctx context.Context, request api.ScriptCall, work func(
 		if j == nil {
 			return fmt.Errorf("task %s has no page any more: it has ended, or there is no such task; browser.user.openTabs() lists those that have one", id)
 		}
+		if err := s.mayReach(j, limits); err != nil {
+			return err
+		}
 		if name, options = j.task.Plan().Contract.Session, j.task.Plan().Options; name == "" {
 			return s.onOwnPage(ctx, id, stage, work)
 		}
@@ -112,8 +119,10 @@ func (s scripts) onStage(ctx context.Context, request api.ScriptCall, work func(
 
 	waiting, cancel := context.WithTimeout(ctx, max(time.Duration(request.Script.TimeoutMS)*time.Millisecond, launchTime))
 	defer cancel()
-	n, err := s.sessions.take(waiting, name, options)
-	if err != nil {
+	n, err := s.sessions.take(waiting, name, options, limits)
+	if errors.As(err, new(*policy.Denial)) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("a task is using the session %s; wait for it, or pause it", name)
 	}
 	defer s.sessions.release(n)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/script"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 )
@@ -23,7 +24,7 @@ func (s scripts) holdSession(ctx context.Context, name string) {
 
 // dropSession closes a private session, once no stopped task needs its page.
 func (s scripts) dropSession(name string) {
-	n, err := s.sessions.take(s.life.ctx, name, api.Options{})
+	n, err := s.sessions.take(s.life.ctx, name, api.Options{}, housekeeping(name))
 	if err != nil {
 		return
 	}
@@ -39,11 +40,16 @@ func (s scripts) dropSession(name string) {
 func (s scripts) saveForScript(ctx context.Context, name string) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	if n, err := s.sessions.take(ctx, name, api.Options{}); err == nil { // a task that has the session saves it itself
+	if n, err := s.sessions.take(ctx, name, api.Options{}, housekeeping(name)); err == nil { // a task that has the session saves it itself
 		defer s.sessions.release(n)
 		return n.save(ctx, chrome.OpenPages)
 	}
 	return nil
+}
+
+// housekeeping is the cap under which a script's session is saved or closed, which shows it nothing.
+func housekeeping(name string) policy.Cap {
+	return policy.Cap{Agent: true, Config: policy.Config{Sessions: []string{name}}}
 }
 
 // A place is somewhere that a script can work.
@@ -58,15 +64,15 @@ type place struct {
 }
 
 // places lists the named sessions that are open and the stopped tasks, the latest first.
-func (s scripts) places() []place {
+func (s scripts) places(limits policy.Cap) []place {
 	list := []place{}
 	for key, used := range s.sessions.lastUsed() {
-		if name, browser, _ := strings.Cut(key, " "); browser == "" && !api.IsPrivateSession(name) {
+		if name, browser, _ := strings.Cut(key, " "); browser == "" && !api.IsPrivateSession(name) && s.sessions.check(name, api.Options{}, limits) == nil {
 			list = append(list, place{Session: name, Used: used.UTC()})
 		}
 	}
 	for _, j := range s.jobs.kept() {
-		if page := j.task.Snapshot().Page; page != nil {
+		if page := j.task.Snapshot().Page; page != nil && s.mayReach(j.job, limits) == nil {
 			list = append(list, place{Task: j.task.ID, Goal: j.task.Goal(), URL: page.URL, Title: page.Title, Used: j.since.UTC()})
 		}
 	}

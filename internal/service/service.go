@@ -4,7 +4,6 @@ package service
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -33,24 +32,25 @@ const (
 
 // parts are what every call works with.
 type parts struct {
-	home     string
-	life     *life
-	journal  *journal.Journal
-	models   model.Cache
-	keys     *keys.Store
-	browsers *browsers
-	desks    desktop.Desks
-	sessions *sessions
-	jobs     *jobs
+	home      string
+	life      *life
+	journal   *journal.Journal
+	models    model.Cache
+	keys      *keys.Store
+	browsers  *browsers
+	desks     desktop.Desks
+	sessions  *sessions
+	jobs      *jobs
+	firstUses firstUses
 }
 
 // A server takes the calls for one home, until it is stopped or idle.
 type server struct {
 	parts
-	lanes    *lanes
-	listener net.Listener
-	callers  atomic.Int32
-	idle     *time.Timer
+	lanes   *lanes
+	door    *door
+	callers atomic.Int32
+	idle    *time.Timer
 }
 
 func (s *server) routes() api.Routes {
@@ -97,9 +97,10 @@ func (s *server) routes() api.Routes {
 // with the line that tells the client whether it is ready.
 func Serve(ctx context.Context, home string, started func(line string)) error {
 	s := &server{parts: parts{home: home, life: newLife(), keys: keys.New(KeysFolder(home))}}
-	s.sessions = &sessions{folder: filepath.Join(home, "sessions"), byKey: map[string]*named{}}
+	s.sessions = &sessions{folder: sessionsFolder(home), byKey: map[string]*named{}}
+	s.firstUses.file = filepath.Join(home, "secret-origins.json")
 	folder := filepath.Dir(api.AddressFile(home))
-	lock := flock.New(filepath.Join(folder, "lock"))
+	lock := flock.New(api.LockFile(s.home))
 	err := os.MkdirAll(folder, 0o700)
 	if err == nil {
 		var ours bool
@@ -127,17 +128,8 @@ func Serve(ctx context.Context, home string, started func(line string)) error {
 	s.idle = time.AfterFunc(idleTime, s.retireIfIdle)
 	s.life.work.Go(s.keepPruning)
 	defer context.AfterFunc(ctx, s.life.close)()
-	context.AfterFunc(s.life.ctx, func() { s.listener.Close() })
-	for {
-		conn, err := s.listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			break
-		} else if err == nil {
-			go s.serve(routes, conn)
-		} else {
-			time.Sleep(50 * time.Millisecond) // out of descriptors, for now
-		}
-	}
+	s.door.keepOpen(s.life.ctx, func(conn net.Conn) { s.serve(routes, conn) })
+	s.life.close()
 	return s.shutDown()
 }
 
@@ -162,12 +154,8 @@ func (s *server) open(folder string) (err error) {
 	}
 	s.jobs = &jobs{home: s.home, journal: s.journal, byID: map[string]*job{}}
 	s.prune()
-	// A socket's path must be short, which a home's need not be.
-	socket := filepath.Join(scratch, "socket")
-	if s.listener, err = net.Listen("unix", socket); err != nil {
-		return err
-	}
-	return os.WriteFile(api.AddressFile(s.home), []byte(socket), 0o600)
+	s.door, err = openDoor(s.home, s.browsers, api.LockFile(s.home), filepath.Join(s.home, journal.FileName))
+	return err
 }
 
 // prune forgets old tasks. With a config that cannot be read it forgets nothing; each call reports that.
@@ -180,7 +168,9 @@ func (s *server) prune() {
 	if config.KeepDays != nil {
 		days = *config.KeepDays
 	}
-	_ = s.journal.Prune(time.Now().AddDate(0, 0, -days)) // a failing journal is reported when it is next used
+	cutoff := time.Now().AddDate(0, 0, -days)
+	api.PruneOutputs(s.home, cutoff)
+	_ = s.journal.Prune(cutoff) // a failing journal is reported when it is next used
 }
 
 // keepPruning is for a service that is never idle long enough to end.
@@ -195,22 +185,6 @@ func (s *server) keepPruning() {
 	}
 }
 
-// scratchFolder makes a private temporary folder, and removes the one that a killed service left.
-func scratchFolder(home string) (string, error) {
-	prefix := fmt.Sprintf("errand-%.4x-", sha256.Sum256([]byte(home)))
-	if socket, err := os.ReadFile(api.AddressFile(home)); err == nil {
-		old := filepath.Dir(string(socket))
-		if ours, _ := filepath.Match(prefix+"*", filepath.Base(old)); ours {
-			_ = os.RemoveAll(old)
-		}
-	}
-	base := os.TempDir()
-	if len(base) > 60 && runtime.GOOS != "windows" {
-		base = "/tmp"
-	}
-	return os.MkdirTemp(base, prefix)
-}
-
 func (s *server) serve(routes api.Routes, conn net.Conn) {
 	s.callers.Add(1)
 	defer s.callers.Add(-1)
@@ -223,12 +197,13 @@ func (s *server) health(context.Context, api.None) (api.Service, error) {
 	return s.describe(), nil
 }
 
+// retire leaves the tasks that have stopped to the next service, which has them from the journal.
 func (s *server) retire(ctx context.Context, _ api.None) (api.Service, error) {
 	if s.lanes.any() {
 		return api.Service{}, errors.New("it runs a batch")
 	}
-	if about := s.describe(); about.Running+about.Kept > 0 {
-		return about, fmt.Errorf("it has %d running and %d stopped task(s)", about.Running, about.Kept)
+	if about := s.describe(); about.Running > 0 {
+		return about, fmt.Errorf("it has %d running task(s)", about.Running)
 	}
 	return s.stop(ctx, api.None{})
 }
@@ -285,7 +260,7 @@ func (s *server) shutDown() error {
 		}
 		time.Sleep(2 * time.Millisecond)
 	}
-	return errors.Join(s.journal.Close(), s.models.Close(), os.Remove(api.AddressFile(s.home)))
+	return errors.Join(s.journal.Close(), s.models.Close(), s.door.forget())
 }
 
 // closePages leaves a person's own browser tidy; launched ones go with their process.

@@ -11,12 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/atomicfile"
 	"github.com/errand-gui/errand/internal/engine"
+	"github.com/errand-gui/errand/internal/machine"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 )
@@ -28,6 +31,8 @@ type named struct {
 	private bool
 	lease   lease
 	used    time.Time // guarded by sessions.mu
+	// agents is set while it is an agent's own: one made it, and the user has not signed in or run a task in it.
+	agents atomic.Bool
 
 	// The rest belongs to whoever has the lease.
 	page              *chrome.Session
@@ -46,7 +51,8 @@ type named struct {
 const sessionVersion = 1
 
 type sessionFile struct {
-	Version int `json:"version"`
+	Version int  `json:"version"`
+	Agents  bool `json:"agents,omitempty"`
 	chrome.State
 }
 
@@ -60,17 +66,60 @@ type sessions struct {
 	byKey map[string]*named
 }
 
-// take waits for the lease on a session.
-func (ss *sessions) take(ctx context.Context, name string, options api.Options) (*named, error) {
+// UsersSessions lists the saved sessions that no agent made.
+func UsersSessions(home string) (names []string) {
+	files, _ := os.ReadDir(sessionsFolder(home)) // then there are none
+	for _, file := range files {
+		if name, ok := strings.CutSuffix(file.Name(), ".json"); ok && !agentMayMake(filepath.Join(sessionsFolder(home), file.Name())) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func sessionsFolder(home string) string { return filepath.Join(home, "sessions") }
+
+// agentMayMake reports whether a session's file is an agent's, or is not there.
+func agentMayMake(file string) bool {
+	var saved struct{ Agents bool }
+	data, err := os.ReadFile(file)
+	return errors.Is(err, fs.ErrNotExist) || (json.Unmarshal(data, &saved) == nil && saved.Agents)
+}
+
+// check says why a caller may not use a session.
+func (ss *sessions) check(name string, options api.Options, limits policy.Cap) error {
+	refusal := limits.CheckSession(name)
+	if refusal == nil || options.CDP != "" { // in the user's own browser, it has no sign-ins of its own
+		return nil
+	}
+	ss.mu.Lock()
+	defer ss.mu.Unlock()
+	if n := ss.byKey[sessionKey(name, options)]; (n != nil && n.agents.Load()) || (n == nil && agentMayMake(ss.fileOf(name))) {
+		return nil
+	}
+	return refusal
+}
+
+func (ss *sessions) fileOf(name string) string { return filepath.Join(ss.folder, name+".json") }
+
+// take waits for the lease on a session that the caller may use.
+func (ss *sessions) take(ctx context.Context, name string, options api.Options, limits policy.Cap) (*named, error) {
 	key := sessionKey(name, options)
 	ss.mu.Lock()
 	n := ss.byKey[key]
 	if n == nil {
-		n = &named{file: filepath.Join(ss.folder, name+".json"), lease: newLease(), borrowed: options.CDP != "", private: api.IsPrivateSession(name)}
+		n = &named{file: ss.fileOf(name), lease: newLease(), borrowed: options.CDP != "", private: api.IsPrivateSession(name)}
+		_, missing := os.Stat(n.file)
+		n.agents.Store(n.private || ((missing == nil || limits.Agent) && agentMayMake(n.file)))
 		ss.byKey[key] = n
 	}
 	ss.mu.Unlock()
 	if err := n.lease.take(ctx); err != nil {
+		return nil, err
+	}
+	// The user may have signed in to it meanwhile.
+	if err := ss.check(name, options, limits); err != nil {
+		n.lease.release()
 		return nil, err
 	}
 	return n, nil
@@ -134,7 +183,7 @@ func (n *named) show(ctx context.Context, headed bool, open func(context.Context
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	if err := page.Restore(ctx, n.state); err != nil {
 		page.Close(false)
@@ -181,10 +230,10 @@ func (n *named) save(ctx context.Context, depth chrome.Depth) error {
 	if depth == chrome.EveryOrigin {
 		limit = 15 * time.Second
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), machine.Stretch(limit))
 	defer cancel()
 	partly := n.page.Save(ctx, n.state, depth)
-	data, err := json.Marshal(sessionFile{sessionVersion, withoutSecrets(*n.state, &n.secrets)})
+	data, err := json.Marshal(sessionFile{sessionVersion, n.agents.Load(), withoutSecrets(*n.state, &n.secrets)})
 	if err != nil || bytes.Equal(data, n.written) {
 		return errors.Join(partly, err)
 	}

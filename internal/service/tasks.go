@@ -64,7 +64,7 @@ func (s *tasks) newTask(request api.Run) (_ *engine.Task, set setting, _ error) 
 	}
 	limits, err := s.capFor(request.Caller)
 	if err == nil {
-		err = checkOptions(&request.Options, c.Session, limits)
+		err = s.checkReach(&request.Options, c.Session, limits)
 	}
 	if err != nil {
 		return nil, set, err
@@ -149,6 +149,9 @@ func (s *tasks) amend(j *job, request api.Resume, limits policy.Cap) (started *w
 		return nil, errHosted
 	}
 	options.Lane, options.Link = request.Options.Lane, request.Options.Link
+	if err := s.checkReach(new(options), j.task.Plan().Contract.Session, limits); err != nil {
+		return nil, err
+	}
 	if request.Options.Chooser != "" {
 		options.Chooser = request.Options.Chooser
 	}

@@ -31,8 +31,12 @@ type importer struct {
 	grants   []grant
 	stepIDs  []string
 	// offered are the inputs that goal mode may enter; it is nil with steps.
-	offered              []string
-	viewport, executable string
+	offered     []string
+	viewport    string
+	executables []string
+	// surfaces are its windows, by name, and here the one that the steps have come to.
+	surfaces map[string]*contract.Place
+	here     string
 }
 
 type declared struct {
@@ -66,11 +70,8 @@ func Import(r *source.Reader, v source.Value) *contract.Contract {
 	o.integer("version", 1, 1, 1)
 	o.word("language", "en", "zh", "ja", "en", "mixed")
 	m.c.Goal = o.text("goal", 1, 600)
-	m.readTarget(o.child("target", `driver! connection tab_id url hwnd process_id executable window_title headless
-		viewport_width viewport_height device_scale_factor`))
-	if f := o.place("targets"); o.has("targets") && (f.Kind != source.MapNode || len(f.Entries) > 0) {
-		o.lacks("targets", "`targets`", "write one contract for each surface")
-	}
+	m.readTarget(o.child("target", targetKeys))
+	m.readSurfaces(o)
 	m.readScope(o)
 	if o.word("observation_policy", "allowlist", "allowlist", "public_ui") == "public_ui" {
 		if m.c.Scope.Labels = nil; m.c.Desktop != nil {
@@ -88,7 +89,7 @@ func Import(r *source.Reader, v source.Value) *contract.Contract {
 		m.readGoal(o, options)
 	}
 	for _, item := range o.list("stop_conditions", 0, 12) {
-		m.c.Pause = append(m.c.Pause, m.predicate(item))
+		m.c.Pause = append(m.c.Pause, m.predicateHere(item))
 	}
 	if !goal && o.need("steps", "list what to do") {
 		for _, item := range o.list("steps", 1, 120) {
@@ -102,9 +103,7 @@ func Import(r *source.Reader, v source.Value) *contract.Contract {
 			r.Fail(g.at, "no step has the id %s; use %s", r.Show(g.step), r.Clip(suggest.Choices(m.stepIDs)))
 		}
 	}
-	for _, item := range o.list("success", 1, 12) {
-		m.c.Success = append(m.c.Success, m.predicate(item))
-	}
+	m.readSuccess(o)
 
 	budget := o.child("budget", "steps jev_calls seconds reobservations no_progress")
 	budget.integer("reobservations", 3, 0, 10)

@@ -30,25 +30,26 @@ func (m *importer) readWindow(o record) {
 		o.fail("driver", "`official_chrome` and `tab_id` are for `driver: browser`; remove them")
 	}
 	m.c.Desktop = &contract.Place{Window: m.literal(o.text("window_title", 1, 200)), Process: o.integer("process_id", 0, 1, math.MaxInt32)}
-	m.executable = o.text("executable", 1, 32000)
+	if executable := o.text("executable", 1, 32000); executable != "" && !slices.Contains(m.executables, executable) {
+		m.executables = append(m.executables, executable)
+	}
 }
 
-// readPrograms narrows the scope to the target's own program, which is the only one that the project acts in.
+// readPrograms narrows the scope to the targets' own programs, which are the only ones that the project acts in.
 func (m *importer) readPrograms(scope record) []string {
 	var listed []string
 	for _, item := range scope.list("programs", 0, 8) {
 		listed = append(listed, strictText(m.r, item, 0, 32000))
 	}
-	if m.executable == "" {
-		return nil
+	for _, executable := range m.executables {
+		same := func(program string) bool {
+			return strings.EqualFold(strings.ReplaceAll(program, `\`, "/"), strings.ReplaceAll(executable, `\`, "/"))
+		}
+		if !slices.ContainsFunc(listed, same) || contract.HasPlaceholder(executable) {
+			scope.fail("programs", "the target's `executable` is out of scope; add its path here, without {{ }}")
+		}
 	}
-	same := func(program string) bool {
-		return strings.EqualFold(strings.ReplaceAll(program, `\`, "/"), strings.ReplaceAll(m.executable, `\`, "/"))
-	}
-	if !slices.ContainsFunc(listed, same) || contract.HasPlaceholder(m.executable) {
-		scope.fail("programs", "the target's `executable` is out of scope; add its path here, without {{ }}")
-	}
-	return []string{m.executable}
+	return m.executables
 }
 
 // desktopQuery fills in a target's role and id from a control type and an automation id.

@@ -63,9 +63,9 @@ func (m *importer) webQuery(t *contract.Target, o record, role, id string) {
 
 var delegateAttributes = map[string]string{"scrollTop": "scroll_top", "scrollLeft": "scroll_left", "files": "files"}
 
-func (m *importer) predicate(v source.Value) (c contract.Condition) {
+func (m *importer) predicate(v source.Value) (c contract.Condition, surface string) {
 	o := readRecord(m.r, v, "kind! surface target equals input_ref comparison attribute parameter")
-	onMain(o)
+	surface = m.surfaceOf(o)
 	kind := o.word("kind", "", contract.DelegateKinds...)
 	attribute, parameter := o.word("attribute", "", slices.Sorted(maps.Keys(delegateAttributes))...), o.text("parameter", 1, 100)
 	if compare := o.word("comparison", "eq", append([]string{"eq"}, contract.Comparisons...)...); compare != "eq" && compare != "" {
@@ -124,7 +124,7 @@ func (m *importer) predicate(v source.Value) (c contract.Condition) {
 	if o.has("input_ref") && (kind == "checked" || kind == "tab_count" || kind == "url_path_prefix") {
 		o.fail("input_ref", "`%s` takes only `equals`; remove it", kind)
 	}
-	return c
+	return c, surface
 }
 
 // operand is what a predicate compares with, as a template of at least so many characters.

@@ -1,6 +1,7 @@
 package delegate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -36,14 +37,14 @@ var delegateOps = map[string]delegateOp{
 
 	"back": {op: contract.Back}, "forward": {op: contract.Forward}, "reload": {op: contract.Reload}, "close_tab": {op: contract.CloseTab},
 	"viewport_set": {op: contract.Viewport}, "viewport_reset": {op: contract.Viewport},
+	// The step before answers the dialog, so these only check their `after`.
+	"dialog_accept": {op: contract.Wait}, "dialog_dismiss": {op: contract.Wait},
 
+	"mark_deliverable": {instead: "remove it; an edited tab in your own browser stays open"},
+	"mark_handoff":     {instead: "remove it; an edited tab in your own browser stays open"},
 	"assets":           {instead: "use `download` for each file"},
 	"clipboard_read":   {instead: "use `copy` on the control"},
 	"clipboard_write":  {instead: "use `fill` or `paste` on the field"},
-	"dialog_accept":    {instead: "remove it, and answer the dialog when the task stops at it"},
-	"dialog_dismiss":   {instead: "remove it, and answer the dialog when the task stops at it"},
-	"mark_deliverable": {instead: "remove it; an edited tab in your own browser stays open"},
-	"mark_handoff":     {instead: "remove it; an edited tab in your own browser stays open"},
 }
 
 var (
@@ -63,7 +64,7 @@ func (m *importer) step(v source.Value) {
 		m.r.StepID(o.fields["id"])
 		m.stepIDs = append(m.stepIDs, s.ID)
 	}
-	onMain(o)
+	m.switchTo(m.surfaceOf(o), s.ID)
 	o.integer("max_candidates", 12, 2, 24)
 	for _, key := range []string{"planned_fingerprint", "planned_guard"} {
 		if o.has(key) {
@@ -71,7 +72,7 @@ func (m *importer) step(v source.Value) {
 		}
 	}
 	if o.has("optional_if") {
-		s.If = []contract.Condition{{Not: new(m.predicate(o.fields["optional_if"]))}}
+		s.If = []contract.Condition{{Not: new(m.predicateHere(o.fields["optional_if"]))}}
 	}
 	name := o.word("op", "", slices.Sorted(maps.Keys(delegateOps))...)
 	if spec := delegateOps[name]; spec.instead != "" {
@@ -82,7 +83,10 @@ func (m *importer) step(v source.Value) {
 		m.operation(&s, o, name)
 	}
 	for _, item := range o.list("after", 1, 8) {
-		s.Expect = append(s.Expect, m.predicate(item))
+		s.Expect = append(s.Expect, m.predicateHere(item))
+	}
+	if strings.HasPrefix(name, "dialog_") {
+		m.answerDialog(&s, o, name == "dialog_accept")
 	}
 	switch s.Op {
 	case contract.Wait, contract.Read, contract.Scroll, contract.SwitchTab:
@@ -101,9 +105,38 @@ func (m *importer) step(v source.Value) {
 	m.c.Steps = append(m.c.Steps, s)
 }
 
-func onMain(o record) {
-	if surface := o.text("surface", 1, 40); surface != "" && surface != "main" {
-		o.lacks("surface", "a surface other than `main`", "write one contract for each surface")
+// answerDialog has the step before answer, as a page can do nothing else while its dialog is open.
+// That step's own `after` cannot be seen until then, and this one's takes its place.
+func (m *importer) answerDialog(s *contract.Step, o record, accept bool) {
+	s.Until, s.Expect = s.Expect, nil
+	opener := &contract.Step{Op: contract.Wait}
+	if len(m.c.Steps) > 0 {
+		opener = &m.c.Steps[len(m.c.Steps)-1]
+	}
+	switch {
+	case opener.Op == contract.Wait || opener.Op == contract.Read || s.If != nil:
+		o.lacks("op", "a dialog's answer that is optional, or does not follow the step that opens it,", "put it right after that step, without `optional_if`")
+	case opener.Effect.BeyondLocal() && s.Effect.BeyondLocal() && opener.Effect != s.Effect:
+		o.lacks("effect", "a dialog with another effect than the step that opens it", "give both the same")
+	}
+	opener.Dialog, opener.Expect = &contract.Dialog{Accept: accept}, s.Until
+	if !accept && !s.Effect.BeyondLocal() {
+		return
+	}
+	// The two are now one step, which needs the leave of each.
+	permits := m.permits(s.ID, s.Effect)
+	if opener.Effect.BeyondLocal() && opener.Allow == nil {
+		permits = nil
+	}
+	for i := range permits {
+		if len(opener.Allow) > 0 {
+			permits[i].Name = opener.Allow[0].Name
+		} else if control := cmp.Or(opener.Target, opener.In); control != nil {
+			permits[i].Name = control.Name
+		}
+	}
+	if opener.Allow = permits; s.Effect.BeyondLocal() {
+		opener.Effect = s.Effect
 	}
 }
 
@@ -189,7 +222,7 @@ func (m *importer) argument(s *contract.Step, o record, name string) {
 			o.fail("id", "errand needs the name `%s` for this step; rename that input", s.As)
 		}
 		m.allowAction(contract.Read)
-	case s.Op == contract.Wait:
+	case s.Op == contract.Wait && s.Target != nil:
 		s.Until, s.Target = []contract.Condition{{Count: new(1), In: s.Target}}, nil
 	}
 }

@@ -29,10 +29,9 @@ func TestDelegateConverts(t *testing.T) {
 func TestDelegateRefusals(t *testing.T) {
 	const lacks = " has no counterpart in errand yet"
 	for _, tt := range []struct{ sample, old, changed, want string }{
-		{"web", `"targets": {}`, `"targets": {"side": {}}`, "`targets`" + lacks},
+		{"web", `"targets": {}`, `"targets": {"side": {}}`, "no window, or goes with a browser," + lacks},
 		{"web", `"op": "click"`, `"op": "clipboard_read"`, "`clipboard_read`" + lacks},
-		{"web", `"op": "click"`, `"op": "dialog_accept"`, "`dialog_accept`" + lacks},
-		{"web", `"op": "click"`, `"op": "click", "surface": "side"`, "other than `main`" + lacks},
+		{"web", `"op": "click"`, `"op": "click", "surface": "side"`, "there is no surface `side`"},
 		{"web", `"op": "click"`, `"op": "click", "planned_guard": "00"`, "`planned_guard`" + lacks},
 		{"web", `"semantic": true`, `"control_id": "c4"`, "`control_id`" + lacks},
 		{"web", `"scroll_y": 90`, `"scroll_x": 90`, "sideways"},
@@ -97,4 +96,28 @@ func FuzzDelegate(f *testing.F) {
 			checkRoundTrips(t, c)
 		}
 	})
+}
+
+func TestDelegateSurfaces(t *testing.T) {
+	window := func(title string) string {
+		return `{"driver": "windows", "hwnd": 1, "process_id": 7, "executable": "/bin/` + title + `", "window_title": "` + title + `"}`
+	}
+	shows := func(surface string) string {
+		return `{"kind": "exists", "surface": "` + surface + `", "target": {"role": "Button", "name": "Done"}}`
+	}
+	click := func(surface string) string {
+		return `{"id": "` + surface + `", "intent": "Go", "op": "click", "surface": "` + surface + `", "target": {"role": "Button", "name": "Go"}, "after": [` + shows(surface) + `]}`
+	}
+	c := mustParse(t, `{"goal": "g", "target": `+window("a")+`, "targets": {"side": `+window("b")+`}, "scope": {"actions": ["click"], "programs": ["/bin/a", "/bin/b"]},
+		"steps": [`+click("main")+`, `+click("side")+`], "success": [`+shows("main")+`, `+shows("side")+`]}`)
+	var ops []string
+	for _, step := range c.Steps {
+		if ops = append(ops, string(step.Op)); step.Place != nil {
+			ops = append(ops, step.Place.Window)
+		}
+	}
+	if got := strings.Join(ops, " "); got != "click switch_to b click switch_to a wait switch_to b" || len(c.Success) != 1 || len(c.Scope.Programs) != 2 || c.Desktop.Window != "a" {
+		t.Errorf("got %s, in\n%s", got, contract.Format(c))
+	}
+	checkRoundTrips(t, c)
 }

@@ -149,7 +149,7 @@ func (p *pursuit) value(ctx context.Context, op contract.Op, n *ui.Node) (decisi
 		}
 	}
 	name := cmp.Or(strings.ReplaceAll(spaced(outline.Clip(p.task.Mask(n.Title()), 40)), " ", "_"), "text")
-	if n.Password {
+	if outline.Private(n) {
 		return decision{}, stop.New(api.InputNeeded,
 			"%s needs a secret that no input gives; run the contract again with `%s: {env: VARIABLE}` under inputs", p.writer().Name(n), name)
 	}

@@ -41,6 +41,7 @@ type Browser struct {
 	mu       sync.Mutex
 	sessions map[*Session]bool
 	tabs     map[string]*tab // by protocol session
+	proxies  map[string]*login
 	hidden   map[string]bool // pages of the browser's own that are being attached
 	epoch    float64         // the least difference seen between the wall clock and its own, in seconds
 	serial   int64           // of the latest document

@@ -113,6 +113,7 @@ type pageEvent struct {
 	FrameID, ParentFrameID, LoaderID, URL string
 	Reason, Disposition, NavigationType   string
 	Frame                                 frameInfo
+	UserGesture                           bool
 }
 
 func (t *tab) pageEvent(wire, name string, params json.RawMessage) {
@@ -131,7 +132,11 @@ func (t *tab) pageEvent(wire, name string, params json.RawMessage) {
 			t.loadBy = time.Now().Add(loadGrace)
 		}
 	case "windowOpen":
-		s.popup = popup{asked: time.Now(), url: decode[pageEvent](params).URL}
+		// One that no click or key led to is blocked, and a page may try for ever.
+		event := decode[pageEvent](params)
+		if s.popup.url = event.URL; event.UserGesture {
+			s.popup.asked = time.Now()
+		}
 		s.refuseScheme(t, s.popup.url)
 	case "frameAttached", "frameDetached", "frameRequestedNavigation", "frameStartedNavigating",
 		"frameNavigated", "navigatedWithinDocument", "frameStoppedLoading":

@@ -51,8 +51,35 @@ func physicalKey(name string) (code string, keyCode int, shifted bool) {
 	return "", 0, false
 }
 
-// editCommands are shortcuts that on macOS the system, not the page, turns into edits.
-var editCommands = map[string]string{"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo"}
+// On macOS the system, not the page, turns keys into edits. These are its commands, by the key with Meta, Alt or Control.
+var (
+	metaEdits = map[string]string{
+		"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Backspace": "deleteToBeginningOfLine",
+		"ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument", "ArrowLeft": "moveToLeftEndOfLine", "ArrowRight": "moveToRightEndOfLine",
+	}
+	altEdits = map[string]string{
+		"Backspace": "deleteWordBackward", "Delete": "deleteWordForward",
+		"ArrowUp": "moveToBeginningOfParagraph", "ArrowDown": "moveToEndOfParagraph", "ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight",
+	}
+	// A contract that was written elsewhere means these as it does there.
+	controlEdits = map[string]string{
+		"a": "selectAll", "c": "copy", "v": "paste", "x": "cut", "z": "undo", "Home": "moveToBeginningOfDocument", "End": "moveToEndOfDocument",
+	}
+)
+
+// macEdit returns the command that a key stands for on macOS, if any.
+func macEdit(key contract.Key) string {
+	edits := map[[3]bool]map[string]string{{true, false, false}: metaEdits, {false, true, false}: altEdits, {false, false, true}: controlEdits}
+	switch edit := edits[[3]bool{key.Meta, key.Alt, key.Control}][key.Name]; {
+	case !key.Shift:
+		return edit
+	case edit == "undo":
+		return "redo"
+	case strings.HasPrefix(edit, "move"):
+		return edit + "AndModifySelection"
+	}
+	return ""
+}
 
 // shortcut is a key with the platform's command modifier.
 func shortcut(name string) contract.Key {
@@ -84,7 +111,7 @@ func keystroke(key contract.Key) []command {
 	press := event("rawKeyDown", name, code, keyCode, modifiers)
 	switch {
 	case key.Control || key.Meta || key.Alt:
-		if edit := editCommands[name]; edit != "" && runtime.GOOS == "darwin" && !key.Alt {
+		if edit := macEdit(key); edit != "" && runtime.GOOS == "darwin" {
 			press.params["commands"] = []string{edit}
 		}
 	case name == "Enter":

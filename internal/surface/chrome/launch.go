@@ -1,12 +1,14 @@
 package chrome
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
@@ -72,6 +74,7 @@ func Launch(ctx context.Context, opt Options) (*Browser, error) {
 	b := newBrowser(cdp.New(transport), folder)
 	b.visible = opt.Headed
 	b.pid = cmd.Process.Pid
+	b.proxies = proxyLogins(opt.Env)
 	go func() {
 		exited := make(chan struct{})
 		go func() {
@@ -87,6 +90,10 @@ func Launch(ctx context.Context, opt Options) (*Browser, error) {
 	}()
 	if err := b.conn.Do(ctx, "", "Target.setAutoAttach", autoAttach(true, "page", serviceWorker, "shared_worker"), nil); err != nil {
 		b.Close()
+		if said.noSandbox.Load() {
+			return nil, fmt.Errorf("%s has no usable sandbox, as this system denies it user namespaces (Ubuntu does, through AppArmor); "+
+				"install Google Chrome or the system's Chromium and name it in ERRAND_BROWSER, or give this one an AppArmor profile with `userns`", opt.Path)
+		}
 		return nil, fmt.Errorf("%s did not start (%w): %s", opt.Path, err, said)
 	}
 	return b, nil
@@ -121,12 +128,16 @@ func startOnPipe(cmd *exec.Cmd) (cdp.Transport, error) {
 type tail struct {
 	mu   sync.Mutex
 	text []byte
+	// noSandbox is set by a cause that a long stack follows.
+	noSandbox atomic.Bool
 }
 
 func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
+	if t.text = append(t.text, p...); bytes.Contains(t.text, []byte("No usable sandbox")) {
+		t.noSandbox.Store(true)
+	}
 	t.text = t.text[max(0, len(t.text)-400):]
 	return len(p), nil
 }

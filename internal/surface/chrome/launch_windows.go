@@ -17,6 +17,8 @@ func passPipes(cmd *exec.Cmd, in, out *os.File) error {
 		}
 		cmd.SysProcAttr.AdditionalInheritedHandles = append(cmd.SysProcAttr.AdditionalInheritedHandles, syscall.Handle(file.Fd()))
 	}
+	// Under an administrator, Chrome and Edge would start themselves anew, without the pipes.
+	cmd.Args = append(cmd.Args, "--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
 	cmd.Args = append(cmd.Args, fmt.Sprintf("--remote-debugging-io-pipes=%d,%d", in.Fd(), out.Fd()))
 	return nil
 }

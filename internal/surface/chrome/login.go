@@ -1,7 +1,11 @@
 package chrome
 
 import (
+	"cmp"
+	"net"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/errand-gui/errand/internal/cdp"
 )
@@ -16,7 +20,7 @@ type login struct {
 type challenge struct {
 	RequestID     string
 	Request       struct{ URL string }
-	AuthChallenge struct{ Source string }
+	AuthChallenge struct{ Source, Origin string }
 }
 
 // takeLogin returns an address without its name and password, which it keeps for that origin.
@@ -35,9 +39,38 @@ func (nav *navigator) takeLogin(address string) string {
 	return u.String()
 }
 
+// proxyLogins reads the names and passwords in an environment's proxies, which the browser itself ignores. The key is proxyHost.
+func proxyLogins(env []string) map[string]*login {
+	logins := map[string]*login{}
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		if u := parseProxy(value); u.User != nil && slices.Contains([]string{"http_proxy", "https_proxy", "all_proxy"}, strings.ToLower(name)) {
+			logins[proxyHost(value)] = &login{user: u.User}
+		}
+	}
+	return logins
+}
+
+func parseProxy(text string) *url.URL {
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	u, _ := url.Parse(text) // then it has no login
+	return cmp.Or(u, &url.URL{})
+}
+
+func proxyHost(text string) string {
+	u := parseProxy(text)
+	return net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(u.Port(), map[string]string{"https": "443"}[u.Scheme], "80"))
+}
+
 func (nav *navigator) answerChallenge(wire string, c challenge) {
 	answer := cdp.Params{"response": "Default"}
-	if l := nav.logins[originOf(c.Request.URL)]; l != nil && c.AuthChallenge.Source != "Proxy" {
+	l := nav.logins[originOf(c.Request.URL)]
+	if c.AuthChallenge.Source == "Proxy" {
+		l = nav.session.browser.proxies[proxyHost(c.AuthChallenge.Origin)]
+	}
+	if l != nil {
 		password, _ := l.user.Password()
 		if answer = (cdp.Params{"response": "ProvideCredentials", "username": l.user.Username(), "password": password}); l.tried == c.RequestID {
 			answer = cdp.Params{"response": "CancelAuth"}

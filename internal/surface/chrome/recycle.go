@@ -3,6 +3,7 @@ package chrome
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
 	"github.com/errand-gui/errand/internal/contract"
@@ -47,4 +48,30 @@ func (s *Session) Recycle(ctx context.Context, blank bool) error {
 		return err
 	}
 	return s.until(ctx, func() bool { return s.current == nil || !s.loading() })
+}
+
+// HandOver lets the next step leave the page of an earlier task, whatever that page asks or has asked.
+func (s *Session) HandOver() {
+	s.locked(func() {
+		if s.dialog != nil {
+			s.sendAnswer(s.dialog, contract.Dialog{})
+		}
+		s.dialog, s.leaving = nil, s.step+1
+	})
+}
+
+// tabBytes is about what a tab's process takes, beside its heap.
+const tabBytes = 50 << 20
+
+// Memory estimates what closing the session would free. It is 0 for a window, in which a person may be at work.
+func (s *Session) Memory(ctx context.Context) (bytes int64) {
+	if s.browser.visible || s.browser.borrowed {
+		return 0
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	var heap struct{ TotalSize, EmbedderHeapUsedSize, BackingStorageSize float64 }
+	_ = s.do(ctx, "Runtime.getHeapUsage", nil, &heap) // a page with a dialog open does not answer
+	s.locked(func() { bytes = int64(len(s.tabs)) * tabBytes })
+	return bytes + int64(heap.TotalSize+heap.EmbedderHeapUsedSize+heap.BackingStorageSize)
 }

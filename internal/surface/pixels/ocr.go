@@ -136,6 +136,7 @@ func (o *OCR) recognise(ctx context.Context, lines []*image.Gray) ([]string, err
 	}
 	cmd := exec.CommandContext(ctx, o.Program, args...)
 	cmd.Env = append(slices.Clip(o.Env), "OMP_THREAD_LIMIT=1") // its threads only fight each other on small pages
+	withoutConsole(cmd)
 	cmd.Stdin = bytes.NewReader(pagesOf(lines))
 	var said bytes.Buffer
 	cmd.Stderr = &said

@@ -1,0 +1,7 @@
+//go:build !windows
+
+package pixels
+
+import "os/exec"
+
+func withoutConsole(*exec.Cmd) {}
