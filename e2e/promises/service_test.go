@@ -44,8 +44,9 @@ func TestTheServiceNeverWedges(t *testing.T) {
 		}
 		w.run("", b)
 	})
-	story("a page keeps trying pop-ups", buttons+`<script>setInterval(() => open("/do/c"), 100)</script>`, func(t *testing.T, w *world) {
-		w.run("", `steps: [{read: B, as: label}]`)
+	story("a page keeps trying pop-ups", buttons+`<script>open("/do/c"); setInterval(() => open("/do/c"), 20)</script>`, func(t *testing.T, w *world) {
+		w.run("", `steps: [{click: A, expect: {text: Did a}}, {click: B, expect: {text: Did b}}]`)
+		w.saw("POST a", "POST b")
 	})
 	story("an earlier task left a form half filled", `<label>Note <input></label><script>onbeforeunload = e => e.preventDefault()</script>`, func(t *testing.T, w *world) {
 		for range 2 {

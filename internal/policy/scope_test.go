@@ -114,8 +114,8 @@ func TestTheCap(t *testing.T) {
 		}
 	}
 	for want, err := range map[string]error{
-		"model keys": free.CheckEnv("model_key"), "no task may read": bound.CheckEnv("MODEL_KEY"), `env: ["HOME"]`: agent.CheckEnv("HOME"), `env: ["ANY"]`: bound.CheckEnv("ANY"),
-		`effects: ["submit"]`: bound.CheckEffect(contract.Submit), `origins: ["https://a.test"]`: wide.CheckURL("https://a.test/"),
+		"model keys": free.CheckEnv("model_key"), "no task may read": bound.CheckEnv("MODEL_KEY"), "errand allow secret HOME": agent.CheckEnv("HOME"), "errand allow secret ANY": bound.CheckEnv("ANY"),
+		"errand allow effect submit": bound.CheckEffect(contract.Submit), "errand allow origin https://a.test": wide.CheckURL("https://a.test/"),
 		"chrome: addresses": wide.CheckURL("chrome://version"), "data: addresses": wide.CheckURL("data:text/html,x"),
 		"the secret SHOP_KEY": bound.CheckSecret("SHOP_KEY", "https://bank.example.com", false),
 	} {

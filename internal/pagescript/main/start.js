@@ -26,6 +26,7 @@ function start(channel) {
   followMessages((message) => tell("report", message));
 
   replacePickers(`${channel}action`);
+  blockPopups();
 
   /** @type {WeakSet<object>} */
   const clickable = new WeakSet();

@@ -132,7 +132,7 @@ func (t *tab) pageEvent(wire, name string, params json.RawMessage) {
 			t.loadBy = time.Now().Add(loadGrace)
 		}
 	case "windowOpen":
-		// One that no click or key led to is blocked, and a page may try for ever.
+		// The browser may block one that no click or key led to, and a page may try for ever.
 		event := decode[pageEvent](params)
 		if s.popup.url = event.URL; event.UserGesture {
 			s.popup.asked = time.Now()
