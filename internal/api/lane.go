@@ -32,6 +32,8 @@ type Row struct {
 	Result Result `json:"result"`
 	// Sent means that the task was cleared, and so may have done something irreversible.
 	Sent bool `json:"sent,omitempty"`
+	// Secret names the inputs that the task keeps secret, which includes those that went into a password field.
+	Secret []string `json:"secret,omitempty"`
 }
 
 // ErrNoLane means that the lane has ended, and nothing was done.

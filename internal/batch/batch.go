@@ -161,6 +161,9 @@ func (b *Batch) match() error {
 		Copies: map[string]ledger.Status{"": ledger.Duplicate, ReportDuplicates: ledger.Duplicate, SkipDuplicates: ledger.Skipped}[spec.Duplicates],
 		Accept: ledger.Answers{Same: spec.accepts(AcceptSame), Contract: spec.accepts(AcceptContract), Rows: spec.accepts(AcceptRows), New: spec.accepts(AcceptNew)},
 	})
+	if failed := b.maskPasswords(); failed != nil {
+		return failed
+	}
 	if clash, ok := errors.AsType[ledger.Clash](err); ok {
 		return b.faultAt(clash.Second, "%v", clash)
 	} else if q, ok := errors.AsType[*ledger.Question](err); ok {

@@ -62,7 +62,7 @@ func (b *Batch) CheckNoSecrets() error {
 }
 
 var secretWord = regexp.MustCompile(`(?i)(pass ?(word|wort|wd|phrase|code)|kennwort|mot de passe|contraseña|wachtwoord|пароль|密码|密碼|パスワード|비밀번호|` +
-	`(^|[^\pL])(pwd?|senha|hasło|secret|token|(api|secret|access|private)[ _-]?key)|^pin|^pass)[^\pL]*$`)
+	`(^|[^\pL])(pwd?|senha|hasło|secret|token|(api|secret|access|private)[ _-]?key)|^pin|^pass)([^\pL]*(again|confirm\w*|repeat\w*))?[^\pL]*$`)
 
 // namesSecret reports whether a heading, an input or a field is called as a password is.
 func namesSecret(name string) bool { return secretWord.MatchString(name) }
@@ -90,4 +90,16 @@ func (b *Batch) hidePasswords(names []string) {
 			return "", true
 		})
 	}
+}
+
+// maskPasswords masks, in all rows, the columns that some row has put into a password field.
+func (b *Batch) maskPasswords() error {
+	names, err := b.ledger.Passwords()
+	for _, name := range names {
+		if at, ok := b.columns.inputs[name]; ok && !slices.Contains(b.columns.secret, at) {
+			b.columns.secret = append(b.columns.secret, at)
+			b.note("%s goes into a password field, and is kept secret; declare it as {secret: true}", name)
+		}
+	}
+	return err
 }

@@ -134,6 +134,9 @@ func NeedsAttention(status ledger.Status) bool {
 
 // Summarize counts the rows as they stand.
 func (b *Batch) Summarize() (Summary, error) {
+	if err := b.maskPasswords(); err != nil {
+		return Summary{}, err
+	}
 	s := Summary{Name: b.Name, Notes: b.Notes, Attention: []Listed{}}
 	counts := map[ledger.Status]*int{
 		ledger.Completed: &s.Completed, ledger.Failed: &s.Failed, ledger.Unknown: &s.Unknown, ledger.Changed: &s.Changed,

@@ -276,7 +276,13 @@ func (s *tasks) row(ctx context.Context, task api.Task) (api.Row, error) {
 		return api.Row{}, err
 	}
 	defer s.jobs.release(j)
-	return api.Row{Result: j.task.Snapshot(), Sent: j.task.Cleared()}, nil
+	row := api.Row{Result: j.task.Snapshot(), Sent: j.task.Cleared()}
+	for name, input := range j.task.Plan().Contract.Inputs {
+		if input.Secret {
+			row.Secret = append(row.Secret, name)
+		}
+	}
+	return row, nil
 }
 
 // earlierRow returns the result of the task that a row's key stands for. If that one has sent nothing, it frees the key.

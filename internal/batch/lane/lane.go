@@ -10,7 +10,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/batch/ledger"
@@ -68,18 +70,51 @@ func (p *Pool) Do(ctx context.Context, job Job, hold Hold) (ledger.Outcome, erro
 	request := p.order.Task.request(p.order.Options)
 	request.Contract.Key = job.Key
 	maps.Copy(request.Inputs, job.Inputs)
+	var held atomic.Bool
 	for try := 1; ; try++ {
-		result, err := p.inLane(ctx, request, hold)
+		result, err := p.inLane(ctx, request, func(o ledger.Outcome) error {
+			held.Store(true)
+			return hold(o)
+		})
 		if errors.As(err, new(lostError)) && try < mostTries {
 			continue // the key stands for the task, if it got anywhere
 		} else if err != nil {
 			return ledger.Outcome{}, err
 		}
 		o, err := p.conclude(ctx, job, result, true)
+		if o.Status == ledger.Completed {
+			o = p.examine(ctx, job, o, held.Load())
+		}
 		if err != nil || o.Status != ledger.Failed || !cutShort(result) || try == mostTries {
 			return o, err
 		}
 	}
+}
+
+// examine asks the service what a completed row's result does not say. Rows that take the same steps need not all be asked about.
+func (p *Pool) examine(ctx context.Context, job Job, o ledger.Outcome, held bool) ledger.Outcome {
+	c := &p.order.Task.Contract
+	alike := len(c.Steps) > 0 && len(c.Whenever) == 0 && !slices.ContainsFunc(c.Steps, func(s contract.Step) bool { return s.If != nil })
+	if held && alike && p.examined.Load() {
+		return o
+	}
+	reply, err := api.CallRow.Do(ctx, p.client, api.Task{ID: o.TaskID})
+	if err != nil {
+		return o // the next row is asked about
+	}
+	p.examined.Store(!slices.Contains(slices.Collect(maps.Values(job.Inputs)), ""))
+	if o.Passwords = p.passwords(job, reply); reply.Sent && !held {
+		o.SentFrom = "another ledger" // the journal had its key
+	}
+	return o
+}
+
+// passwords names the row's inputs that only the page has shown to be secret.
+func (p *Pool) passwords(job Job, reply api.Row) []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(reply.Secret)), func(name string) bool {
+		_, ofRow := job.Inputs[name]
+		return !ofRow || p.order.Task.Contract.Inputs[name].Secret
+	})
 }
 
 func (t Task) request(options api.Options) api.Run {
@@ -127,7 +162,7 @@ func (p *Pool) conclude(ctx context.Context, job Job, result api.Result, goOn bo
 		stopped = ErrStopped
 	}
 	reply, err := api.CallRow.Do(ctx, p.client, api.Task{ID: result.TaskID})
-	switch {
+	switch o.Passwords = p.passwords(job, reply); {
 	case err != nil && stopped != nil:
 		return ledger.Outcome{}, stopped
 	case err != nil:
@@ -135,7 +170,7 @@ func (p *Pool) conclude(ctx context.Context, job Job, result api.Result, goOn bo
 	case !reply.Sent:
 		o.Status = ledger.Failed
 	case goOn && cutShort(result):
-		resumed, err := p.inLane(ctx, api.Resume{TaskID: result.TaskID, Inputs: p.secrets(job)}, nil)
+		resumed, err := p.inLane(ctx, api.Resume{TaskID: result.TaskID, Inputs: p.secrets(job, reply)}, nil)
 		if err != nil && !errors.As(err, new(lostError)) {
 			return ledger.Outcome{}, err
 		} else if err == nil {
@@ -146,10 +181,10 @@ func (p *Pool) conclude(ctx context.Context, job Job, result api.Result, goOn bo
 }
 
 // secrets returns the given inputs that the journal does not keep.
-func (p *Pool) secrets(job Job) map[string]string {
+func (p *Pool) secrets(job Job, reply api.Row) map[string]string {
 	inputs := p.order.Task.request(api.Options{}).Inputs
 	maps.Copy(inputs, job.Inputs)
-	maps.DeleteFunc(inputs, func(name, _ string) bool { return !p.order.Task.Contract.Inputs[name].Secret })
+	maps.DeleteFunc(inputs, func(name, _ string) bool { return !slices.Contains(reply.Secret, name) })
 	return inputs
 }
 

@@ -19,6 +19,8 @@ type Pool struct {
 
 	mu   sync.Mutex
 	idle []*lane
+	// examined is set once a row that fills every field has been asked about.
+	examined atomic.Bool
 
 	// The first setup runs alone, so that a wrong password is tried once.
 	proof   sync.Mutex

@@ -5,6 +5,8 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -42,6 +44,8 @@ type Outcome struct {
 	// SentAt and SentFrom say when a row was sent, and from which file. A runner gives them only for a row that it has not sent.
 	SentAt   time.Time `json:"sent_at,omitzero"`
 	SentFrom string    `json:"sent_from,omitempty"`
+	// Passwords names the inputs that turned out to go into a password field.
+	Passwords []string `json:"passwords,omitempty"`
 	// Workflow and Worker say where a row ran on Temporal.
 	Workflow string `json:"workflow_id,omitempty"`
 	Worker   string `json:"worker,omitempty"`
@@ -101,6 +105,12 @@ func (l *Ledger) Record(row Row, o Outcome) error {
 		o.SentAt, o.SentFrom = row.Outcome.SentAt, row.Outcome.SentFrom
 	}
 	return l.exec(`UPDATE entries SET updated = ?, status = ?, outcome = ? WHERE id = ?`, now.UnixNano(), o.Status, asJSON{o}, row.entry)
+}
+
+// Passwords lists the inputs that went into a password field, in any batch whose rows this run has.
+func (l *Ledger) Passwords() ([]string, error) {
+	return collect(l, only[string], `SELECT DISTINCT value FROM entries, json_each(outcome, '$.passwords')
+		WHERE batch IN (SELECT id FROM batches WHERE name IN (SELECT value FROM json_each(?))) AND instr(outcome, '"passwords"')`, asJSON{slices.Collect(maps.Keys(l.locks))})
 }
 
 // rule takes a person's word on whether the row of a task arrived, and returns its entry. If it did
