@@ -98,7 +98,7 @@ func TestANewNameIsAnAnswerOnlyAfterAQuestion(t *testing.T) {
 	d.want(t, Spec{Name: "feb"}, "?")
 	d.want(t, Spec{Name: "February"}, "[Ada Bo]")
 	d.want(t, Spec{Name: " february"}, "[]")
-	d.want(t, Spec{Name: "Febuary"}, "?")
+	d.want(t, Spec{Name: "Month 2"}, "?")
 	d.want(t, Spec{}.with(AcceptNew), "!", "needs a name")
 }
 

@@ -1,10 +1,8 @@
 package ledger
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A Request says what a run's rows are, and what its user has said of them.
@@ -27,19 +25,6 @@ type Answers struct {
 	// Rows says that the rows in doubt are further rows of this work, and New that the whole table is other work.
 	Rows, New bool
 }
-
-// A source is a table in one setting, as an earlier run had it.
-type source struct {
-	id, began   int64
-	batch       string
-	shape       shape
-	setting     Setting
-	view        *view
-	differences []Difference
-}
-
-// own reports whether the source is the run's table, for the run's purpose.
-func (s *source) own() bool { return len(s.differences) == 0 }
 
 // A sighting is an entry's row in a source.
 type sighting struct {
@@ -163,86 +148,6 @@ func (m *matcher) rule() error {
 	return nil
 }
 
-func sameName(a, b string) bool {
-	return strings.EqualFold(strings.Join(strings.Fields(a), " "), strings.Join(strings.Fields(b), " "))
-}
-
-// findSources keeps those that could hold the same work, or are of a batch that this run may turn out to be.
-func (m *matcher) findSources() error {
-	all, err := collect(m.ledger, func(s *source) []any {
-		return []any{&s.id, &s.began, &s.batch, asJSON{&s.shape}, asJSON{&s.setting}}
-	}, `SELECT s.id, began, name, shape, setting FROM sources s JOIN batches b ON b.id = batch ORDER BY began DESC, s.id DESC`)
-	if err != nil {
-		return err
-	}
-	views := map[string]*view{fmt.Sprint(m.view.shape, false): m.view}
-	for _, s := range all {
-		named := sameName(s.batch, m.defaultName())
-		if !named && !m.Setting.bearsOn(s.setting) {
-			continue
-		}
-		id := fmt.Sprint(s.shape, s.setting.Partial)
-		if views[id] == nil {
-			if views[id], err = m.ledger.newView(s.shape, s.setting.Partial, m.Columns); err != nil {
-				return err
-			}
-		}
-		if s.view, s.differences = views[id], m.Setting.differences(s.setting); !s.view.same {
-			s.differences = append(s.differences, Difference{"the contract took other columns: " + strings.Join(s.shape.Used, ", "), true})
-		}
-		if s.setting.Partial && m.Name == "" && m.Setting.Key != "" && !named {
-			s.differences = append(s.differences, Difference{fmt.Sprintf("the batch was %q", s.batch), true})
-		}
-		if named || s.view.nested || s.setting.Goal == m.Setting.Goal {
-			m.sources = append(m.sources, &s)
-		}
-	}
-	return nil
-}
-
-func (m *matcher) defaultName() string { return cmp.Or(m.Name, m.Setting.Key, m.Setting.Contract) }
-
-// name settles the batch: the one that the user names, or else the one in which the table last ran.
-func (m *matcher) name() error {
-	name := m.defaultName()
-	known, err := m.knownName(name)
-	if err != nil {
-		return err
-	}
-	if given := cmp.Or(m.Name, m.Setting.Key); given != "" && known == "" {
-		asked, err := collect(m.ledger, only[string], `SELECT name FROM questions WHERE about = ?`, m.about)
-		if err != nil {
-			return err
-		}
-		m.Accept.New = m.Accept.New || (len(asked) > 0 && !sameName(asked[0], given))
-	}
-	name = cmp.Or(known, name)
-	// A partial source would fit any table, so it only counts if the batch is not known by its own name.
-	if last := slices.IndexFunc(m.sources, func(s *source) bool { return s.own() && (known == "" || !s.setting.Partial) }); m.Name == "" && !m.Accept.New && last >= 0 {
-		name = m.sources[last].batch
-	}
-	m.sources = slices.DeleteFunc(m.sources, func(s *source) bool { return m.Accept.New && s.batch != name })
-	for _, s := range m.sources {
-		if s.batch != name && (s.own() || m.Name != "") {
-			s.differences = append(s.differences, Difference{Text: fmt.Sprintf("the batch was %q", s.batch)})
-		}
-		m.established = m.established || s.own()
-	}
-	slices.SortStableFunc(m.sources, func(a, b *source) int { return len(a.differences) - len(b.differences) })
-	m.ledger.Name = name
-	return m.ledger.lock(name)
-}
-
-// knownName returns a batch's name as the ledger spells it, or nothing.
-func (m *matcher) knownName(name string) (known string, err error) {
-	err = each(m.ledger, only[string], func(stored string) {
-		if stored == name || (known == "" && sameName(stored, name)) {
-			known = stored
-		}
-	}, `SELECT name FROM batches ORDER BY id DESC`)
-	return known, err
-}
-
 // sightings visits a source's, those that may have been sent first.
 func (m *matcher) sightings(s *source, visit func(sighting)) error {
 	return each(m.ledger, func(s *sighting) []any { return []any{&s.entry, &s.updated, &s.line, &s.held, &s.absent, &s.hashes} }, visit, `SELECT entry, updated, line, `+held+` AS held, absent, hashes FROM sightings JOIN entries ON id = entry WHERE source = ? ORDER BY held DESC, entry`, s.id)
@@ -318,88 +223,4 @@ func (m *matcher) findCopies() error {
 		}
 	}
 	return nil
-}
-
-// findGone looks for sent rows that the table once had. On its first run, that may be any of its batch or, if that has no name, of its goal and site.
-func (m *matcher) findGone() error {
-	for _, s := range m.sources {
-		sameTask := m.Name == "" && m.Setting.Key == "" && s.setting.Goal == m.Setting.Goal && s.setting.Site == m.Setting.Site
-		if !s.own() && (m.established || (m.ledger.locks[s.batch] == nil && !sameTask)) {
-			continue
-		}
-		err := m.sightings(s, func(seen sighting) {
-			if seen.held && !seen.absent && !m.isGone(seen.entry) && !m.taken[seen.entry] {
-				m.gone[seen.entry] = tie{source: s, entry: seen.entry, line: seen.line, held: true}
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// findCorrections gives an unsent row a rival if the two alone share a value.
-func (m *matcher) findCorrections() error {
-	if !slices.ContainsFunc(m.rows, func(r workRow) bool { return !r.held && !r.barred }) {
-		return nil
-	}
-	for _, s := range m.sources {
-		shared, err := m.sharedValues(s)
-		if err != nil {
-			return err
-		}
-		for _, one := range shared {
-			r := &m.rows[one.n]
-			gone := m.isGone(one.entry)
-			switch {
-			case !gone && (!one.telling || s.own() || one.absent):
-			case r.source != nil && r.source.own() && (s.own() || one.updated < r.source.began || mix(one.hashes, s.view.all) == mix(s.view.row(one.n), s.view.all)):
-				// The table had the row when that one had been sent, or had both. Equal rows have two entries only on the user's word.
-			case !one.held:
-				err = cmp.Or(err, m.ledger.lock(s.batch)) // if it is running, it is about to be
-			case r.rival == nil || (gone && r.rival.like == unlike && !m.isGone(r.rival.entry)):
-				r.rival = &tie{source: s, entry: one.entry, line: one.line, held: true}
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// A sharedValue is one that is sent, and that only one row of the table and one of a source have.
-type sharedValue struct {
-	sighting
-	n int
-	// telling is set if no value of its column comes twice in the table.
-	telling bool
-}
-
-func (m *matcher) sharedValues(s *source) (shared []sharedValue, err error) {
-	counts := map[uint64]int{}
-	var hashes []uint64
-	err = m.sightings(s, func(seen sighting) {
-		if seen.hashes == nil {
-			return
-		}
-		for _, place := range s.view.sent {
-			x, hash := s.view.index([]int{place}), seen.hashes[place]
-			n := int(x.first[hash]) - 1
-			if n < 0 || x.next[n] != 0 || m.rows[n].held || m.rows[n].barred {
-				continue
-			}
-			if counts[hash]++; !m.taken[seen.entry] && hash != m.ledger.hasher.cell(s.shape.Columns[place], "", false) {
-				shared, hashes = append(shared, sharedValue{seen, n, x.unique}), append(hashes, hash)
-			}
-		}
-	})
-	kept := shared[:0]
-	for i, one := range shared {
-		if counts[hashes[i]] == 1 {
-			kept = append(kept, one)
-		}
-	}
-	return kept, err
 }

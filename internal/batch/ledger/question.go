@@ -166,10 +166,8 @@ func (m *matcher) show(q *Question, sample *Sample, n int, was *tie) error {
 	}
 	if was != nil {
 		differences := was.source.differences
-		if was.like == sameValues {
-			differences = append(slices.Clip(differences), Difference{Text: "cells that are not sent were different"})
-		} else if was.like == sameKey {
-			differences = append(slices.Clip(differences), Difference{Text: "the rows with these keys had other values"})
+		if text := map[likeness]string{sameValues: "cells that are not sent were different", sameKey: "the rows with these keys had other values"}[was.like]; text != "" {
+			differences = append(slices.Clip(differences), Difference{Text: text})
 		}
 		for _, difference := range differences {
 			if !slices.Contains(q.Differences, difference.Text) {

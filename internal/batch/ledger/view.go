@@ -177,7 +177,7 @@ func (v *view) relate(at []int, partial bool, columns []Column) {
 			keys++
 		}
 		if place < 0 {
-			if c.Sent && !(partial && c.Secret) { // format 1 kept no hash of a secret
+			if c.Sent && (!partial || !c.Secret) { // format 1 kept no hash of a secret
 				lacksNone, v.same = false, false
 			}
 			continue
