@@ -213,6 +213,17 @@ func TestFiles(t *testing.T) {
 		lacks(t, password, o.home.Dir, o.home.Work)
 	})
 
+	story("so is one that only the page shows to be a password", func(t *testing.T, o *office) {
+		o.serve("/app", `<form method=post action=/form><label>Name <input name=name></label><label>Team <input type=password name=team></label><button>Add</button></form>`)
+		o.write("task.yaml", strings.NewReplacer("/form", "/app", "select:", "fill:").Replace(task))
+		o.people("ann,"+password, "bob,"+password+"2")
+		o.run(1, "--out", "results.csv", "--limit", "1")
+		o.run(0, "--out", "results.csv")
+		o.has("ann", "bob")
+		o.people("gone")
+		lacks(t, password, o.home.Dir, o.home.Work)
+	})
+
 	story("a mistake is named before any row runs", func(t *testing.T, o *office) {
 		o.write("rows.csv", "Name,Taem\nann,Red\n")
 		o.refused("team")

@@ -118,6 +118,7 @@ func TestAmbiguousWorkbooksNameTheCause(t *testing.T) {
 		"book:2: this row is hidden":                                {head + `<row hidden="1"><c><v>1</v></c></row>`},
 		`book:2: the cell A2, under "name", holds the error "#N/A"`: {head + `<row><c t="e"><v>#N/A</v></c></row>`},
 		"never worked out":                                          {head + `<row><c><f>1+1</f><v/></c></row>`},
+		"a text that the workbook lacks":                            {head + `<row><c t="s"><v>3</v></c></row>`},
 		"more than 15 digits":                                       {head + `<row><c><v>4.111111111111111E+15</v></c></row>`},
 		"book:2: the cells A2:A3 are merged":                        {head + ann + `</sheetData><mergeCell ref="A2:A3"/>`},
 		"row 2 has more than 16384 cells":                           {head + "<row>" + strings.Repeat("<c/>", 20000) + "</row>"},

@@ -69,6 +69,8 @@ type mark struct {
 	column, style  int
 	kind           string
 	formula, value bool
+	// shared is the number of its text, if its kind is "s".
+	shared int
 }
 
 // Next returns the next row that has content, or io.EOF.
@@ -148,7 +150,11 @@ func (s *Sheet) marks() (marks []mark, err error) {
 		case "f":
 			m.formula = true
 		case "v", "is":
-			m.value = true
+			if m.value = true; m.kind == "s" {
+				if err := s.ahead.DecodeElement(&m.shared, &start); err != nil {
+					return nil, err
+				}
+			}
 		case "c":
 			if m, err = s.markOf(start, m.column); err != nil {
 				return nil, err
@@ -177,6 +183,8 @@ func (b *Book) cell(m mark, stored string) Cell {
 	switch {
 	case m.formula && (!m.value || (b.stale && (stored == "0" || stored == "")) || (stored == "" && m.kind != "str")):
 		return Cell{Fault: "is a formula that was never worked out; open the workbook in a spreadsheet, recalculate it, and save it"}
+	case m.kind == "s" && (m.shared < 0 || m.shared >= b.texts):
+		return Cell{Fault: "refers to a text that the workbook lacks; save it again"}
 	case stored == "":
 		return Cell{}
 	}

@@ -43,6 +43,7 @@ type Book struct {
 	folder  string
 	parts   map[string]*zip.File // by sheet
 	display *display
+	texts   int // how many the cells share
 	// stale is set if the program that wrote it has left the formulas for the next one to work out. It stores 0 for those.
 	stale bool
 }
@@ -63,7 +64,7 @@ func Open(content *io.SectionReader) (_ *Book, err error) {
 		}
 	}()
 	bare := filepath.Join(b.folder, "bare.xlsx")
-	byID, err := strip(archive, bare)
+	byID, err := b.strip(archive, bare)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +117,7 @@ type link struct {
 
 // strip copies the parts that cells depend on to a workbook of their own, and returns the
 // sheets by id. excelize would hold every other part in memory: pictures, pivot tables, macros.
-func strip(archive *zip.Reader, to string) (sheets map[string]*zip.File, err error) {
+func (b *Book) strip(archive *zip.Reader, to string) (sheets map[string]*zip.File, err error) {
 	file, err := os.Create(to)
 	if err != nil {
 		return nil, err
@@ -158,7 +159,7 @@ func strip(archive *zip.Reader, to string) (sheets map[string]*zip.File, err err
 		}
 	}
 	if err == nil && texts != nil {
-		err = survey(texts, "si", mostTexts, "different texts")
+		b.texts, err = survey(texts, "si", mostTexts, "different texts")
 	}
 	root := links{Links: []link{{ID: "book", Type: excelize.SourceRelationshipOfficeDocument, Target: "xl/workbook.xml"}}}
 	return sheets, cmp.Or(err, s.add("_rels/.rels", root), s.add("xl/_rels/workbook.xml.rels", kept))
@@ -192,7 +193,8 @@ func checkSettings(part *zip.File) error {
 	if part.UncompressedSize64 > mostSettingBytes {
 		return LimitError(fmt.Sprintf("its styles or names take more than %d MB", mostSettingBytes>>20))
 	}
-	return survey(part, "", mostSettings, "styles or names")
+	_, err := survey(part, "", mostSettings, "styles or names")
+	return err
 }
 
 func decode(part *zip.File, into any) error {
@@ -206,23 +208,23 @@ func decode(part *zip.File, into any) error {
 	return s.Decode(into)
 }
 
-// survey refuses a part that is damaged, or has too many elements of a name. The empty name counts them all.
-func survey(part *zip.File, name string, most int, what string) error {
+// survey counts the elements of a name, or all for the empty one. It refuses a part that is damaged, or has too many.
+func survey(part *zip.File, name string, most int, what string) (count int, err error) {
 	s, err := scan(part)
-	for count := 0; err == nil; {
+	for err == nil {
 		var token xml.Token
 		token, err = s.Token()
 		if start, ok := token.(xml.StartElement); ok && (name == "" || start.Name.Local == name) {
 			if count++; count > most {
-				return LimitError(fmt.Sprintf("it has more than %d %s", most, what))
+				return 0, LimitError(fmt.Sprintf("it has more than %d %s", most, what))
 			}
 			s.renew()
 		}
 	}
 	if errors.Is(err, io.EOF) {
-		return nil
+		return count, nil
 	}
-	return err
+	return 0, err
 }
 
 // A scanner reads a part's XML, and fails if it takes more than mostRowBytes without being renewed.
