@@ -29,7 +29,7 @@ func (s stopped) checkSteps() error {
 		return errors.New("goal mode shows a model the whole page, which scope.labels forbids; list the steps, without `achieve`")
 	case len(s.plan.Contract.Steps)+len(given) > 2*contract.MaxSteps:
 		return errors.New("the task would have too many steps; start a new one")
-	case s.open.Unresolved() && s.Outcome == "" && !(s.valueRejected() && s.Steps != nil) && !s.harmless() && s.sendsAgain():
+	case s.open.Unresolved() && s.Outcome == "" && (!s.valueRejected() || s.Steps == nil) && !s.harmless() && s.sendsAgain():
 		return fmt.Errorf("%s was already sent, and the new steps would send it again; add %s if that is wanted", s.open.Move.Step, s.words(api.ArgOutcome, "", api.OutcomeNotDone))
 	}
 	return nil

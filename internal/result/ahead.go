@@ -57,7 +57,7 @@ func (t Task) misses(snap *ui.Snapshot, later []coming) (misses []api.Miss) {
 	for _, step := range later {
 		nodes := match.Untie(match.Find(snap, step.Spec).Nodes, step.Spec, snap.Node(t.Driver.Page.Form.Last))
 		folded := slices.ContainsFunc(snap.Nodes, func(n *ui.Node) bool { return n.Hidden && n.Control && match.Same(n.Name, wordsOf(step.Target)) })
-		if len(nodes) != 1 && !(len(nodes) == 0 && folded) && !t.Plan.Secrets.In(step.Target.String()) {
+		if (len(nodes) > 1 || (len(nodes) == 0 && !folded)) && !t.Plan.Secrets.In(step.Target.String()) {
 			misses = append(misses, api.Miss{Step: step.label, Target: step.Target, Matches: len(nodes)})
 		}
 	}

@@ -33,10 +33,10 @@ func (s visits) observeTask(ctx context.Context, request api.Look) (page api.Out
 	if !j.task.OnDesktop() {
 		call := api.ScriptCall{Caller: request.Caller}
 		call.Script.Task = request.Task
-		err = scripts{parts: s.parts}.onStage(ctx, call, func(script.Stage, *named) error { return look() })
+		err = scripts(s).onStage(ctx, call, func(script.Stage, *named) error { return look() })
 		return page, err
 	}
-	if j, err = (scripts{parts: s.parts}).borrow(ctx, request.Task); err != nil {
+	if j, err = scripts(s).borrow(ctx, request.Task); err != nil {
 		return page, err
 	}
 	defer s.jobs.release(j)
