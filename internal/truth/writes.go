@@ -207,12 +207,16 @@ func (e entry) excused(d Deed, own []entry) bool {
 	superseded := slices.ContainsFunc(own, func(other entry) bool {
 		return other.ID > e.ID && other.weight == principal && (other.Channel == ui.ByForm || sameEndpoint(e.Write, other.Write))
 	})
+	// A page that a form has left may tidy up as it goes, as by dropping its draft.
+	parting := len(e.values) == 0 && slices.ContainsFunc(own, func(other entry) bool {
+		return other.ID < e.ID && other.Channel == ui.ByForm && len(other.values) > 0 && other.succeeded()
+	})
 	switch {
 	case outweighed:
 		return true
 	case e.Cancelled && e.Status == 0:
 		// A beacon outlives its page; so, as a rule, does what goes to a stranger at such a moment.
-		return superseded || e.Channel == ui.ByBeacon || e.weight < principal || e.suspected || (!d.Meant && (d.Edit || len(e.values) == 0))
+		return superseded || parting || e.Channel == ui.ByBeacon || e.weight < principal || e.suspected || (!d.Meant && (d.Edit || len(e.values) == 0))
 	case e.weight == incidental:
 		return !d.Meant || e.Foreign || e.suspected
 	case e.weight == tracking:

@@ -62,6 +62,8 @@ func TestAccount(t *testing.T) {
 		{"a retry", writes{{URL: "/notes", Status: 503, Body: saved.Body}, saved}, taken, taken},
 		{"another call is no retry", writes{{URL: "/rpc", Status: 500, Body: "op=save"}, {URL: "/rpc", Status: 200, Body: "op=list"}}, failed, failed},
 		{"a form cuts a draft off", writes{{URL: "/d", Cancelled: true, Body: saved.Body}, {URL: "/notes", Status: 303, Channel: ui.ByForm}}, taken, taken},
+		{"a page tidies up as its form leaves it", writes{{URL: "/notes", Status: 303, Channel: ui.ByForm, Body: saved.Body}, {URL: "/d", Cancelled: true}}, taken, taken},
+		{"a form without the values cuts the write off", writes{{URL: "/notes", Status: 303, Channel: ui.ByForm}, {URL: "/d", Cancelled: true}}, failed, taken},
 		{"the only write is cut off", writes{{URL: "/notes", Cancelled: true}}, failed, nothing},
 		{"led to a sign-in page", writes{{URL: "/notes", Status: 302, Landed: "https://a.test/", Answers: []string{`<input name=p type="password">`}}}, failed, failed},
 		{"led to another site", writes{{URL: "/notes", Status: 302, Landed: "https://b.test/", Failure: "net::ERR_FAILED"}}, failed, failed},
