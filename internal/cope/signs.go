@@ -151,9 +151,26 @@ func (l leftover) hasKey(n *ui.Node) bool {
 		if n.Name == "" {
 			return l.means(strings.Join(words, " ")) || l.means(strings.Join(words[max(0, len(words)-len(lexicon.Split(l.words))):], " "))
 		}
-		return l.means(strings.Join(words, " ")) && !slices.ContainsFunc(l.fields, akin)
+		return l.means(strings.Join(words, " ")) && !slices.ContainsFunc(l.fields, akin) && !l.labelsGainsay(n)
 	})
 }
+
+// labelsGainsay reports whether what the page shows speaks against a field's markup: another field's label
+// is part of the step's words, as User is of Username, or its own label means what another step asks for.
+func (l leftover) labelsGainsay(n *ui.Node) bool {
+	closer := func(other *ui.Node) bool {
+		label := lexicon.Split(other.Title())
+		return other != n && len(label) == 1 && len(label[0].Text) >= shortestStem && strings.Contains(match.Fold(l.words), label[0].Text)
+	}
+	wants := func(step contract.Step) bool {
+		words := Words(*step.Target)
+		return step.Op.SetsField() && words != l.words && lexicon.Read(n.Title()).Means(lexicon.Read(words))
+	}
+	return slices.ContainsFunc(l.fields, closer) || slices.ContainsFunc(l.Steps, wants)
+}
+
+// shortestStem is how many letters a label needs for its being part of a word to be no accident.
+const shortestStem = 4
 
 func (l leftover) hasButton(n *ui.Node) bool {
 	return n.Editable() && n.Name == "" && match.Same(n.Hints.Beside, l.words)

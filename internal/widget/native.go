@@ -95,6 +95,11 @@ func (f *field) nativeOptions(found drive.Found) (chosen []int, lacking *stop.St
 		if code := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == value }); code >= 0 && (fit == 0 || fit > match.Folded) {
 			fits, fit = []int{code}, match.Exact
 		}
+		if fit == 0 { // Weekly, in a list called Backup, is "Weekly backup"
+			if fits, fit = match.Among(labels, value+" "+strings.TrimRight(list.Title(), " *:")); fit != 0 {
+				fit = max(fit, match.Glossed)
+			}
+		}
 		if f.exactOptions() {
 			fits = slices.DeleteFunc(fits, func(at int) bool { return !match.Identical(labels[at], value) })
 		}

@@ -79,6 +79,19 @@
     <p><select onchange="saw(value)"><option>seconds<option>minutes</select></form>
   steps: "[{fill: Search, value: x}, {wait: {url: /}}, {fill: Title, value: t}, {fill: Zip code, value: '7'}, {fill: Email, value: a@b.test}, {select: Unit, value: minutes}]"
   saw: [q, zip, mail, minutes]
+- name: a name in the markup does not count against the labels
+  page: <form><label>Ship <input name=v oninput="saw('ship')"></label><label>Owner <input name=shipmaster oninput="saw('owner')"></label></form>
+  steps: "[{fill: Shipmaster, value: x, timeout: 1500ms}]"
+  reason: target_not_found
+- name: a field is left to the step that means its label
+  page: <form><label>Real name <input name=handle oninput="saw(value)"></label></form>
+  steps: "[{fill: Handle, value: x, timeout: 1500ms}, {fill: Full name, value: y}]"
+  reason: target_not_found
+- name: an option may repeat the name of its list, and nothing else
+  page: <label>Backup <select onchange="saw(value)"><option>No backup<option>Weekly backup<option>Weekly full backup<option>Daily full backup</select></label>
+  steps: "[{select: Backup, value: Weekly}, {select: Backup, value: Daily, timeout: 1500ms}]"
+  reason: target_not_found
+  saw: [Weekly backup]
 - name: a leftover field without a sign is not taken
   page: <form><label>Title <input></label><label>Custodian <input oninput="saw(value)"></label></form>
   steps: "[{fill: Title, value: t}, {fill: Shelf, value: x, timeout: 1500ms}]"
