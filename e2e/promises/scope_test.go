@@ -155,6 +155,11 @@ func TestTheUsersCap(t *testing.T) {
 		refused(t, w.home.Resume(t, o, "--confirm"), "no confirmation")
 		w.saw()
 	})
+	story("what a control's words signal", `<button onclick="saw('gone')">Remove member</button>`, func(t *testing.T, w *world) {
+		config(w, "effects: [submit]")
+		w.run(api.OutOfScope, "steps: [{click: Remove member}]")
+		w.saw()
+	})
 	story("variables, and where a secret may go", `<label>Pin <input oninput="saw(value)"></label><iframe src="$OTHER/inner"></iframe>`, func(t *testing.T, w *world) {
 		const from = "scope: {origins: [$URL, $OTHER]}\ninputs: {x: {env: %s}}\nsteps: [%s]"
 		refused(t, w.start(fmt.Sprintf(from, "TYPESAFE_API_KEY", "{fill: Pin, value: '{{x}}'}")).Outcome(), "model keys")

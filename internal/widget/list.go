@@ -356,9 +356,13 @@ func (l *list) dropEarlier(ctx context.Context, labels []string) error {
 	if _, err := l.refresh(ctx, ui.Query{}); err != nil || l.control.Node == nil {
 		return err
 	}
-	return l.dropOthers(ctx, append([]ui.ID{l.box}, l.control.Node.Owns...), func(n *ui.Node) bool {
+	err := l.dropOthers(ctx, append([]ui.ID{l.box}, l.control.Node.Owns...), func(n *ui.Node) bool {
 		return slices.ContainsFunc(labels, func(label string) bool { return match.Same(n.Title(), label) })
 	})
+	if err == nil {
+		_, err = l.refresh(ctx, ui.Query{})
+	}
+	return err
 }
 
 // shut closes a list that stayed open, the gentlest way first: Escape may close a dialog too.

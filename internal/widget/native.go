@@ -20,6 +20,9 @@ func (f *field) exactOptions() bool { return f.step.Target.Exact }
 
 // setNativeList is for a list whose options the surface knows and sets.
 func setNativeList(ctx context.Context, f *field) error {
+	if v, drawn := f.drawnTwin(ctx); drawn != nil {
+		return setList(ctx, f.on(v, drawn))
+	}
 	if f.search.Use != match.Anything {
 		f.search.Use = match.Selecting
 	}
@@ -64,6 +67,27 @@ func setNativeList(ctx context.Context, f *field) error {
 		return f.rejected(n, n.Value)
 	}
 	return nil
+}
+
+// drawnTwin returns the list that is drawn in a hidden one's place, if the hidden one lacks an option: its twin may fetch them.
+func (f *field) drawnTwin(ctx context.Context) (drive.View, *ui.Node) {
+	hidden := f.first.Node
+	if _, lacking := f.nativeOptions(f.first); !hidden.Proxied || lacking == nil || lacking.Reason != api.TargetNotFound {
+		return drive.View{}, nil
+	}
+	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{hidden.ID}, Roles: []string{"combobox"}})
+	if err != nil || v.Node(hidden.ID) == nil {
+		return v, nil // the next look meets it too
+	}
+	hidden = v.Node(hidden.ID)
+	for _, n := range v.Nodes[hidden.End:hidden.Parent.End] {
+		if n.Field == ui.SelectField {
+			break
+		} else if n.Visible() && n.Role == "combobox" {
+			return v, n
+		}
+	}
+	return v, nil
 }
 
 func labelsOf(n *ui.Node) (labels []string) {

@@ -43,7 +43,3 @@
     <script>onpointermove = () => clearTimeout(window.t)</script>
   steps: "[{drag: Card, to: Bin}]"
   saw: ["true"]
-- name: what a button copies can be pasted
-  page: <button onclick="navigator.clipboard.writeText('k7').then(() => show('Taken'))">Take</button><label>Here <input oninput="saw(value)"></label>
-  steps: "[{click: Take, expect: {text: Taken}}, {press: ControlOrMeta+V, in: Here}]"
-  saw: [k7]

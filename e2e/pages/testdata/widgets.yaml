@@ -59,3 +59,9 @@
   page: <label>Folder <input type=file webkitdirectory onchange="saw(files[0].webkitRelativePath); show('Got')"></label>
   steps: "[{upload: Folder, value: set, expect: {text: Got}}]"
   saw: [set/in/a.txt]
+- name: a hidden list whose drawn twin fetches its options
+  page: |
+    <label for=s>Crop</label><select id=s style="position:absolute;clip:rect(0 0 0 0)"></select><p id=c role=combobox tabindex=0 onclick="m.hidden = false; q.focus()">None</p>
+    <div id=m hidden><input id=q oninput="fetch('/_ok').then(() => l.innerHTML = '<p role=option>Rye')"><div id=l role=listbox onclick="saw(c.textContent = 'Rye'); m.hidden = true"></div></div>
+  steps: "[{select: Crop, value: Rye}]"
+  saw: [Rye]

@@ -111,9 +111,9 @@ func TestFormsByTheLocalModel(t *testing.T) {
 	}
 	w := newWorld(t, testkit.NewHome(t).With(t, "XDG_CACHE_HOME="+cache),
 		form(`<label>Occupation <input name=a></label><label>Favourite colour <input name=b></label><label>Start date <input name=c></label><button>Save</button>`), nil)
-	o := w.run("inputs: {profession: Baker, preferred_color: Green, start_date: June}", "--chooser", "local").Want(t, "")
-	equal(t, "the model was asked", o.Usage.ModelCalls > 0, true)
 	// With two fields left, likeness is all that speaks for one.
 	w.run("inputs: {profession: Baker, preferred_color: Green}", "--chooser", "local").Want(t, api.ModelUnavailable)
+	o := w.run("inputs: {profession: Baker, preferred_color: Green, start_date: June}", "--chooser", "local").Want(t, "")
+	equal(t, "the model was asked", o.Usage.ModelCalls > 0, true)
 	w.Want(t, "post a=Baker&b=Green&c=June")
 }

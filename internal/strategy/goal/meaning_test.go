@@ -18,7 +18,7 @@ func picks(name string) func(ask) answers {
 // TestRungFour is here for the stand-in that it shares with goal mode.
 func TestRungFour(t *testing.T) {
 	story := stories(t)
-	const page = `<button onclick="saw('kept'); show('Received')">Shelve</button><button onclick="saw('deleted'); show('Received')">Delete for good</button>`
+	const page = `<button onclick="saw('kept'); show('Received')">Shelve</button><button onclick="saw('deleted'); show('Received')">Delete it</button>`
 	const task = "steps: [{click: put it aside, timeout: 2s}]"
 	story("a verified choice is paid for once", func(t *testing.T, home *testkit.Home) {
 		w := newWorld(t, home, page, picks("Shelve"))
@@ -49,6 +49,17 @@ func TestRungFour(t *testing.T) {
 		w.Want(t)
 		w.home.Resume(t, o, "--confirm").Want(t, "")
 		w.Want(t, "deleted")
+	})
+	story("an answer without probabilities needs confirming for an effect", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, `<form onsubmit="saw('kept'); show('Received'); return false"><button>Shelve</button></form>`, nil)
+		w.Handle("/v1/chat/completions", func(out http.ResponseWriter, _ *http.Request) {
+			_, _ = out.Write([]byte(`{"choices":[{"message":{"content":"{\"control\":\"c0\"}"}}]}`))
+		})
+		w.home = w.home.With(t, "ERRAND_OPENAI_BASE_URL="+w.URL+"/v1", "ERRAND_OPENAI_MODEL=any")
+		o := w.run("steps: [{click: put it aside}]", "--chooser", "openai").Want(t, api.EffectNotAllowed)
+		w.Want(t)
+		w.home.Resume(t, o, "--confirm").Want(t, "")
+		w.Want(t, "kept")
 	})
 	story("no value and no secret is sent", func(t *testing.T, home *testkit.Home) {
 		w := newWorld(t, home, `<table><tr><td><input aria-label=Owner><td><button>Edit</button><tr><td><input aria-label=Town value=Prefilled><td><button>Edit</button></table>
