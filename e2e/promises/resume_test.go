@@ -120,7 +120,7 @@ func TestRepairs(t *testing.T) {
 		w.saw("POST a")
 	})
 	story("a key", buttons, func(t *testing.T, w *world) {
-		const keyed = "key: order-1\ninputs: {button: A, pin: {value: '4711', secret: true}}\nsteps: [{click: '{{button}}', expect: {text: Did}}]"
+		const keyed = "key: order-1\ninputs: {button: A, pin: {value: '4711', secret: true}}\nsteps: [{click: '{{button}}', expect: {text: Did, absent: '{{pin}}'}}]"
 		file := w.home.Write(t, "keyed.yaml", w.contract(keyed))
 		first, second := w.home.Start(t, "run", file, "--json"), w.home.Start(t, "run", file, "--json")
 		ids := []string{first.Outcome().Want(t, "").TaskID, second.Outcome().Want(t, "").TaskID}
