@@ -26,6 +26,9 @@ func (s visits) observeTask(ctx context.Context, request api.Look) (page api.Out
 	if j == nil || j.task.Snapshot().Status.Final() {
 		return page, gone
 	}
+	if err := s.mayReach(j, limits); err != nil {
+		return page, err
+	}
 	look := func() (err error) {
 		page, err = j.task.Outline(ctx, limits, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find)
 		return err
