@@ -24,6 +24,9 @@ func TestLateWrites(t *testing.T) {
 		w.run("", `steps: [{fill: Notes, value: oak}, {click: Deep}]`)
 		w.saw("POST a oak")
 	})
+	story("a field that saves as it is left", `<label>Notes <input onchange="post('a?status=500', value)"></label><label>Tag <input></label><button onclick="show('Shut')">Shut</button>`, func(t *testing.T, w *world) {
+		says(t, w.run(api.OutcomeUnknown, `steps: [{fill: Notes, value: oak}, {click: Shut}]`).Message, "HTTP 500")
+	})
 	story("the last step is opened again", `<button onclick="setTimeout(() => post('a?status=' + (window.again ? 200 : 500)).then(() => window.again = true), 1600)">Star</button>`, func(t *testing.T, w *world) {
 		o := w.run(api.OutcomeUnknown, `steps: [{click: Star}]`)
 		says(t, o.Message, "HTTP 500")

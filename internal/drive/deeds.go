@@ -37,6 +37,13 @@ func (d *Deed) Accept() {
 	}
 }
 
+// SetAside has the writes of a deed that no step verifies, such as leaving a field, judged later. It may be nil.
+func (d *Deed) SetAside() {
+	if d != nil && !d.done {
+		d.done, d.Aside = true, true
+	}
+}
+
 // Vouch takes the caller's word for the deed, whatever is seen of it later. It may be nil.
 func (d *Deed) Vouch() {
 	if d != nil {

@@ -201,6 +201,9 @@ func (s *step) close(change func(*progress.Progress, *progress.Attempt)) {
 		id = a.ID
 		s.Log.Change(a.Last, func(r *progress.Record) { r.Writes = described })
 	}
+	if s.For == progress.Restoring {
+		s.Deed().SetAside()
+	}
 	s.Log.Close(id, progress.Done, change)
 }
 

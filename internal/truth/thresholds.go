@@ -11,7 +11,7 @@ const (
 	// before the action, or that a harmless-looking action set. Nearly every page has some.
 	longestFlush = 5 * time.Second
 	// timerSlack allows for a timer that runs late on a busy machine.
-	timerSlack = time.Second
+	timerSlack = 2 * time.Second
 	// handOverTime is how long work may take with no timer or request to show for it, as through a local database or a worker.
 	handOverTime = 150 * time.Millisecond
 	// promptAnswer is the longest that an answer may take for the surface to be still awaiting the page's reaction to it.

@@ -32,3 +32,10 @@ function deferredWork() {
   if (handed.step > 0 && clock() - handed.at < WORKER_MS) timers[timers.length] = { step: handed.step, since: handed.step, delay: WORKER_MS, worker: true };
   return timers;
 }
+
+/** A timer that ran while the action was only prepared has not seen what the action did. */
+function noteActed() {
+  deferred.forEach((timer) => {
+    if (timer.step !== lastStep && timer.since === lastStep) timer.since = lastStep - 1;
+  });
+}

@@ -55,6 +55,7 @@ function start(channel) {
     if (!event.isTrusted) return;
     running = null;
     lastSignOfLife = clock();
+    noteActed();
   };
   const subscribe = () => {
     apply(listen, window, [`${channel}probe`, answerProbe, true]);
