@@ -28,7 +28,8 @@ func (s Spec) Admits(n *ui.Node, words string) bool {
 	if slices.ContainsFunc(marks, lacks) && (lexicon.HasDigit(said) || strings.Contains(said, "@")) {
 		return false
 	}
-	return !s.acts() || !(slices.ContainsFunc(personIn(words, n), lacks) && len(namesIn(said)) > 0) && !outranks(n, name, words)
+	another := (slices.ContainsFunc(personIn(words, n), lacks) && len(namesIn(said)) > 0) || outranks(n, name, words)
+	return !s.acts() || !another
 }
 
 // Backed lists the fields among some candidates for which a sign other than meaning speaks: the words
@@ -53,7 +54,7 @@ func (s Spec) admitsWords(n *ui.Node, name string) bool {
 	if !s.mayFill(n, name, words) || otherNumber(name, words) || otherAddress(name, words) {
 		return false
 	}
-	return !s.acts() || !(oversteps(name, words) || otherPerson(n, name, words) || outranks(n, name, words))
+	return !s.acts() || (!oversteps(name, words) && !otherPerson(n, name, words) && !outranks(n, name, words))
 }
 
 // longestLabel is how many more words than the target's a control may show and still be one label, not a title with its description.
@@ -86,7 +87,7 @@ func (s Spec) mayFill(n *ui.Node, name, words string) bool {
 	if slices.Contains(s.Taken, n.ID) {
 		return false
 	}
-	if n.Password || (!s.Secret && !(s.Use == Filling && meansPassword(words))) {
+	if n.Password || (!s.Secret && (s.Use != Filling || !meansPassword(words))) {
 		return true
 	}
 	name = lastGloss.ReplaceAllString(strings.TrimRight(Fold(name), " *:"), "")

@@ -96,7 +96,7 @@ func isDigitAt(text string, at int) bool {
 }
 
 func mayBegin(text string, at int) bool {
-	return lexicon.AtBoundary(text, at) && !(isDigitAt(text, at) && numberBegun.MatchString(text[max(0, at-2):at]))
+	return lexicon.AtBoundary(text, at) && (!isDigitAt(text, at) || !numberBegun.MatchString(text[max(0, at-2):at]))
 }
 
 func mayEnd(text string, at int) bool {

@@ -65,9 +65,9 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 		return drive.Wait, nil
 	}
 	err := r.readAll(ctx, target)
-	held, _ := errors.AsType[*ui.NotReady](err)
+	var held *ui.NotReady
 	switch {
-	case held != nil && held.Stale:
+	case errors.As(err, &held) && held.Stale:
 		// A list that is scrolled through has its time anew for each piece.
 		if held.Why != r.why {
 			r.EndIn(r.Limit())
@@ -77,13 +77,15 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 	case held != nil:
 		r.why = held.Why
 		return drive.Wait, nil
-	case err == nil && (busy.Overdue || busy.Fetching) && isEmpty(r.values[0]):
+	case err != nil:
+		return drive.End, err
+	case (busy.Overdue || busy.Fetching) && isEmpty(r.values[0]):
 		r.why = "empty, and a request has not ended"
 		return drive.Wait, nil
-	case err == nil && busy.Fetching:
+	case busy.Fetching:
 		r.Note("the page was still fetching when " + r.Spec.As + " was read")
 	}
-	return drive.End, err
+	return drive.End, nil
 }
 
 func isEmpty(value any) bool {

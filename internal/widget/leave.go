@@ -91,7 +91,7 @@ func (l *leaving) leavePopup(ctx context.Context) (bool, error) {
 	}
 	// Escape comes last, as it may close a dialog too.
 	for i, way := range []ui.Action{{Kind: ui.Blur}, press("Tab"), press("Escape")} {
-		if v, field, popup, err = l.look(ctx, popup.ID); err != nil || field == nil || (popup == nil && (i > 0 || !field.Focused)) {
+		if _, field, popup, err = l.look(ctx, popup.ID); err != nil || field == nil || (popup == nil && (i > 0 || !field.Focused)) {
 			break
 		}
 		if err = l.do(ctx, field, way); err != nil || popup == nil {

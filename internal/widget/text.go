@@ -38,7 +38,7 @@ func takesText(f *field) bool {
 	n := f.first.Node
 	drawn := n.Role == "combobox" && len(n.Options) == 0
 	if f.wants(match.Filling) {
-		return match.Able(n, match.Filling) && !(drawn && n.ReadOnly)
+		return match.Able(n, match.Filling) && (!drawn || !n.ReadOnly)
 	}
 	return len(f.step.Values) == 1 && (n.Field == ui.SetField || (n.Field == ui.TextField && (len(n.Options) > 0 || (!n.ReadOnly && len(datesIn(f.step.Values[0])) > 0))))
 }

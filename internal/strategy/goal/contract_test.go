@@ -10,7 +10,9 @@ import (
 )
 
 func TestAnExportNamesInputsAndKeepsEveryAction(t *testing.T) {
-	click := func(target contract.Target) *contract.Step { return &contract.Step{Op: contract.Click, Target: &target} }
+	click := func(target contract.Target) *contract.Step {
+		return &contract.Step{Op: contract.Click, Target: &target}
+	}
 	c, err := goal.Contract(api.Timeline{
 		Result: api.Result{Status: api.Completed},
 		Contract: contract.Contract{
