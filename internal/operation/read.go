@@ -65,18 +65,10 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 		return drive.Wait, nil
 	}
 	err := r.readAll(ctx, target)
-	var held *ui.NotReady
+	if held, ok := errors.AsType[*ui.NotReady](err); ok {
+		return r.heldBack(held), nil
+	}
 	switch {
-	case errors.As(err, &held) && held.Stale:
-		// A list that is scrolled through has its time anew for each piece.
-		if held.Why != r.why {
-			r.EndIn(r.Limit())
-		}
-		r.why = held.Why
-		return drive.Again, nil
-	case held != nil:
-		r.why = held.Why
-		return drive.Wait, nil
 	case err != nil:
 		return drive.End, err
 	case (busy.Overdue || busy.Fetching) && isEmpty(r.values[0]):
@@ -86,6 +78,17 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 		r.Note("the page was still fetching when " + r.Spec.As + " was read")
 	}
 	return drive.End, nil
+}
+
+// heldBack says how to go on. A list that is scrolled through has its time anew for each piece.
+func (r *reading) heldBack(held *ui.NotReady) drive.Next {
+	if held.Stale && held.Why != r.why {
+		r.EndIn(r.Limit())
+	}
+	if r.why = held.Why; held.Stale {
+		return drive.Again
+	}
+	return drive.Wait
 }
 
 func isEmpty(value any) bool {
