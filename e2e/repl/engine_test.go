@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -39,8 +40,10 @@ func TestOutput(t *testing.T) {
 	if a := c.receive(); a.Meta["echo"] != "7" || a.Content[0].MimeType != "image/png" || a.Content[0].Data != "AQI=" || a.text() != "after" {
 		t.Errorf("%+v", a)
 	}
-	if text := c.js(`for (let i = 0; i < 3000; i++) nodeRepl.write("x".repeat(1000))`); len(text) > 1<<20+50 || !strings.HasSuffix(text, "[cut at 1 MB]") {
-		t.Errorf("got %d bytes", len(text))
+	text := c.js(`for (let i = 0; i < 3000; i++) nodeRepl.write("x".repeat(1000))`)
+	_, file, _ := strings.Cut(text, " bytes are in ")
+	if kept, _ := os.ReadFile(strings.TrimSuffix(file, "]")); len(text) > 20_000 || len(kept) > 1<<20+50 || !strings.HasSuffix(string(kept), "[cut at 1 MB]") {
+		t.Errorf("got %d bytes, and %d in a file", len(text), len(kept))
 	}
 }
 

@@ -73,6 +73,9 @@ func TestScriptFinishesPartOfATask(t *testing.T) {
 		c, site := c.in(t), shop(t)
 		stopped := home.Run(t, site.Expand(`{goal: Order, session: work, start: "$URL/", success: [{text: Thank you}],
 			steps: [{click: Place order, effect: submit, timeout: 300ms}]}`), "--chooser", "none").Want(t, api.TargetNotFound)
+		c.want(`(await agent.browsers.list()).map(each => each.id).join()`, "iab")
+		c.fails(`await (await agent.browsers.get("session:work")).tabs.list()`, "errand allow session work")
+		home.Errand(t, "allow", "session", "work")
 		c.want(`var work = await agent.browsers.get("session:work"); await (await work.tabs.selected()).playwright.locator("#go").click();
 			(await agent.browsers.list()).map(each => each.id).join()`, "iab,session:work")
 		home.Resume(t, stopped).Want(t, "")

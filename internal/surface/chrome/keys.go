@@ -69,8 +69,12 @@ var (
 
 // macEdit returns the command that a key stands for on macOS, if any.
 func macEdit(key contract.Key) string {
+	name := key.Name
+	if len(name) == 1 {
+		name = strings.ToLower(name)
+	}
 	edits := map[[3]bool]map[string]string{{true, false, false}: metaEdits, {false, true, false}: altEdits, {false, false, true}: controlEdits}
-	switch edit := edits[[3]bool{key.Meta, key.Alt, key.Control}][key.Name]; {
+	switch edit := edits[[3]bool{key.Meta, key.Alt, key.Control}][name]; {
 	case !key.Shift:
 		return edit
 	case edit == "undo":
