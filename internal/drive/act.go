@@ -103,8 +103,7 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 		if class = s.class(); s.runsCommand(action) {
 			class = progress.Commit
 		}
-		leaves := n != nil && action.Kind == ui.Click && n.Closest(func(up *ui.Node) bool { return up.Href != "" }) != nil
-		if waited, err := s.reviewFirst(ctx, in.View, leaves); err != nil || waited {
+		if waited, err := s.reviewFirst(ctx, in.View, s.occasionOf(action)); err != nil || waited {
 			return receipt, cmp.Or(err, error(errChanging))
 		}
 	}

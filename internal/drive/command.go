@@ -43,7 +43,11 @@ func (s *Step) Command(ctx context.Context, before View, command Command) error 
 	if err := s.AllowStep(nil, s.Spec.String()); err != nil {
 		return err
 	}
-	if _, err := s.reviewFirst(ctx, before, s.Spec.Op != contract.Viewport && s.Spec.Op != contract.SwitchTab && s.Spec.Op != contract.NewTab); err != nil {
+	occasion := Leaving
+	if s.Spec.Op == contract.Viewport || s.Spec.Op == contract.SwitchTab || s.Spec.Op == contract.NewTab {
+		occasion = Acting
+	}
+	if _, err := s.reviewFirst(ctx, before, occasion); err != nil {
 		return err
 	}
 	s.watchWrites(s.class())

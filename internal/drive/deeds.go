@@ -165,6 +165,19 @@ func (ds *Deeds) MayHaveWritten(cursor progress.Cursor, v View) bool {
 	})
 }
 
+// Debouncing reports whether the page may be yet to react to the fields that were set last.
+func (ds *Deeds) Debouncing(v View) bool {
+	for _, d := range slices.Backward(ds.list) {
+		if !d.Edit {
+			break
+		}
+		if !d.Aside && len(v.Signs.Timers) > 0 && ds.wire(v).Debouncing(d.Deed) {
+			return true
+		}
+	}
+	return false
+}
+
 // wire is the writes as they stand, with what a look says of the page's work. The look may be empty.
 func (ds *Deeds) wire(v View) truth.Wire {
 	wire := truth.Wire{Looked: v.At, Now: time.Now()}

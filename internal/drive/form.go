@@ -13,7 +13,7 @@ import (
 // effect, so that it can be read again before an action that may send it.
 type Form struct {
 	Fields []*Field
-	// Last is the field that was filled last, for breaking ties. Open is that field while nothing else has been used since.
+	// Last is the field that was filled last, for breaking ties. Open is that field until it has been left.
 	Last ui.ID
 	Open *Field
 	// acting is the step whose action has not come to rest; what changes meanwhile is its doing.

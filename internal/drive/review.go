@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -60,10 +61,22 @@ type Occasion int
 
 // The occasions.
 const (
-	Acting  Occasion = iota // another action is to be sent
-	Leaving                 // it may leave the page
-	Ending                  // the task is to end
+	Acting   Occasion = iota // another action is to be sent
+	Clicking                 // it is a click whose script may leave the page, and that is not meant to save
+	Leaving                  // it may leave the page
+	Ending                   // the task is to end
 )
+
+func (s *Step) occasionOf(action ui.Action) Occasion {
+	switch n := action.Node; {
+	case n == nil || action.Kind != ui.Click:
+	case n.Closest(func(up *ui.Node) bool { return up.Href != "" }) != nil:
+		return Leaving
+	case s.Spec.Op == contract.Click && n.Field == "" && n.Role != "option" && !s.Effect.BeyondLocal() && !truth.Means(action, n):
+		return Clicking
+	}
+	return Acting
+}
 
 // A Review judges the steps that were taken as done by what has come of them since.
 type Review struct {
@@ -81,11 +94,14 @@ func (s *Screen) Review(occasion Occasion) Review {
 func (r Review) At(v View) (waiting bool, err error) {
 	wire, latest := r.deeds.wire(v), r.deeds.latest()
 	for _, d := range r.deeds.list {
-		if !d.done || d.vouched || (d.Aside && r.occasion == Acting) {
+		if !d.done || d.vouched || (d.Aside && r.occasion < Leaving) {
 			continue
 		}
 		concerned := slices.ContainsFunc(wire.Writes, d.Concerns)
 		d.facts.Deferred = (r.occasion == Ending || (r.occasion == Leaving && (d.Meant || d.Edit))) && !d.Aside && wire.Deferred(d.Deed, d == latest)
+		if r.occasion == Clicking {
+			d.facts.Deferred = wire.Autosaving(d.Deed)
+		}
 		if !concerned && !d.facts.Deferred && d != latest {
 			continue
 		}
@@ -96,9 +112,9 @@ func (r Review) At(v View) (waiting bool, err error) {
 			d.facts.SeeSigns(v.Snapshot, nil)
 		}
 		// An answer gets the step's time, after the time that a debounce may take.
-		patience := d.move.Step.Limit()
+		patience := cmp.Or(d.move.Step.Timeout, r.deeds.driver.plan.Contract.Timeout, d.move.Step.Limit())
 		d.facts.TimeUp = time.Since(r.began) > patience && (d.facts.Account.Waiting == "" || time.Since(d.facts.Account.Since) > patience)
-		switch verdict := d.facts.Review(d == latest, r.occasion != Acting); verdict.Finding {
+		switch verdict := d.facts.Review(d == latest, r.occasion >= Leaving || d.facts.Deferred); verdict.Finding {
 		case truth.Wait:
 			waiting = true
 		case truth.Proved:
@@ -130,14 +146,11 @@ func (ds *Deeds) reopen(d *Deed, verdict truth.Verdict) error {
 }
 
 // reviewFirst holds a step's first action back until the earlier steps stand. It reports whether that took another look.
-func (s *Step) reviewFirst(ctx context.Context, v View, leaves bool) (waited bool, err error) {
+func (s *Step) reviewFirst(ctx context.Context, v View, occasion Occasion) (waited bool, err error) {
 	if s.sent || s.For != progress.Course || s.attempt.Load() != 0 {
 		return false, nil
 	}
-	review := s.Review(Acting)
-	if leaves {
-		review.occasion = Leaving
-	}
+	review := s.Review(occasion)
 	if waited, err = review.At(v); err != nil || !waited {
 		return false, err
 	}

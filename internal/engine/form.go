@@ -65,9 +65,10 @@ func (s *step) readyForm(ctx context.Context, in drive.Intent) (touched bool, er
 func (s *step) leave(ctx context.Context, next drive.Intent, sending widget.Sending) (touched bool, err error) {
 	form := s.Form()
 	field := form.Open
-	if form.Open = nil; field == nil {
+	if field == nil || (sending == widget.SendsNothing && widget.KeepsFocus(field, next)) {
 		return false, nil
 	}
+	form.Open = nil
 	leaving := s.run.beginAs(field.Move, settingAgain(field, field.Step), progress.Restoring)
 	if touched, err = widget.Leave(ctx, leaving.Step.Step, field, next, sending); touched {
 		leaving.close(nil)

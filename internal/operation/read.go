@@ -58,6 +58,10 @@ type reading struct {
 }
 
 func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, error) {
+	if r.Driver.Page.Deeds.Debouncing(r.found.View) {
+		r.EndIn(r.Limit()) // the debounce has its own time
+		return drive.Wait, nil
+	}
 	busy := r.found.View.Busy
 	// A page may never fall silent, so only its answer to the last action is waited for without end.
 	if busy.OwnData || ((busy.Own() || busy.Fetching) && r.Left() > r.Limit()/4) {

@@ -19,6 +19,12 @@ var (
 		`gespeichert|erfolgreich|guardad[oa]s?|éxito|enregistrée?s?|succès|thành công|đã lưu`, `成功|已保存|完了|しました`)
 	// calmWords undo the error words in them.
 	calmWords = phrases(`(no|0|without|zero) (errors?|failures?|failed)|errors?: 0|failed: 0`, `没有错误`)
+	// adviceWords are error words that advice uses too. With unkeptWords it is no advice.
+	adviceWords = phrases(`must|expired|can ?n[o']t|can't|is required|rejected|declined`, `无法|できません`)
+	unkeptWords = phrases(`(can ?n[o']t|can't) (be )?(save|send|sent|submit|store|create|update|delete|process|complete)\pL*|(was|were|been) (rejected|declined)`, `保存`)
+	// refusalWords are the good news of a control with refusingWords.
+	refusingWords = phrases(`reject|decline|deny|refuse`, `拒绝|却下`)
+	refusalWords  = phrases(`rejected|declined|denied|refused`, `已拒绝`)
 	// cautionWords make a message a warning about what is yet to be done, however red it is.
 	cautionWords = phrases(`be undone|irreversible|permanently|are you sure|rückgängig|deshacer|irréversible|hoàn tác`, `撤销|元に戻`)
 )
@@ -48,6 +54,10 @@ type Reading struct {
 	Cleared bool
 	// Wary means that little else speaks for the step, so any alert that is not good news speaks against it.
 	Wary bool
+	// Assured means that a write was taken and the expect came true, so a warning or a hint may be about what comes next.
+	Assured bool
+	// Refusing means that a write was taken from a control such as Reject.
+	Refusing bool
 }
 
 // Complaint describes the first of some new notices that speaks against the step, or is empty.
@@ -75,6 +85,12 @@ func (r Reading) ownWords(n ui.Notice) string {
 		if errorWords.MatchString(plain(value)) {
 			text = strings.ReplaceAll(text, plain(value), " ")
 		}
+	}
+	if r.Refusing {
+		text = refusalWords.ReplaceAllString(text, " ")
+	}
+	if r.Assured && n.Mild && !unkeptWords.MatchString(text) {
+		text = adviceWords.ReplaceAllString(text, " ")
 	}
 	return calmWords.ReplaceAllString(text, " ")
 }

@@ -116,6 +116,8 @@ func (s *Step) reading() Reading {
 	// A form that is drawn again may be its own refusal.
 	heldAlready := s.Seen.Left && len(s.Spec.Expect) == 0 && len(s.Before.Success) > 0 && !slices.Contains(s.Before.Success, false)
 	r.Wary = s.Account.Doubt != "" || s.heldBefore() || heldAlready
+	taken := s.Account.Taken != nil && s.Account.Doubt == "" && s.Account.Failure == ""
+	r.Assured, r.Refusing = taken && s.freshlyExpected(), taken && refusingWords.MatchString(plain(s.Before.Control))
 	return r
 }
 

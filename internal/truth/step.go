@@ -139,7 +139,7 @@ func (s *Step) Review(latest, leaving bool) Verdict {
 		return refuted("its request " + a.Failure + ", whatever the page says")
 	case a.Waiting != "" && s.TimeUp:
 		return unknown("it was sent, but its request %s has no answer", a.Waiting)
-	case !s.TimeUp && (a.Waiting != "" || (leaving && s.Deferred)):
+	case a.Waiting != "" || (leaving && s.Deferred):
 		return Verdict{Finding: Wait}
 	case a.Doubt != "" && a.Taken == nil && (s.Deed.Meant || s.Deed.Edit) && !s.foreseen():
 		return refuted("its request " + a.Doubt)

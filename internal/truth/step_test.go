@@ -54,6 +54,13 @@ func TestJudge(t *testing.T) {
 		{"a field that was cleared for the next entry", shows(ui.Notice{Text: "invalid", Field: "Name", Bad: true, Empty: true}), truth.Proved, ""},
 		{"good news in an alert", shows(ui.Notice{Text: "Imported 7 rows, 0 failed", Alert: true}), truth.Proved, ""},
 		{"a warning about what comes next", shows(ui.Notice{Text: "This cannot be undone", Bad: true}), truth.Proved, ""},
+		{"advice on the next page", shows(ui.Notice{Text: "You must verify your email", Mild: true}), truth.Proved, ""},
+		{"a rule in an alert", shows(ui.Notice{Text: "The name must be shorter", Alert: true}), truth.Unknown, api.OutcomeUnknown},
+		{"a failure in a warning", shows(ui.Notice{Text: "The note cannot be saved", Mild: true}), truth.Unknown, api.OutcomeUnknown},
+		{"a rejection", shows(ui.Notice{Text: "Request rejected"}), truth.Unknown, api.OutcomeUnknown},
+		{"a rejection, after Reject", func(s *truth.Step) {
+			s.Before.Control, s.Seen.Notices = "Reject", []ui.Notice{{Text: "Request rejected", Alert: true}}
+		}, truth.Proved, ""},
 		{"an error's word in the entered value", func(s *truth.Step) {
 			s.Deed.Values, s.Seen.Notices = []string{"Login failed"}, []ui.Notice{{Text: "Ticket Login failed is open", Alert: true}}
 		}, truth.Proved, ""},
@@ -92,6 +99,14 @@ func TestJudge(t *testing.T) {
 				t.Errorf("got %d with %v, want %d with %q", v.Finding, v.Stop, tt.finding, tt.reason)
 			}
 		})
+	}
+}
+
+func TestADebounceOutlastsTheStepsTime(t *testing.T) {
+	s := submitted()
+	s.Account, s.Deferred, s.TimeUp = unwritten, true, true
+	if v := s.Review(true, true); v.Finding != truth.Wait {
+		t.Errorf("got %d", v.Finding)
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 	replyPatience = 2 * time.Second
 	// remembered is how long after an action a write can still be put down to it without a trace.
 	remembered = 30 * time.Second
-	// shortestTelling is the length of the shortest value that ties a background write to the step that entered it. Any body may hold a "1".
+	// shortestTelling is the length of the shortest value that ties a write of doubtful purpose to the step that entered it. Any body may hold a "1".
 	shortestTelling = 3
 	// mostNotices is how many of the latest new notices are weighed; a page that logs without end has more.
 	mostNotices = 50

@@ -18,7 +18,7 @@ type weight int
 const (
 	// incidental: its address says that it measures, polls, drafts or only asks.
 	incidental weight = iota
-	// tracking: a beacon or a socket to a stranger.
+	// tracking: a beacon or a socket to a stranger, or a report to one that holds a value.
 	tracking
 	// doubtful: a beacon, or a request to a stranger.
 	doubtful
@@ -30,8 +30,9 @@ func wordList(words string) []string { return strings.Fields(words) }
 // Words of addresses. Only those of measuring count anywhere in one; the others count in its last part.
 var (
 	measuring = wordList("analytics telemetry collect metrics rum pixel tracking tracker pageview")
-	reporting = wordList("track beacon stats event log logs report vitals ping heartbeat poll keepalive presence typing")
-	asking    = wordList("search suggest suggestions autocomplete lookup validate validation preview draft autosave")
+	reporting = wordList("track identify beacon stats event log logs report vitals ping heartbeat poll keepalive presence typing")
+	asking    = wordList("search suggest suggestions autocomplete lookup validate validation preview")
+	drafting  = wordList("draft autosave")
 	signing   = wordList("login signin logon logout signout sso authorize auth authenticate session sessions register signup password")
 )
 
@@ -58,13 +59,27 @@ func addressOf(address string) *url.URL {
 	return &url.URL{}
 }
 
+func lastWords(w ui.Write) []string {
+	path := strings.TrimRight(addressOf(w.URL).Path, "/")
+	return addressWords(path[strings.LastIndex(path, "/")+1:])
+}
+
+// isDraft reports whether a page posts, by script, to an address for drafts.
+func isDraft(w ui.Write) bool {
+	return w.Method == http.MethodPost && w.Channel != ui.ByForm && w.Channel != ui.BySocket && hasAny(lastWords(w), drafting)
+}
+
+// telling returns the values that a write would not hold by chance.
+func telling(values []string) []string {
+	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return len(value) < shortestTelling })
+}
+
 func weigh(w ui.Write, values []string) weight {
 	if w.Channel == ui.ByForm || slices.Contains([]string{http.MethodPut, http.MethodPatch, http.MethodDelete}, w.Method) {
 		return principal
 	}
-	u, carrying := addressOf(w.URL), carriesAny(w, values)
-	path := strings.TrimRight(u.Path, "/")
-	last := addressWords(path[strings.LastIndex(path, "/")+1:])
+	u, last, carrying := addressOf(w.URL), lastWords(w), carriesAny(w, telling(values))
+	measures := hasAny(addressWords(u.Path), measuring) || (w.Foreign && hasAny(tokens(u.Host), measuring))
 	switch {
 	case w.Channel == ui.BySocket && w.Foreign && !carrying:
 		return tracking
@@ -72,9 +87,15 @@ func weigh(w ui.Write, values []string) weight {
 		return principal
 	case hasAny(last, measuring) || hasAny(last, asking) || onlyQueries(w.Body):
 		return incidental
+	case isDraft(w) && !w.Foreign && !w.Cancelled && carriesAny(w, values):
+		return principal
+	case isDraft(w) || (w.Foreign && measures):
+		return incidental
+	case carrying && w.Foreign && hasAny(last, reporting):
+		return tracking
 	case carrying:
 		return principal
-	case hasAny(last, reporting) || hasAny(addressWords(path), measuring) || (w.Foreign && hasAny(tokens(u.Host), measuring)):
+	case hasAny(last, reporting) || measures:
 		return incidental
 	case w.Channel == ui.ByBeacon && w.Foreign:
 		return tracking

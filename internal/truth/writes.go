@@ -49,7 +49,7 @@ func (d Deed) Concerns(w ui.Write) bool {
 // mayHaveQueued reports whether a write could hold the deed's work, though a timer from before it sent it.
 func (d Deed) mayHaveQueued(w ui.Write) bool {
 	older := w.Source == ui.FromBackground || (w.Source == ui.FromAction && len(d.Steps) > 0 && w.Step < d.Steps[0])
-	return older && (d.Meant || d.Edit) && len(d.Steps) > 0 && w.During >= d.Steps[0] && w.Began.Sub(d.At) < remembered
+	return older && (d.Edit || (d.Meant && !isDraft(w))) && len(d.Steps) > 0 && w.During >= d.Steps[0] && w.Began.Sub(d.At) < remembered
 }
 
 // A Wire is a task's writes, and the work that its page has put off, at one moment.
@@ -121,7 +121,7 @@ func (wire Wire) entries(d Deed) (own []entry) {
 			continue
 		}
 		e := entryOf(w, d)
-		e.values = slices.DeleteFunc(e.values, func(value string) bool { return len(value) < shortestTelling })
+		e.values = telling(e.values)
 		if e.suspected = len(e.values) == 0; e.weight >= doubtful && (!e.suspected || (d.Meant && !wrote && !w.Foreign && wire.isNovel(w, d))) {
 			own = append(own, e)
 		}
@@ -147,7 +147,7 @@ func (wire Wire) Account(d Deed) (a Account) {
 			a.Wrote, a.Taken, a.Carried = true, &e.Write, a.Carried || len(e.values) > 0
 		}
 		a.Queued = a.Queued || (e.succeeded() && !d.caused(e.Write))
-		if e.ID > d.Judged && !e.excused(d, own) && (!d.Edit || !wire.overtaken(e)) {
+		if e.ID > d.Judged && !e.excused(d, own) && !wire.redundant(e, d) && (!d.Edit || !wire.overtaken(e)) {
 			wire.enter(&a, e, d, own)
 		}
 	}
@@ -192,6 +192,18 @@ func (wire Wire) overtaken(e entry) bool {
 	})
 }
 
+// redundant reports whether a write is a draft, or a copy for a stranger, of values that the application itself has taken.
+func (wire Wire) redundant(e entry, d Deed) bool {
+	copied := isDraft(e.Write) || (e.Foreign && e.Method == http.MethodPost && e.Channel != ui.ByForm)
+	return copied && len(e.values) > 0 && !e.succeeded() && slices.ContainsFunc(wire.Writes, func(w ui.Write) bool {
+		if w.Foreign || w.During < d.Steps[0] || (isDraft(w) && (e.Foreign || w.ID < e.ID)) {
+			return false
+		}
+		other := entryOf(w, Deed{Values: e.values})
+		return other.weight == principal && other.succeeded() && len(other.values) == len(e.values)
+	})
+}
+
 // counts reports whether the write's success speaks for the deed.
 func (e entry) counts(d Deed) bool {
 	return e.weight == principal || (!e.Foreign && (e.weight == doubtful || (d.Meant && len(e.values) > 0 && d.Edit)))
@@ -203,7 +215,10 @@ func (e entry) isRivalledBy(other entry) bool {
 
 // excused reports whether the deed stands, whatever becomes of this write.
 func (e entry) excused(d Deed, own []entry) bool {
-	outweighed := slices.ContainsFunc(own, func(other entry) bool { return other.weight > e.weight && !other.suspected })
+	outweighed := slices.ContainsFunc(own, func(other entry) bool {
+		// What goes to a stranger may be the report of this very failure.
+		return other.weight > e.weight && !other.suspected && (e.Foreign || !other.Foreign || (other.weight == principal && len(other.values) > 0))
+	})
 	superseded := slices.ContainsFunc(own, func(other entry) bool {
 		return other.ID > e.ID && other.weight == principal && (other.Channel == ui.ByForm || sameEndpoint(e.Write, other.Write))
 	})
@@ -288,10 +303,24 @@ func (wire Wire) Deferred(d Deed, last bool) bool {
 	return outstanding && !wire.delivered(d)
 }
 
+// Debouncing reports whether a timer that setting a field began may yet change what the page shows.
+func (wire Wire) Debouncing(d Deed) bool { return wire.timing(d, longestFlush) }
+
+// Autosaving reports whether such a timer may yet send the field's value.
+func (wire Wire) Autosaving(d Deed) bool {
+	return wire.timing(d, longestDebounce) && !wire.delivered(d)
+}
+
+func (wire Wire) timing(d Deed, longest time.Duration) bool {
+	return d.Edit && slices.ContainsFunc(wire.Timers, func(t ui.Timer) bool {
+		return slices.Contains(d.Steps, t.Step) && !t.Answered && !t.Worker && delay(t) <= longest && wire.Now.Sub(d.At) < delay(t)+timerSlack
+	})
+}
+
 // delivered reports whether what a deed was to send has gone: by a write of its own, or for a field, by any that holds its value.
 func (wire Wire) delivered(d Deed) bool {
 	return slices.ContainsFunc(wire.Writes, func(w ui.Write) bool {
-		if w.During < d.Steps[0] || weigh(w, d.Values) < doubtful || (w.Foreign && !carriesAny(w, d.Values)) {
+		if w.During < d.Steps[0] || weigh(w, d.Values) < doubtful || (w.Foreign && (weigh(w, d.Values) < principal || !carriesAny(w, d.Values))) {
 			return false
 		}
 		if d.Edit && len(d.Values) > 0 {

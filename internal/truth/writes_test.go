@@ -53,6 +53,14 @@ func TestAccount(t *testing.T) {
 		{"a tracker hangs beside it", writes{{URL: "/e", Pending: true, Channel: ui.ByBeacon}, saved}, taken, taken},
 		{"a tracker is blocked", writes{{URL: "/e", Failure: "net::ERR_NAME_NOT_RESOLVED", Foreign: true}}, failed, nothing},
 		{"only a tracker succeeds", writes{{URL: "/collect", Status: 200}}, nothing, nothing},
+		{"a tracker with the value is no proof", writes{{URL: "/v1/identify", Status: 200, Foreign: true, Body: saved.Body}}, nothing, nothing},
+		{"a stranger's copy fails beside it", writes{{URL: "/e", Status: 503, Foreign: true, Body: saved.Body}, saved}, taken, taken},
+		{"only a stranger was sent the value, and fails", writes{{URL: "/ticket", Status: 200}, {URL: "/e", Status: 503, Foreign: true, Body: saved.Body}}, failed, failed},
+		{"an autosave fails", writes{{URL: "/notes/7/autosave", Status: 500, Body: saved.Body}}, failed, failed},
+		{"an autosave is under way", writes{{URL: "/notes/7/autosave", Pending: true, Body: saved.Body}}, waiting, waiting},
+		{"a draft fails beside it", writes{saved, {URL: "/draft", Status: 404, Body: saved.Body}}, taken, taken},
+		{"an earlier step's draft is no proof", writes{{URL: "/draft", Status: 200, Step: 1, Body: saved.Body}}, nothing, nothing},
+		{"a draft fails, and that is reported", writes{{URL: "/draft", Status: 500}, {URL: "/envelope", Status: 200, Foreign: true}}, failed, nothing},
 		{"a query fails beside it", writes{saved, {URL: "/graph", Status: 500, Body: `{"query": "query { me }"}`}}, taken, taken},
 		{"polling fails", writes{{URL: "/sync", Status: 500, Source: ui.FromBackground, During: 1}, {URL: "/sync", Status: 500, Source: ui.FromBackground}}, nothing, nothing},
 		{"a queue fails", writes{{URL: "/sync", Status: 500, Source: ui.FromBackground, Body: "[1]"}}, failed, nothing},
@@ -91,6 +99,14 @@ func TestAccount(t *testing.T) {
 			if got != want {
 				t.Errorf("%s, meant %t: %s, want %s: %+v", tt.name, meant, got, want, a)
 			}
+		}
+	}
+}
+
+func TestAShortValueMakesNoTrackerAWrite(t *testing.T) {
+	for _, w := range []ui.Write{{URL: "/track/?ip=1", Status: 200}, {URL: "/e?ip=1", Status: 200, Foreign: true}} {
+		if a := wireOf(w).Account(truth.Deed{Steps: []int{2}, Meant: true, Values: []string{"1"}}); a.Taken != nil {
+			t.Errorf("%s proves the step", w.URL)
 		}
 	}
 }

@@ -103,6 +103,8 @@ type Notice struct {
 	Alert bool `json:"alert"`
 	Bad   bool `json:"bad"`
 	Good  bool `json:"good"`
+	// Mild means that it is styled as information or a warning.
+	Mild bool `json:"mild"`
 	// Empty means that its field is empty, as those of a form are once it has been sent and cleared.
 	Empty bool `json:"empty"`
 	// Unsent means that the browser's own validation has held a form back since the last action.

@@ -42,6 +42,19 @@ func Leave(ctx context.Context, screen Screen, f *drive.Field, next drive.Intent
 	return l.touched, err
 }
 
+// KeepsFocus reports whether a field is still to be left after an action. Keys in a list of suggestions are the caller's way to leave it.
+func KeepsFocus(f *drive.Field, next drive.Intent) bool {
+	switch next.Action.Kind {
+	case ui.Hover, ui.Reveal, ui.Scroll:
+		return true
+	case ui.Click, ui.DoubleClick:
+		return next.Node != nil && next.Node.ID == f.ID
+	case ui.Press:
+		return (next.Node == nil || next.Node.ID == f.ID) && next.Action.Key.Name != "Tab" && f.Node.Popup == 0 && f.Node.Role != "combobox"
+	}
+	return false
+}
+
 func (l *leaving) dated() bool {
 	return l.field.Node.Field == ui.TextField && len(value.Moments(l.field.Held)) > 0
 }

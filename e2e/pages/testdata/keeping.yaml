@@ -58,3 +58,15 @@
   steps: "[{click: Chase, if: {value: 10, compare: gt, in: Owed}}]"
   reason: expectation_failed
   mentions: [cannot be decided]
+- name: a field is still left after the pointer has moved
+  page: <label>Seats <input id=a onblur="value = Math.min(10, value)"></label><p>Terms</p><button onclick="saw(a.value)">Save</button>
+  steps: "[{fill: Seats, value: 15}, {hover: Terms}, {press: End}, {click: Save}]"
+  reason: value_rejected
+- name: a debounce is awaited before a read, and before a button that leaves
+  page: |
+    <label>Filter <input oninput="setTimeout(() => o.textContent = 'new', 2500)"></label><p id=o>old</p>
+    <label>Note <input oninput="setTimeout(() => saw(value), 3000)"></label><button onclick="location = '/next'">Overview</button>
+  pages: {/next: <p>All notes</p>}
+  steps: "[{fill: Filter, value: oak}, {read: {css: '#o'}, as: rows}, {fill: Note, value: elm}, {click: Overview, expect: {text: All notes}}]"
+  outputs: {rows: new}
+  saw: [elm]

@@ -121,7 +121,7 @@ function noticeOf(el) {
   const bad = !good && (/\b(errors?|errorlist|errornote|invalid)\b/.test(style) || (message && !warning && (/\b(danger|negative|failed|failure)\b/.test(style) || hueOf(el) === "red")));
   const text = squeeze(shownText(el));
   const field = fieldBeside(el);
-  return (message || bad) && /\p{L}/u.test(text) ? [{ text, alert: alert && !warning, bad, good, empty: field && stateOf(field) === "" }] : [];
+  return (message || bad) && /\p{L}/u.test(text) ? [{ text, alert: alert && !warning, bad, good, mild: warning, empty: field && stateOf(field) === "" }] : [];
 }
 
 /** One password that is not a new one, with little else to fill in. @param {Element} el */
