@@ -49,7 +49,7 @@ func (c *Client) Follow(ctx context.Context, work Work, watch func(Progress)) (R
 
 // Status returns a task's result as it stands.
 func (c *Client) Status(ctx context.Context, id string) (Result, error) {
-	return CallStatus.Do(ctx, c, Task{id})
+	return CallStatus.Do(ctx, c, Task{ID: id})
 }
 
 func (c *Client) follow(ctx context.Context, work Work, lane string, watch func(Progress)) (Result, error) {

@@ -18,7 +18,7 @@ var (
 	CallPause    = Call[Task, Result]{"pause", "result", anyAge}
 	CallCancel   = Call[Task, Result]{"cancel", "result", anyAge}
 	CallTimeline = Call[Task, Timeline]{"timeline", "timeline", anyAge}
-	CallLatest   = Call[None, []Listed]{"latest", "tasks", anyAge}
+	CallLatest   = Call[Listing, []Listed]{"latest", "tasks", anyAge}
 	CallObserve  = Call[Look, Outline]{"observe", "outline", upToDate}
 	CallWindows  = Call[Look, []ui.Window]{"windows", "windows", upToDate}
 	// CallForget answers with how many things it has forgotten.
@@ -37,7 +37,13 @@ var (
 
 // A Task names one.
 type Task struct {
-	ID string `json:"task_id"`
+	ID     string `json:"task_id"`
+	Caller Caller `json:"caller,omitzero"`
+}
+
+// A Listing asks for the latest tasks that its caller may know of.
+type Listing struct {
+	Caller Caller `json:"caller,omitzero"`
 }
 
 // A Forget drops what has been learned of an origin, or without one, of all.

@@ -15,6 +15,7 @@ import (
 	"github.com/errand-gui/errand/internal/batch/rows"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/contract/parse"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/suggest"
 )
@@ -153,7 +154,7 @@ func (b *Batch) bind(table *rows.Table, wanted rows.Options) error {
 	used := b.InputColumns()
 	for at, heading := range b.Columns {
 		if !slices.Contains(used, at) {
-			if unused = append(unused, heading); namesSecret(heading) {
+			if unused = append(unused, heading); lexicon.NamesSecret(heading) {
 				c.secret = append(c.secret, at)
 			}
 		}

@@ -91,6 +91,21 @@ func TestOtherWorkIsAskedAbout(t *testing.T) {
 	}
 }
 
+func TestARewordedCopyOfTheContractIsAskedAbout(t *testing.T) {
+	d := afterJanuary(t)
+	d.write("copy.yaml", strings.NewReplacer("a payment", "one payment", "/pay", "/pay/en").Replace(pay))
+	d.want(t, Spec{Contract: "copy.yaml"}, "? nothing was sent", "the goal was")
+}
+
+func TestAMonthIsNoExtension(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("rents.2027-01", january)
+	d.write("rents.2027-02", january)
+	d.want(t, Spec{Rows: "rents.2027-01"}, "[Ada Bo]")
+	d.want(t, Spec{Rows: "rents.2027-02"}, "? nothing was sent", "the file was")
+}
+
 func TestANewNameIsAnAnswerOnlyAfterAQuestion(t *testing.T) {
 	d := afterJanuary(t)
 	d.replace("rows.csv", "January", "February")
@@ -124,9 +139,9 @@ func TestEachSheetIsItsOwnWork(t *testing.T) {
 func TestCorrections(t *testing.T) {
 	d := afterJanuary(t)
 	d.write("rows.csv", strings.Replace(january, "900", "950", 1)+"Cy,70,\n")
-	d.want(t, Spec{}, "?", `line 4 ("Bo", "950") is like what was line 4`, "sends 1 row", "sends 2 rows", "sends 3 rows")
-	d.want(t, Spec{}.with(AcceptSame), "[Cy]", "1 changed")
-	d.want(t, Spec{Key: []string{"name"}}, "[]", "1 changed")
+	d.want(t, Spec{}, "?", `line 4 ("Bo", "950") is like what was line 4`, `("Cy", "70")`, "sends nothing", "sends 2 rows", "sends 3 rows")
+	d.want(t, Spec{}.with(AcceptSame), "[]", "2 changed")
+	d.want(t, Spec{Key: []string{"name"}}, "[Cy]", "1 changed")
 	d.want(t, Spec{}, "?")
 	b, err := d.prepare(Spec{Key: []string{"name"}})
 	check(err)

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/batch/lane"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 )
 
 // A secret is a secret input of the contract or of the setup. It is given if a column or --input has its value.
@@ -61,12 +61,6 @@ func (b *Batch) CheckNoSecrets() error {
 	return nil
 }
 
-var secretWord = regexp.MustCompile(`(?i)(pass ?(word|wort|wd|phrase|code)|kennwort|mot de passe|contraseña|wachtwoord|пароль|密码|密碼|パスワード|비밀번호|` +
-	`(^|[^\pL])(pwd?|senha|hasło|secret|token|(api|secret|access|private)[ _-]?key)|^pin|^pass)([^\pL]*(again|confirm\w*|repeat\w*))?[^\pL]*$`)
-
-// namesSecret reports whether a heading, an input or a field is called as a password is.
-func namesSecret(name string) bool { return secretWord.MatchString(name) }
-
 // hidePasswords makes a secret of each input that is typed, and is called a password or goes into a field that is.
 // The table's values reach the results and the report even of rows that never get to the page.
 func (b *Batch) hidePasswords(names []string) {
@@ -76,10 +70,10 @@ func (b *Batch) hidePasswords(names []string) {
 			continue
 		}
 		field := cmp.Or(step.Target, &contract.Target{})
-		intoPassword := slices.ContainsFunc([]string{field.Text, field.Name, field.Describe, field.ID, field.CSS}, namesSecret)
+		intoPassword := slices.ContainsFunc([]string{field.Text, field.Name, field.Describe, field.ID, field.CSS}, lexicon.NamesSecret)
 		_, _ = contract.Expand(strings.Join(step.Values, ""), func(name string) (string, bool) {
 			input, declared := c.Inputs[name]
-			if !input.Secret && slices.Contains(names, name) && (intoPassword || namesSecret(name)) {
+			if !input.Secret && slices.Contains(names, name) && (intoPassword || lexicon.NamesSecret(name)) {
 				if c.Inputs == nil {
 					c.Inputs = map[string]contract.Input{}
 				}

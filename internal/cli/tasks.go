@@ -16,7 +16,7 @@ import (
 
 func completeTasks(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 	if client, err := api.NewClient(); err == nil && len(args) == 0 {
-		latest, _ := api.CallLatest.Do(cmd.Context(), client, api.None{}) // then there is nothing to offer
+		latest, _ := api.CallLatest.Do(cmd.Context(), client, api.Listing{}) // then there is nothing to offer
 		for _, task := range latest {
 			ids = append(ids, fmt.Sprintf("%s\t%s: %s", task.Result.TaskID, task.Result.Status, harmless(outline.Clip(task.Goal, 50))))
 		}
@@ -45,7 +45,7 @@ func statusCommand() *cobra.Command {
 				}
 				return showResult(result, asJSON)
 			}
-			latest, err := api.CallLatest.Do(cmd.Context(), client, api.None{})
+			latest, err := api.CallLatest.Do(cmd.Context(), client, api.Listing{})
 			switch {
 			case err != nil:
 				return err

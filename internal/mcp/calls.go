@@ -74,7 +74,7 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 		return "", err
 	}
 	if id == "" {
-		latest, err := api.CallLatest.Do(ctx, s.client, api.None{})
+		latest, err := api.CallLatest.Do(ctx, s.client, api.Listing{})
 		return latestText(latest), err
 	}
 	timeline, err := api.CallTimeline.Do(ctx, s.client, api.Task{ID: id})

@@ -61,6 +61,30 @@ func TestAnAgentHasOnlyItsOwnSessions(t *testing.T) {
 	h.result("run_task", args{"contract": look("bank")}, "")
 }
 
+func TestAnAgentIsKeptFromTheUsersTasks(t *testing.T) {
+	h, s := newUser(t).connect(), newSite(t)
+	stopped := func(keys string) args {
+		h.write(filepath.Join(h.folder, "own.yaml"), "{goal: Private, "+keys+"start: '"+s.url+"/login', steps: [{click: Nothing, timeout: 100ms}], success: {text: Never}}")
+		cmd := exec.Command(testkit.Binary(t), "run", "own.yaml", "--json", "--chooser", "none")
+		cmd.Dir, cmd.Env = h.folder, h.env
+		said, _ := cmd.Output() // the task stops
+		var result api.Result
+		h.must(json.Unmarshal(said, &result))
+		return args{"task_id": result.TaskID}
+	}
+	alone, inSession := stopped(""), stopped("session: bank, ")
+	for _, tool := range []string{"resume_task", "diagnose_task", "observe", "cancel_task"} {
+		h.refusal(tool, alone, "begun from a shell")
+		h.refusal(tool, inSession, "`errand allow session bank`")
+	}
+	if listed := h.text("diagnose_task", args{}); strings.Contains(listed, "Private") {
+		t.Errorf("the list has %s", listed)
+	}
+	h.errand("allow", "session", "bank")
+	h.wantIn(h.text("diagnose_task", args{}), "Private")
+	h.result("cancel_task", inSession, api.CancelRequested)
+}
+
 func TestASecretStaysWhereItWasFirstUsed(t *testing.T) {
 	h, first, other := newUser(t).connect(), newSite(t), newSite(t)
 	h.result("run_task", args{"contract": first.signIn("ERRAND_INPUT_PASSWORD")}, "")

@@ -2,26 +2,22 @@ package plan
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 )
-
-// password ends the name of a field, or an input, for one. A field that is named otherwise shows its type only on the page.
-var password = regexp.MustCompile(`(?i)(pass ?(word|wort|wd|phrase|code)|kennwort|mot de passe|contraseña|wachtwoord|пароль|密码|密碼|パスワード|비밀번호|` +
-	`(^|[^\pL])(pwd?|senha|hasło))([^\pL]+(again|confirm\w*|repeat\w*))?[^\pL]*$`)
 
 // HidePasswords makes a secret of what the contract's own words show to be a password.
 func (p *Plan) HidePasswords() {
 	for _, step := range slices.Concat(p.Contract.Steps, p.Contract.Whenever) {
-		if t := step.Target; t != nil && types(step) && slices.ContainsFunc([]string{t.Text, t.Name, t.Describe, t.See, t.ID, t.CSS}, password.MatchString) {
+		if t := step.Target; t != nil && types(step) && slices.ContainsFunc([]string{t.Text, t.Name, t.Describe, t.See, t.ID, t.CSS}, lexicon.NamesPassword) {
 			p.HideValue(step.Values[0])
 		}
 	}
 	for name := range p.Contract.Inputs {
-		if password.MatchString(name) {
+		if lexicon.NamesPassword(name) {
 			p.hideInput(name)
 		}
 	}

@@ -103,6 +103,9 @@ func Allow(home string, grants ...Grant) (changed []string, _ error) {
 		if key == "" {
 			continue
 		}
+		if key == "cdp" && config.CDP != "" {
+			return nil, fmt.Errorf("%s has the line `cdp: %s`, and can name only one browser; change or remove that line to allow %s", file, config.CDP, g.Value)
+		}
 		if text, err = withEntry(text, key, g); err == nil {
 			config, err = parseConfig(text)
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -30,7 +31,7 @@ func TestAllowKeepsTheRestOfTheFile(t *testing.T) {
 		{"a program, under a cap", "programs: []\n", Grant{Key: "programs", Value: "zenity"}, "programs: [\"zenity\"]\n"},
 		{"a secret", "", Grant{"secrets", "PW", "https://a.test"}, "agent_secrets: {PW: [\"https://a.test\"]}\n"},
 		{"a secret, under a cap", "secrets:\n  P*: [] # none\n", Grant{"secrets", "PW", "app://a"}, "secrets:\n  P*: [] # none\n  PW: [\"app://a\"]\n"},
-		{"a browser", "cdp: auto # mine\n", Grant{Key: "cdp", Value: "http://127.0.0.1:1"}, "cdp: \"http://127.0.0.1:1\" # mine\n"},
+		{"a browser", "# mine\n", Grant{Key: "cdp", Value: "http://127.0.0.1:1"}, "# mine\ncdp: \"http://127.0.0.1:1\"\n"},
 	} {
 		file := filepath.Join(t.TempDir(), ConfigName)
 		if err := os.WriteFile(file, []byte(tt.before), 0o600); err != nil {
@@ -40,6 +41,17 @@ func TestAllowKeepsTheRestOfTheFile(t *testing.T) {
 		if after, _ := os.ReadFile(file); err != nil || string(after) != tt.after {
 			t.Errorf("%s: got %q, %v; want %q", tt.name, after, err, tt.after)
 		}
+	}
+}
+
+func TestAllowReplacesNoBrowser(t *testing.T) {
+	home := t.TempDir()
+	if _, err := Allow(home, Grant{Key: "cdp", Value: "auto"}); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Allow(home, Grant{Key: "cdp", Value: "http://127.0.0.1:1"})
+	if config, _ := LoadConfig(home); err == nil || !strings.Contains(err.Error(), "`cdp: auto`") || config.CDP != "auto" {
+		t.Errorf("got %q, %v", config.CDP, err)
 	}
 }
 

@@ -24,6 +24,7 @@ type Cap struct {
 	// Keys are the variables that hold model keys.
 	Keys []string
 	// FirstUse returns the origin at which a variable's secret was first used, which is this one if it never was.
+	// With no origin, it only looks.
 	FirstUse func(variable, origin string) (string, error)
 }
 
@@ -101,11 +102,19 @@ func (c Cap) CheckSecret(name, origin string, fromVariable bool) error {
 	if !fromVariable || c.FirstUse == nil {
 		return nil
 	}
-	first, err := c.FirstUse(name, origin)
+	listed, named := destinations(c.ForAgents.Secrets, name)
+	use := origin
+	if c.Agent && !bound && named && !among(listed, origin) {
+		use = "" // the user has said where it belongs, so this cannot be its first use
+	}
+	first, err := c.FirstUse(name, use)
 	if err != nil || bound || !c.Agent {
 		return err
 	}
-	if listed, _ = destinations(c.ForAgents.Secrets, name); among(slices.Concat(listed, DefaultOrigins(first), []string{first}), origin) {
+	if first == "" {
+		return c.deny(what, "secrets", "secret", name, origin)
+	}
+	if among(slices.Concat(listed, DefaultOrigins(first), []string{first}), origin) {
 		return nil
 	}
 	return c.deny(what+" (it was first used at "+first+")", "secrets", "secret", name, origin)

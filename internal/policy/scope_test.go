@@ -125,6 +125,28 @@ func TestTheCap(t *testing.T) {
 	}
 }
 
+func TestAListedSecretHasNoFirstUseElsewhereByAnAgent(t *testing.T) {
+	const listed, other = "https://a.test", "https://b.test"
+	first := ""
+	user := Cap{FirstUse: func(_, origin string) (string, error) {
+		if first == "" {
+			first = origin
+		}
+		return first, nil
+	}}
+	user.ForAgents.Secrets = map[string][]string{"PW": {listed}}
+	agent := user
+	agent.Agent = true
+	if err := agent.CheckSecret("PW", other, true); err == nil || first != "" {
+		t.Fatalf("got %v, and the first use %q", err, first)
+	}
+	for i, err := range []error{user.CheckSecret("PW", other, true), agent.CheckSecret("PW", other, true), agent.CheckSecret("PW", listed, true)} {
+		if err != nil {
+			t.Errorf("case %d: %v", i, err)
+		}
+	}
+}
+
 func TestAllowsEffect(t *testing.T) {
 	for _, tt := range []struct{ listed, want []contract.Effect }{
 		{nil, []contract.Effect{contract.None, contract.Local, contract.Submit}},

@@ -1,8 +1,10 @@
 package service
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +16,7 @@ import (
 	"github.com/errand-gui/errand/internal/atomicfile"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/model"
+	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
 )
 
@@ -78,7 +81,7 @@ func (f *firstUses) of(variable, origin string) (string, error) {
 	if (err != nil && !errors.Is(err, fs.ErrNotExist)) || kept.Version != 1 {
 		return "", &policy.Denial{Capped: true, Message: f.file + ", which says where each secret belongs, is damaged or from a newer errand; mend it, or move it away"}
 	}
-	if first := kept.Origins[variable]; first != "" {
+	if first := kept.Origins[variable]; first != "" || origin == "" {
 		return first, nil
 	}
 	origins := map[string]string{}
@@ -90,6 +93,57 @@ func (f *firstUses) of(variable, origin string) (string, error) {
 
 // mayReach says why a caller may not have a task's page.
 func (s *parts) mayReach(j *job, limits policy.Cap) error {
-	plan := j.task.Plan()
-	return s.checkReach(&plan.Options, plan.Contract.Session, limits)
+	given := j.task.Plan()
+	return cmp.Or(s.checkReach(&given.Options, given.Contract.Session, limits), checkUsersTask(j.task.ID, given, limits))
+}
+
+// mayAsk says why a caller may not read, resume or cancel a task. It goes by the journal, as the task may be running.
+func (s *parts) mayAsk(id string, caller api.Caller) error {
+	if !caller.Agent {
+		return nil
+	}
+	if _, err := s.jobs.peek(id); err != nil {
+		return err
+	}
+	var given plan.Given
+	row, err := s.journal.Task(id)
+	if err == nil {
+		err = json.Unmarshal(row.Plan, &given)
+	}
+	if err != nil || given.Agent {
+		return err
+	}
+	limits, err := s.capFor(caller)
+	if err != nil {
+		return err
+	}
+	return checkUsersTask(id, given, limits)
+}
+
+// checkUsersTask keeps an agent from a task that the user began, unless the config allows all that the task works in.
+func checkUsersTask(id string, given plan.Given, limits policy.Cap) error {
+	if !limits.Agent || given.Agent {
+		return nil
+	}
+	users := &policy.Denial{Capped: true, Message: fmt.Sprintf("task %s was begun from a shell, and names no session, browser or program that agents are allowed; "+
+		"go on with it there (`errand status %[1]s`), or run the contract as a task of your own", id)}
+	onPage := given.Contract.Desktop == nil
+	for _, place := range given.Contract.Places() {
+		if !place.OnDesktop() {
+			onPage = true
+		} else if place.Launch == nil {
+			return users // a window's title does not tell its program
+		} else if err := limits.CheckProgram(place.Launch[0], false); err != nil {
+			return err
+		}
+	}
+	switch {
+	case !onPage:
+		return nil
+	case given.Options.CDP != "":
+		return limits.CheckBrowser(given.Options.CDP)
+	case given.Contract.Session != "":
+		return limits.CheckSession(given.Contract.Session)
+	}
+	return users
 }

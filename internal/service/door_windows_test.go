@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 		_ = Serve(context.Background(), home, func(line string) { fmt.Println(line) }) // the line says what is wrong
 	case "client":
 		_, _ = fmt.Scanln() // until it is in the job
-		_, err := api.CallLatest.Do(context.Background(), &api.Client{Home: home, Caller: api.Caller{Env: os.Environ()}}, api.None{})
+		_, err := api.CallLatest.Do(context.Background(), &api.Client{Home: home, Caller: api.Caller{Env: os.Environ()}}, api.Listing{})
 		fmt.Println(err)
 		_, _ = fmt.Scanln()
 	default:

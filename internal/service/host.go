@@ -91,7 +91,7 @@ func (s stretches) resume(ctx context.Context, request api.Resume, tell api.Tell
 
 func (s stretches) cancel(ctx context.Context, request api.Resume, tell api.Tell) (api.Stretch, error) {
 	return s.stretch(ctx, request.Caller, tell, func(string, api.Tell) (api.Result, error) {
-		return s.tasks.cancel(ctx, api.Task{ID: request.TaskID})
+		return s.tasks.cancel(ctx, api.Task{ID: request.TaskID, Caller: request.Caller})
 	})
 }
 

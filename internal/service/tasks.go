@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -51,7 +52,10 @@ func (s *tasks) run(ctx context.Context, request api.Run, tell api.Tell) (api.Re
 		j.desk, desk = desk, nil
 		return s.start(j, set, end).follow(ctx, tell)
 	}
-	if end(); err != nil {
+	if end(); err == nil {
+		err = s.mayAsk(first, request.Caller)
+	}
+	if err != nil {
 		return api.Result{}, err
 	}
 	return s.join(ctx, first, tell)
@@ -106,7 +110,7 @@ func (s *tasks) join(ctx context.Context, id string, tell api.Tell) (api.Result,
 func (s *tasks) resume(ctx context.Context, request api.Resume, tell api.Tell) (api.Result, error) {
 	limits, err := s.capFor(request.Caller)
 	if err == nil {
-		err = s.lanes.check(ctx, request.Options.Lane)
+		err = cmp.Or(s.lanes.check(ctx, request.Options.Lane), s.mayAsk(request.TaskID, request.Caller))
 	}
 	if err != nil {
 		return api.Result{}, err
@@ -148,7 +152,9 @@ func (s *tasks) amend(j *job, request api.Resume, limits policy.Cap) (started *w
 	if options.CDP == api.HostBrowser && request.Options.Link == "" {
 		return nil, errHosted
 	}
-	options.Lane, options.Link = request.Options.Lane, request.Options.Link
+	if options.Lane, options.Link = request.Options.Lane, ""; options.CDP == api.HostBrowser {
+		options.Link = request.Options.Link
+	}
 	if err := s.checkReach(new(options), j.task.Plan().Contract.Session, limits); err != nil {
 		return nil, err
 	}
@@ -183,6 +189,9 @@ func (s *tasks) pause(ctx context.Context, task api.Task) (api.Result, error) {
 }
 
 func (s *tasks) cancel(ctx context.Context, task api.Task) (api.Result, error) {
+	if err := s.mayAsk(task.ID, task.Caller); err != nil {
+		return api.Result{}, err
+	}
 	j, err := s.halt(ctx, task.ID, (*run).abort)
 	if err != nil {
 		return api.Result{}, err
@@ -213,6 +222,9 @@ func (s *tasks) halt(ctx context.Context, id string, do func(*run)) (*job, error
 }
 
 func (s *tasks) status(_ context.Context, named api.Task) (api.Result, error) {
+	if err := s.mayAsk(named.ID, named.Caller); err != nil {
+		return api.Result{}, err
+	}
 	task, err := s.jobs.peek(named.ID)
 	if err != nil {
 		return api.Result{}, err
@@ -226,19 +238,24 @@ func (s *tasks) forget(_ context.Context, request api.Forget) (int64, error) {
 
 const mostListed = 50
 
-func (s *tasks) latest(context.Context, api.None) (list []api.Listed, _ error) {
+func (s *tasks) latest(_ context.Context, request api.Listing) (list []api.Listed, _ error) {
 	rows, err := s.journal.Latest(mostListed)
 	for _, row := range rows {
 		task, err := s.jobs.peek(row.ID)
 		if err != nil {
 			return nil, err
 		}
-		list = append(list, api.Listed{Result: task.Snapshot(), Goal: task.Goal()})
+		if s.mayAsk(row.ID, request.Caller) == nil {
+			list = append(list, api.Listed{Result: task.Snapshot(), Goal: task.Goal()})
+		}
 	}
 	return list, err
 }
 
 func (s *tasks) timeline(ctx context.Context, task api.Task) (timeline api.Timeline, _ error) {
+	if err := s.mayAsk(task.ID, task.Caller); err != nil {
+		return timeline, err
+	}
 	// A task that has just stopped may still be having its picture taken.
 	j, running, err := s.jobs.take(ctx, task.ID)
 	switch {

@@ -50,14 +50,8 @@ const (
 	correction
 )
 
-// findDoubts says what is open about each row. If each row that is gone has its likely correction, other new rows are not in doubt.
+// findDoubts says what is open about each row. While a sent row is gone, any new row may be its correction, even if another is more like it.
 func (m *matcher) findDoubts() error {
-	explained := map[int64]bool{}
-	for _, r := range m.rows {
-		if r.rival != nil && m.isGone(r.rival.entry) {
-			explained[r.rival.entry] = true
-		}
-	}
 	for n := range m.rows {
 		switch r := &m.rows[n]; {
 		case r.held && (!r.source.own() || r.like == sameValues):
@@ -65,7 +59,7 @@ func (m *matcher) findDoubts() error {
 		case r.held, r.barred:
 		case r.rival != nil && r.rival.like != unlike:
 			r.doubt = alike
-		case r.rival != nil, len(explained) < len(m.gone) && (r.source == nil || !r.source.own()):
+		case r.rival != nil, len(m.gone) > 0 && (r.source == nil || !r.source.own()):
 			r.doubt = correction
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -60,7 +60,7 @@ func (s Setting) identity() string {
 
 // bearsOn reports whether rows in the two settings could be the same work at all.
 func (s Setting) bearsOn(past Setting) bool {
-	return s.Goal == past.Goal || (s.Site == past.Site && (past.Partial || s.Start == past.Start || s.Contract == past.Contract))
+	return s.Goal == past.Goal || (s.Site == past.Site && (past.Partial || s.Start == past.Start || s.Contract == past.Contract || s.sameFile(past)))
 }
 
 // A Difference is a reason why a row with the values of an earlier one may be other work.
@@ -106,9 +106,11 @@ func otherSecrets(now, past map[string]string) bool {
 	return false
 }
 
+var tableExtension = regexp.MustCompile(`(?i)\.(csv|tsv|txt|xls[xm]|jsonl?|ndjson)$`)
+
 // sameFile holds for one that was saved in another format, or was moved. A copy may be next month's.
 func (s Setting) sameFile(past Setting) bool {
-	stem := func(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
+	stem := func(file string) string { return tableExtension.ReplaceAllString(file, "") }
 	if stem(s.File) == stem(past.File) {
 		return true
 	}

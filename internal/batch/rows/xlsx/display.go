@@ -87,6 +87,9 @@ func (d *display) number(style int, stored string) Cell {
 	if cell.Text = s.before + digits + s.after; signed && significant(strings.Split(digits, "/")[0]) != "" {
 		cell.Text = "-" + cell.Text
 	}
+	if positive, _ := f.sectionFor(-value); value < 0 && !signed && significant(digits) != "" && !s.addsWordsTo(positive) {
+		cell.Fault = "is negative, and its format shows that by colour alone, or not at all; give it a format with a minus sign"
+	}
 	if strings.TrimSpace(cell.Text) == "" && value != 0 {
 		cell.Fault = "holds a number that its format hides; give it another format, or empty it"
 	}

@@ -97,6 +97,11 @@ func (f format) sectionFor(value float64) (_ section, signed bool) {
 	return section{unknown: true}, false
 }
 
+// addsWordsTo reports whether the section puts something round a number, such as a sign or brackets, that the other does not.
+func (s section) addsWordsTo(other section) bool {
+	return strings.Trim(s.before+s.after, other.before+other.after+" ") != ""
+}
+
 // words is the text that a token stands for, whatever the number.
 func words(token nfp.Token) string {
 	switch token.TType {
