@@ -190,8 +190,9 @@ func (l *ladder) untie(ctx context.Context) (f drive.Found, err error) {
 		}
 		tie.Rivals = append(tie.Rivals, n)
 	}
-	n, why := v.Node(s.untied), ""
+	n := v.Node(s.untied)
 	if !slices.Contains(tie.Rivals, n) { // once its field is filled, a row is no longer the first blank one
+		var why string
 		if n, why = cope.Untie(v.Snapshot, tie); n == nil {
 			return f, nil
 		}

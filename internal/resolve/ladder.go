@@ -119,7 +119,7 @@ func (l *ladder) one(n *ui.Node, rung int) (drive.Found, bool, error) {
 
 func (l *ladder) byStandIn(context.Context) (drive.Found, bool, error) {
 	if l.search.Instead == nil {
-		return l.one(nil, 0)
+		return drive.Found{}, false, nil
 	}
 	return l.one(l.search.Instead(l.view), 2)
 }
@@ -139,7 +139,7 @@ func (l *ladder) byEarlierMeaning(context.Context) (drive.Found, bool, error) {
 
 func (l *ladder) byGuide(ctx context.Context) (drive.Found, bool, error) {
 	if g := l.search.guide; g == nil || g.Find == nil || g.Alone {
-		return l.one(nil, 0)
+		return drive.Found{}, false, nil
 	}
 	g := &guided{Resolver: l.Resolver, search: l.search}
 	if err := g.look(ctx); err != nil || len(g.finding.Nodes) != 1 || !g.view.Settled {
