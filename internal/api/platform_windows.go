@@ -26,6 +26,10 @@ func Listen(string) (_ net.Listener, address string, _ error) {
 	listener, err := winio.ListenPipe(address, &winio.PipeConfig{
 		SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")", InputBufferSize: buffer, OutputBufferSize: buffer,
 	})
+	if err == nil {
+		// The listener keeps an instance that it never serves. Windows lets nobody connect to that; Wine does, so this takes it for good.
+		_, _ = windows.CreateFile(windows.StringToUTF16Ptr(address), windows.GENERIC_READ|windows.GENERIC_WRITE, 0, nil, windows.OPEN_EXISTING, 0, 0)
+	}
 	return listener, address, err
 }
 

@@ -37,7 +37,10 @@ func TestTheServiceIsOnAPipeAndOutlivesItsCallersJob(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	client := &api.Client{Home: t.TempDir()}
+	home, err := os.MkdirTemp("", "home") // the test's own would fail it, as Wine cannot remove a tree
+	must(err)
+	defer os.RemoveAll(home)
+	client := &api.Client{Home: home}
 	job, err := windows.CreateJobObject(nil, nil)
 	must(err)
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
