@@ -25,6 +25,8 @@ type connections struct {
 	careful int
 	// page returns the wire of the hidden page, or "" if the browser has none.
 	page func() string
+	// target is that page, once it is open.
+	target string
 }
 
 // SendOnce implements ui.Resender.
@@ -50,7 +52,10 @@ func (c *connections) openPage() string {
 		return ""
 	}
 	shown := false // an old browser knows no hidden pages
-	s.locked(func() { shown, s.browser.hidden[reply.TargetID] = s.tabByID(reply.TargetID) != nil, true })
+	s.locked(func() {
+		shown, s.browser.hidden[reply.TargetID] = s.tabByID(reply.TargetID) != nil, true
+		c.target = reply.TargetID
+	})
 	defer s.locked(func() { delete(s.browser.hidden, reply.TargetID) })
 	if !shown && s.conn.Do(ctx, "", "Target.attachToTarget", cdp.Params{"targetId": reply.TargetID, "flatten": true}, &reply) == nil {
 		for ; ctx.Err() == nil; time.Sleep(5 * time.Millisecond) { // nothing tells when its bindings are there
@@ -61,6 +66,15 @@ func (c *connections) openPage() string {
 	}
 	s.conn.Send("", "Target.closeTarget", cdp.Params{"targetId": reply.TargetID})
 	return ""
+}
+
+// closePage must come before the session's context goes: that leaves a hidden page open, and the browser crashes on it a minute later.
+func (c *connections) closePage(ctx context.Context) {
+	var target string
+	c.session.locked(func() { target, c.target = c.target, "" })
+	if target != "" {
+		_ = c.session.conn.Do(ctx, "", "Target.closeTarget", cdp.Params{"targetId": target}, nil) // it may be gone already
+	}
 }
 
 func (c *connections) closeIdle(ctx context.Context, wire string) bool {
