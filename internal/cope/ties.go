@@ -36,6 +36,7 @@ func Untie(snap *ui.Snapshot, t Tie) (*ui.Node, string) {
 			return !grave && n.Closest(isControl) != nil && (!inRow(n) || !t.inRows())
 		}},
 		{"the other is only a breadcrumb", func(n *ui.Node) bool { return !lexicon.Has(n.Context, "breadcrumb") }},
+		{"the other only ticks its row", func(n *ui.Node) bool { return !t.ticksLinkedRow(n) }},
 		{"its row says just that", func(n *ui.Node) bool { return n.Field == ui.ToggleField && t.rowIs(n) }},
 	} {
 		if kept := only(t.Rivals, rule.keeps); len(kept) == 1 {
@@ -70,6 +71,11 @@ func (t Tie) inRows() bool { return len(only(t.Rivals, inItem)) > 1 }
 func (t Tie) coveredByRival(snap *ui.Snapshot, n *ui.Node) bool {
 	cover := snap.Node(n.Hints.Cover)
 	return cover != nil && slices.ContainsFunc(t.Rivals, cover.Contains)
+}
+
+// ticksLinkedRow is for a click on a record's name, which means its link, and not the checkbox that is called after it.
+func (t Tie) ticksLinkedRow(n *ui.Node) bool {
+	return t.Use == match.Clicking && n.Field == ui.ToggleField && inRow(n) && slices.ContainsFunc(t.Rivals, func(other *ui.Node) bool { return other.Href != "" })
 }
 
 func (t Tie) rowIs(n *ui.Node) bool {

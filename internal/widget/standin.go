@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -20,6 +21,9 @@ func (f *field) standIn(ctx context.Context) func(drive.View) *ui.Node {
 			return n.Field != "" && n.Field != ui.FileField && (s.Use != match.Checking || n.Field == ui.SelectField || n.Field == ui.GroupField) && !s.Target.Exact || n.Field == ui.SelectField && s.Use == match.Filling
 		}}
 		n := v.Again(0, spec)
+		if n != nil && n.Field == ui.SelectField && s.Use == match.Filling {
+			n = cmp.Or(f.boxAfter(ctx, n), n)
+		}
 		if n == nil {
 			n = f.cell(ctx)
 		}
@@ -31,6 +35,30 @@ func (f *field) standIn(ctx context.Context) func(drive.View) *ui.Node {
 		}
 		return n
 	}
+}
+
+// boxAfter returns the nameless box that shares a table's row with a list, if the list lacks the step's value:
+// one heading often stands over an operator and its value.
+func (f *field) boxAfter(ctx context.Context, list *ui.Node) *ui.Node {
+	if len(f.step.Values) != 1 || f.search.Target.Exact {
+		return nil
+	}
+	if fits, _ := match.Among(labelsOf(list), f.step.Values[0]); len(fits) > 0 {
+		return nil
+	}
+	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{list.ID}, Roles: []string{"row", "textbox", "spinbutton", "combobox"}})
+	if err != nil || v.Node(list.ID) == nil {
+		return nil // the next look meets it too
+	}
+	row := v.Node(list.ID).Closest(func(up *ui.Node) bool { return up.Role == "row" })
+	if row == nil || !match.Same(list.Context, cmp.Or(f.search.Target.Text, f.search.Target.Name)) {
+		return nil
+	}
+	fields := slices.DeleteFunc(slices.Clone(v.Nodes), func(n *ui.Node) bool { return n.Field == "" || !n.Visible() || !row.Contains(n) })
+	if len(fields) != 2 || fields[0].ID != list.ID || fields[1].Field != ui.TextField || fields[1].Name != "" {
+		return nil
+	}
+	return fields[1]
 }
 
 // unitList returns the list beside a plain box, if it has the step's value: one label often stands over a number and its unit.

@@ -156,3 +156,21 @@
   page: <button onclick="saw('renamed')">Rename</button>
   steps: "[{click: More actions, timeout: 1500ms}, {click: Rename}]"
   reason: target_not_found
+- name: a click on a record's name follows its link, and does not tick its row
+  page: |
+    <table><tr><td><input type=checkbox aria-labelledby=oak onclick="saw('ticked')"><th><a id=oak href=/oak onclick="saw('opened'); return false">Oak</a>
+    <tr><td><input type=checkbox aria-labelledby=elm><th><a id=elm href=/elm>Elm</a></table>
+  steps: "[{click: Oak}]"
+  saw: [opened]
+- name: a drawn bullet parts two words
+  page: |
+    <style>i::before { content: "/"; margin: 0 6px }</style>
+    <ul><li><b>Mill</b><i></i>Rye flour <button onclick="saw('rye')">Order</button><li><b>Farm</b><i></i>Eggs <button>Order</button></ul>
+  steps: "[{wait: {text: Rye flour}, timeout: 1500ms}, {click: {name: Order, within: Rye}}]"
+  saw: [rye]
+- name: a row's heading names the box after its list of operators
+  page: |
+    <table><tr><th>Town<td><select aria-label=Town><option>is<option>is not</select><td><input oninput="saw(value)">
+    <tr><th>Street<td><select aria-label=Street><option>is<option>is not</select><td><input></table>
+  steps: "[{fill: Town, value: Ely, timeout: 3s}]"
+  saw: [Ely]

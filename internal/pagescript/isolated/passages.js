@@ -38,6 +38,7 @@ function placesOf(text, word, most) {
 
 /** Whether a style sets an inline element apart, as a space would. @param {Element} el */
 function standsApart(el) {
+  if (!el.firstChild && rectOf(el).width > 3.5) return true; // a drawn bullet or a picture
   const { marginLeft, marginRight, paddingLeft, paddingRight } = styleOf(el);
   return Math.max(parseFloat(marginLeft) + parseFloat(paddingLeft), parseFloat(marginRight) + parseFloat(paddingRight)) > 3.5 || /icon|symbol/i.test(styleOf(el).fontFamily);
 }
