@@ -150,7 +150,7 @@ func TestInterruptions(t *testing.T) {
 		"Ctrl-C":        {api.Requested, func(_ *world, p *testkit.Process) { _ = p.Process.Signal(os.Interrupt) }},
 		"a dead caller": {api.CallerGone, func(_ *world, p *testkit.Process) { _ = p.Process.Kill() }},
 	} {
-		story(name, buttons+`<script>setInterval(async () => (await fetch("/open")).ok && document.body.append("Open"), 200)</script>`, func(t *testing.T, w *world) {
+		story(name, buttons+`<script>setInterval(async () => (await fetch("/open")).ok && document.body.append("Open "), 200)</script>`, func(t *testing.T, w *world) {
 			caller := w.start(heldThenWait)
 			w.await("POST c")
 			tt.interrupt(w, caller)

@@ -50,13 +50,14 @@ func (s *Session) Recycle(ctx context.Context, blank bool) error {
 	return s.until(ctx, func() bool { return s.current == nil || !s.loading() })
 }
 
-// HandOver lets the next step leave the page of an earlier task, whatever that page asks or has asked.
+// HandOver lets the next step leave the page of an earlier task, though it warns against that. Any other dialog stays the caller's to answer.
 func (s *Session) HandOver() {
 	s.locked(func() {
-		if s.dialog != nil {
+		if s.dialog != nil && s.dialog.Type == "beforeunload" {
 			s.sendAnswer(s.dialog, contract.Dialog{})
+			s.dialog = nil
 		}
-		s.dialog, s.leaving = nil, s.step+1
+		s.leaving = s.step + 1
 	})
 }
 
