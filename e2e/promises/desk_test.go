@@ -55,6 +55,7 @@ func newDesk(t *testing.T) *desk {
 	d.proxy = proxy.URL
 	d.env = []string{
 		"DISPLAY=:" + strings.TrimSpace(must(bufio.NewReader(said).ReadString('\n'))), "WAYLAND_DISPLAY=", "XDG_CURRENT_DESKTOP=",
+		"ERRAND_BROWSER=" + testkit.Browser(t, true),
 		"http_proxy=" + d.proxy, "https_proxy=" + d.proxy, "all_proxy=" + d.proxy, "no_proxy=127.0.0.1,localhost",
 		"HOME=" + t.TempDir(), "XDG_CONFIG_HOME=" + t.TempDir(),
 	}

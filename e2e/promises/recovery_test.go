@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -61,6 +62,21 @@ func TestRecovery(t *testing.T) {
 		})
 	}
 
+	story("new steps lead on from an address that no longer opens", `<a href=/private>Enter</a><p>Welcome</p>`, func(t *testing.T, w *world) {
+		var visits atomic.Int32
+		w.Handle("/private", func(out http.ResponseWriter, _ *http.Request) {
+			if visits.Add(1) > 1 {
+				http.Error(out, "Who are you?", http.StatusForbidden)
+				return
+			}
+			w.Page(out, finish)
+		})
+		o := w.run(api.EffectNotAllowed, `steps: [{goto: /private}, `+lastStep)
+		killService(t, w.home)
+		w.resume(api.NavigationFailed, o)
+		w.resume("", o, "--rest", w.steps(`[{goto: /}, {wait: {text: Welcome}}]`))
+		w.saw()
+	})
 	story("a wizard's Next is not pressed on its first page again", `<h1>Page 1</h1><script>let page = 1</script>
 		<button onclick="post('a', page).then(() => document.querySelector('h1').textContent = 'Page ' + ++page)">Next</button>`, func(t *testing.T, w *world) {
 		o := w.run(api.EffectNotAllowed, `steps: [{click: Next, effect: submit, expect: {text: Page 2}}, {click: Next, effect: pay, expect: {text: Page 3}}]`)

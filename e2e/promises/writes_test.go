@@ -112,6 +112,22 @@ func TestTheBrowserDoesNotResend(t *testing.T) {
 	})
 }
 
+// The browser crashes on a hidden page that outlives its task.
+func TestAnEffectLeavesNoPageBehind(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, testkit.NewHome(t).With(t, "ERRAND_BROWSER="+testkit.Browser(t, true)), marker)
+	close(w.gate)
+	w.run("", markSteps)
+	first := footprintOf(t, w.home)
+	const more = 5
+	for range more {
+		w.run("", markSteps)
+	}
+	if now := footprintOf(t, w.home); now.processes >= first.processes+more {
+		t.Errorf("%d processes after one task, and %d after %d more", first.processes, now.processes, more)
+	}
+}
+
 func TestDownloadsThatAreNotTheFile(t *testing.T) {
 	story := stories(t)
 	const task = "scope: {write: [.]}\nsteps: [{download: Get, to: may.csv}]"

@@ -166,8 +166,7 @@ func TestVisibility(t *testing.T) {
 		c.wantIn(c.js(show), "The browser stays hidden", "\nfalse")
 	})
 	t.Run("with one", func(t *testing.T) {
-		testkit.Browser(t, true)
-		c := connect(t, home.With(t, "DISPLAY="+startDisplay(t)), site)
+		c := connect(t, home.With(t, "DISPLAY="+startDisplay(t), "ERRAND_BROWSER="+testkit.Browser(t, true)), site)
 		c.want(show, "true")
 		c.want(`await tab.playwright.locator("#who").innerText()`, "Cookie: user=ann")
 		c.want(`await visibility.set(false); await visibility.get()`, "false")

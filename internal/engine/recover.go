@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/progress"
@@ -41,6 +42,10 @@ func (r recovery) ofPage(ctx context.Context) error {
 			}
 			return stop.Unknown("%s was sent as the page was lost, and a new page does not show its outcome; the %d steps before it are done", s.Spec, r.log.Progress().Done())
 		})
+	}
+	// New steps are the way on from an address that no longer opens.
+	if stopped := stop.In(err); r.repair.Steps != nil && stopped != nil && stopped.Reason == api.NavigationFailed {
+		arrived, err = false, nil
 	}
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ type Class string
 const (
 	Negation     Class = "negation"      // not, without
 	LateNegation Class = "late negation" // one that follows its verb
+	Denial       Class = "denial"        // what turns the next words of a message round: could not be
 	Undoing      Class = "undoing"       // stop following
 	SwitchingOff Class = "switching off" // what turns a checkbox's meaning round
 	WayOut       Class = "way out"       // cancel, close

@@ -158,7 +158,7 @@ func (j judge) text(c contract.Condition) (string, bool) {
 		}
 		for _, box := range boxes {
 			// What a list shows as chosen counts only when that list is asked about.
-			if (box.Field == ui.SelectField && Says(box.Value, *c.Text)) || (box.Shown != "" && Says(box.Shown, *c.Text)) {
+			if (box.Field == ui.SelectField && Affirms(box.Value, *c.Text)) || (box.Shown != "" && Affirms(box.Shown, *c.Text)) {
 				found = true
 				j.cite(box.ID)
 			}
@@ -174,7 +174,7 @@ func (j judge) text(c contract.Condition) (string, bool) {
 		}
 	}
 	for _, n := range j.snap.Nodes {
-		if n.Passage != "" && n.Seen == (c.In != nil && c.In.See != "") && Says(n.Passage, *c.Text) && inside(n) {
+		if n.Passage != "" && n.Seen == (c.In != nil && c.In.See != "") && Affirms(n.Passage, *c.Text) && inside(n) {
 			found = true
 			// What was observed for another text must not pass for new evidence of this one.
 			if stamp, asked := n.Stamps[*c.Text]; asked || n.Stamps == nil {

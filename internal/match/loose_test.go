@@ -173,3 +173,25 @@ func TestSays(t *testing.T) {
 		}
 	}
 }
+
+func TestAffirms(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Saved":                         true,
+		"Not saved":                     false,
+		"The draft could not be saved.": false,
+		"It hasn’t been saved":          false,
+		"Not saved at 9. Saved at 10.":  true,
+		"Like it or not, saved":         true,
+		"Note saved":                    true,
+		"Notes saved":                   true,
+		"Noted saved":                   true,
+		"Knot saved":                    true,
+	} {
+		if got := Affirms(text, "saved"); got != want {
+			t.Errorf("%q affirms it: %t", text, got)
+		}
+	}
+	if !Affirms("It was not saved", "not saved") {
+		t.Error("a denial that is asked for is there")
+	}
+}

@@ -26,7 +26,7 @@ func (j judge) see(c contract.Condition) (string, bool) {
 	}
 	count := 0
 	for _, text := range texts {
-		if Says(text, *c.See) {
+		if Affirms(text, *c.See) {
 			// Pixels have no identity, so only one more of them is new evidence.
 			count++
 			j.cite("see", *c.See, count)

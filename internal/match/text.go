@@ -72,11 +72,25 @@ func Contains(text, part string) bool {
 }
 
 // Says is [Contains] for a part that neither begins nor ends inside a word or a number: "unsaved" does not say "saved".
-func Says(text, part string) bool {
+func Says(text, part string) bool { return says(text, part, func(string) bool { return true }) }
+
+// Affirms is [Says] for a part that no denial leads: "could not be saved" does not affirm "saved".
+func Affirms(text, part string) bool {
+	return says(text, part, func(before string) bool {
+		clause := before[strings.LastIndexAny(before, ".,:;!?()\"")+1:]
+		words := strings.Fields(clause)
+		return !lexicon.Denial.Ends(strings.Join(words[max(0, len(words)-longestDenial):], " "))
+	})
+}
+
+// longestDenial is in words.
+const longestDenial = 3
+
+func says(text, part string, mayFollow func(before string) bool) bool {
 	text, part = Fold(text), Fold(part)
 	for start := range text {
 		length, ok := spacedPrefix(text[start:], part)
-		if end := start + length; ok && mayBegin(text, start) && mayEnd(text, end) && unspaced(text[start:end]) == unspaced(part) {
+		if end := start + length; ok && mayBegin(text, start) && mayEnd(text, end) && unspaced(text[start:end]) == unspaced(part) && mayFollow(text[:start]) {
 			return true
 		}
 	}

@@ -78,9 +78,12 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Browser returns the browser that errand would launch.
+// Browser returns the one to test with. Unless ERRAND_BROWSER chooses, that is a headless shell where it will do, as it starts faster.
 func Browser(t testing.TB, headed bool) string {
 	t.Helper()
+	if shell, err := exec.LookPath("chromium-headless-shell"); err == nil && !headed && os.Getenv("ERRAND_BROWSER") == "" {
+		return shell
+	}
 	path, err := chrome.Find(os.Getenv, headed)
 	if err != nil {
 		Lacks(t, err)
@@ -101,10 +104,9 @@ type Home struct {
 // NewHome makes a Home.
 func NewHome(t testing.TB) *Home {
 	t.Helper()
-	Browser(t, false)
 	base := t.TempDir()
 	h := &Home{Dir: filepath.Join(base, "home"), Work: filepath.Join(base, "work"), binary: Binary(t)}
-	h.Env = append(api.Ambient(os.Environ()), "ERRAND_HOME="+h.Dir, "XDG_CACHE_HOME="+filepath.Join(base, "cache"), "ERRAND_BROWSER="+os.Getenv("ERRAND_BROWSER"))
+	h.Env = append(api.Ambient(os.Environ()), "ERRAND_HOME="+h.Dir, "XDG_CACHE_HOME="+filepath.Join(base, "cache"), "ERRAND_BROWSER="+Browser(t, false))
 	if err := os.Mkdir(h.Work, 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -174,3 +174,19 @@
     <tr><th>Street<td><select aria-label=Street><option>is<option>is not</select><td><input></table>
   steps: "[{fill: Town, value: Ely, timeout: 3s}]"
   saw: [Ely]
+- name: a page ignores clicks until its socket is open
+  page: |
+    <button onclick="live.readyState === 1 && saw('taken')">Take</button>
+    <script>const live = new WebSocket("/_echo?ms=500")</script>
+  steps: "[{click: Take}]"
+  saw: [taken]
+- name: a page ignores clicks until its first data has come
+  page: |
+    <button onclick="window.ready && saw('taken')">Take</button>
+    <script>fetch("/_ok?ms=500").then(() => window.ready = true)</script>
+  steps: "[{click: Take}]"
+  saw: [taken]
+- name: a denial does not say what it denies
+  page: <p>The draft could not be saved.</p><button onclick="saw('on')">Go on</button>
+  steps: "[{click: Go on, if: {not: {text: Saved}}}, {wait: {text: not be saved}}]"
+  saw: ["on"]

@@ -11,7 +11,7 @@ import (
 )
 
 // Find returns the browser to launch: ERRAND_BROWSER, or the first one
-// installed. A headless shell is preferred where it will do, as it starts faster.
+// installed. A headless shell comes last, as it cannot be kept from sending a write twice.
 func Find(getenv func(string) string, headed bool) (string, error) {
 	if chosen := getenv("ERRAND_BROWSER"); chosen != "" {
 		if path := executable(chosen, getenv); path != "" {
@@ -19,11 +19,11 @@ func Find(getenv func(string) string, headed bool) (string, error) {
 		}
 		return "", fmt.Errorf("ERRAND_BROWSER is %q, which is not a program; set it to Chrome, Chromium or Edge, or unset it", chosen)
 	}
-	var names []string
+	names := installed(runtime.GOOS, getenv)
 	if !headed {
 		names = append(names, "chromium-headless-shell", "chrome-headless-shell")
 	}
-	for _, name := range append(names, installed(runtime.GOOS, getenv)...) {
+	for _, name := range names {
 		if path := executable(name, getenv); path != "" {
 			return path, nil
 		}

@@ -79,7 +79,14 @@ func (ss *sockets) socketEvent(t *tab, wire, name string, event socketEvent) {
 	s := ss.session
 	if name == "webSocketCreated" {
 		ss.open[event.RequestID] = &socket{url: event.URL}
+		if t != nil && s.fresh != "-" {
+			s.requests[event.RequestID] = &request{tab: t, step: -1, loader: s.fresh, began: time.Now(), starts: true}
+		}
 		return
+	}
+	if r := s.requests[event.RequestID]; r != nil && r.starts && name != "webSocketWillSendHandshakeRequest" {
+		delete(s.requests, event.RequestID) // it is open, or has failed
+		s.wake()
 	}
 	sock := ss.open[event.RequestID]
 	if sock == nil { // it was opened before the tab was ours

@@ -20,6 +20,8 @@ const (
 	quietStream = 700 * time.Millisecond
 	// A read waits out a stream's pauses up to this long.
 	pausedStream = 2500 * time.Millisecond
+	// A new page may ignore input until its first data has come or its socket is open, which gets this long.
+	comingAlive = 1500 * time.Millisecond
 )
 
 // traffic knows which requests are under way, and which step each belongs to.
@@ -56,6 +58,8 @@ type request struct {
 	step                int
 	began, heard        time.Time
 	redirected, streams bool
+	// starts means that a new page asked its own server for it by itself.
+	starts bool
 }
 
 type networkEvent struct {
@@ -173,6 +177,7 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 		r.step = tr.stepOf(step)
 	case r.loader == tr.fresh && r.kind != "Script" && r.kind != "Stylesheet":
 		r.step, source = -1, ui.FromLoad
+		r.starts = (r.kind == "XHR" || r.kind == "Fetch") && !s.isForeign(r.url)
 	}
 	// Going back to a form's answer sends nothing.
 	if writing(r.method) && r.write == nil && (r.kind != "Document" || !s.moving) {
@@ -241,7 +246,8 @@ func (tr *traffic) outstanding() (own, other bool) {
 			continue
 		}
 		other = true
-		own = own || (r.step == tr.step && r.kind != "Image" && r.kind != "Font")
+		own = own || (r.step == tr.step && r.kind != "Image" && r.kind != "Font") ||
+			(r.starts && r.loader == tr.fresh && time.Since(r.began) < comingAlive)
 	}
 	return own, other
 }
