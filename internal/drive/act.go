@@ -166,7 +166,10 @@ const freshFor = time.Second
 // clearPrepared gets the leave that send would ask for. If that takes long, the action has to be prepared anew.
 func (s *Step) clearPrepared(ctx context.Context, class progress.Class) error {
 	means := s.driver.Means
-	if means.Clear == nil || s.lookOnly || class != progress.Commit || s.clearsOnWrite() || means.MayGoOn(ctx) != nil {
+	if means.Clear == nil || s.lookOnly || class != progress.Commit || s.clearsOnWrite() {
+		return nil
+	}
+	if halted := means.MayGoOn(ctx) != nil; halted { // send says why
 		return nil
 	}
 	began := time.Now()

@@ -145,6 +145,10 @@ func (ds *Deeds) of(a *progress.Attempt) *Deed {
 // LatestWrites lists those of whatever acted last.
 func (ds *Deeds) LatestWrites() []ui.Write { return ds.writes(ds.latest()) }
 
+func (ds *Deeds) awaitAnswer() bool {
+	return slices.ContainsFunc(ds.LatestWrites(), func(w ui.Write) bool { return w.Pending && w.Channel != ui.BySocket })
+}
+
 func (ds *Deeds) writes(d *Deed) []ui.Write {
 	if d == nil || len(d.Steps) == 0 {
 		return nil

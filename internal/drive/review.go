@@ -9,6 +9,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/machine"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/truth"
@@ -113,6 +114,9 @@ func (r Review) At(v View) (waiting bool, err error) {
 		}
 		// An answer gets the step's time, after the time that a debounce may take.
 		patience := cmp.Or(d.move.Step.Timeout, r.deeds.driver.plan.Contract.Timeout, d.move.Step.Limit())
+		if time.Since(r.began) > patience {
+			patience = min(machine.Stretch(patience), patience+mostStretch)
+		}
 		d.facts.TimeUp = time.Since(r.began) > patience && (d.facts.Account.Waiting == "" || time.Since(d.facts.Account.Since) > patience)
 		switch verdict := d.facts.Review(d == latest, r.occasion >= Leaving || d.facts.Deferred); verdict.Finding {
 		case truth.Wait:

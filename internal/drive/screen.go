@@ -72,7 +72,7 @@ func (s *Screen) Glance(ctx context.Context, q ui.Query) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	s.lookTime, s.working = time.Since(began), snap.Busy.Loading || snap.Busy.Requests
+	s.lookTime, s.working = time.Since(began), snap.Busy.Loading || snap.Busy.Requests || snap.Busy.OwnData
 	if q.Tabs {
 		tabs, err := s.driver.Tabs(ctx)
 		if snap.Tabs = len(tabs); err != nil {
@@ -146,7 +146,7 @@ func (s *Screen) PollOn(ctx context.Context, other ui.Surface, why string, try f
 		if err != nil {
 			return err
 		}
-		if s.Left() <= 0 && s.working {
+		if s.Left() <= 0 && (s.working || s.driver.Page.Deeds.awaitAnswer()) {
 			s.allowForLoad()
 		}
 		if s.Left() <= 0 {

@@ -58,7 +58,7 @@ func (r *Report) Passed(format string, args ...any) {
 // Begin starts a step. Spec is the move's step, with its inputs substituted as far as they are known.
 func (d *Driver) Begin(move progress.Move, spec contract.Step, purpose progress.Purpose) *Step {
 	s := &Step{Screen: Screen{driver: d, Timer: Timer{limit: spec.Limit()}}, Move: move, Spec: spec, For: purpose, Effect: spec.Effect}
-	s.Permits.step = s
+	s.step = s
 	s.Restart()
 	return s
 }

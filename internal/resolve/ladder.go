@@ -167,7 +167,7 @@ func (l *ladder) giveUp(ctx context.Context) (drive.Found, error) {
 	case s.meant.failure != nil:
 		failed := stop.New(api.ModelUnavailable, "no control is named %s, and choosing by meaning failed: %v", s.Target, s.meant.failure).Seeking(&s.Sought)
 		if known := stop.In(s.meant.failure); known != nil {
-			failed.Of(known.Kind).Resume(known.Remedies...)
+			failed = failed.Of(known.Kind).Resume(known.Remedies...)
 		}
 		return drive.Found{}, failed
 	}
@@ -194,10 +194,10 @@ func (l *ladder) missing() error {
 		stopped.Cause += ", though there is a " + l.Screen.Writer().Name(others[0])
 	case slices.ContainsFunc(v.Nodes, func(n *ui.Node) bool { return n.Hidden && n.Control && match.Same(n.Name, loose.Text+loose.Name) }):
 		stopped.Cause += ", though a hidden one does"
-		stopped.Resume(stop.Before.For("steps that open or hover over what holds it"), stop.Steps)
+		stopped = stopped.Resume(stop.Before.For("steps that open or hover over what holds it"), stop.Steps)
 	case len(v.Unread) > 0:
 		stopped.Cause += fmt.Sprintf(", but a frame from %s is out of scope and was not read", v.Unread[0])
-		stopped.Resume(api.Remedy{With: api.ArgOrigin, Purpose: "if it is there"}, stop.Pick, stop.Steps)
+		stopped = stopped.Resume(api.Remedy{With: api.ArgOrigin, Purpose: "if it is there"}, stop.Pick, stop.Steps)
 	}
 	return stopped
 }

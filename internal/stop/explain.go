@@ -85,7 +85,7 @@ func outOfScope(outside *ui.OutOfScope, scope policy.Scope) *Stop {
 		s = New(api.OutOfScope, "the page went to %s, which is out of scope, and was not read", origin)
 		fallthrough
 	default:
-		s.After("if that is wanted,").Resume(api.Remedy{With: api.ArgOrigin, Value: origin})
+		s = s.After("if that is wanted,").Resume(api.Remedy{With: api.ArgOrigin, Value: origin})
 	}
 	s.Origin = origin
 	return s.Of(OriginDenied)
