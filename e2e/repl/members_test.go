@@ -284,7 +284,7 @@ func TestEachMemberDoesItsJob(t *testing.T) {
 			{`tab.screenshot({clip: {x: 5, y: 5, width: 60, height: 40}})`, 60, 40, false},
 			{`p.elementScreenshot({x: 20, y: 20})`, 1280, 720, true},
 		} {
-			data, err := base64.StdEncoding.DecodeString(c.js(`Buffer.from(await ` + shot.code + `).toString("base64")`))
+			data, err := base64.StdEncoding.DecodeString(c.call("js", args{"code": `await nodeRepl.emitImage(await ` + shot.code + `)`}).Content[0].Data)
 			c.must(err)
 			picture, err := jpeg.Decode(bytes.NewReader(data))
 			c.must(err)
