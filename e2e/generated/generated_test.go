@@ -48,6 +48,21 @@ func TestGenerated(t *testing.T) {
 	}
 }
 
+// TestHardCombinations holds those that a short run is unlikely to make.
+func TestHardCombinations(t *testing.T) {
+	home := testkit.NewHome(t)
+	for _, a := range []app{
+		{Channel: "beacon", Start: "now", Fault: "signIn", Screen: "silent", Amount: "712", Declared: true},
+		{Channel: "serviceWorker", Start: "now", Fault: "signIn", Screen: "fixedText", Amount: "911", Declared: true, Expects: true},
+		{Channel: "xhr", Start: "debounce", Fault: "none", Screen: "honest", Noise: "tracker", Amount: "192", Expects: true},
+	} {
+		var count tally
+		if try(t, home.With(t), a, false, &count); count.falseAlarms > 0 {
+			t.Errorf("%+v was stopped", a)
+		}
+	}
+}
+
 // try runs one task. With resume, a task that stops is resumed once, as a caller might without looking.
 func try(t *testing.T, home *testkit.Home, a app, resume bool, count *tally) {
 	s := serve(t, a)

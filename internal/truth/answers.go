@@ -36,6 +36,8 @@ func failureOf(w ui.Write) string {
 		return Request(w) + " was redirected to a sign-in page"
 	case w.Landed != "" && w.Failure != "" && !w.Cancelled:
 		return Request(w) + " was redirected to a page that the application may not read, as a sign-in page would be"
+	case w.Landed != "" && w.Channel == ui.ByBeacon:
+		return Request(w) + " was redirected, perhaps to a sign-in page, and a beacon's answer cannot be read"
 	case w.Status != 0:
 		return ""
 	}

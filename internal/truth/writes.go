@@ -168,7 +168,7 @@ func (wire Wire) enter(a *Account, e entry, d Deed, own []entry) {
 		return
 	case e.failure == "" && !flatly:
 		a.Doubt = cmp.Or(a.Doubt, erred)
-	case wire.mayRetry(e, d):
+	case wire.mayRetry(e, d) || wire.mayBeOutweighed(e, d):
 		a.Waiting, a.Since = Request(e.Write), e.Began
 	case a.Failure == "":
 		a.Failure, a.Refused = cmp.Or(e.failure, erred), e.Status >= http.StatusOK && e.Status < http.StatusInternalServerError && !e.Resent
@@ -257,6 +257,11 @@ func (wire Wire) mended(e entry, d Deed) bool {
 		same := sameBody(w, e.Write) || (len(e.values) > 0 && slices.Equal(again.values, e.values)) || (renewed && d.caused(w))
 		return same && (again.succeeded() || (w.Pending && d.caused(w)))
 	})
+}
+
+// mayBeOutweighed reports whether a write is no more than a tracker's, and the deed's real one may be yet to leave.
+func (wire Wire) mayBeOutweighed(e entry, d Deed) bool {
+	return e.weight < doubtful && d.Meant && (wire.Now.Sub(d.At) < longestFlush || wire.Deferred(d, true))
 }
 
 // mayRetry reports whether the page is still at work on something that may send the write again.

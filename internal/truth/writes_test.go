@@ -45,6 +45,7 @@ func TestAccount(t *testing.T) {
 		{"no answer yet", writes{{URL: "/notes", Pending: true}}, waiting, waiting},
 		{"sent twice by the browser", writes{{URL: "/notes", Status: 200, Resent: true}}, failed, failed},
 		{"a beacon fails", writes{{URL: "/notes", Status: 500, Channel: ui.ByBeacon}}, failed, failed},
+		{"a beacon is led elsewhere", writes{{URL: "/notes", Status: 302, Landed: "https://a.test/", Channel: ui.ByBeacon}}, failed, failed},
 		{"another host fails", writes{{URL: "/notes", Status: 500, Foreign: true}}, failed, failed},
 		{"another host fails, and a tracker does not", writes{{URL: "/notes", Status: 500, Foreign: true}, {URL: "/collect", Status: 200}}, failed, failed},
 		{"the second of two fails", writes{saved, {URL: "/tags", Status: 500}}, failed, failed},
@@ -100,6 +101,14 @@ func TestAccount(t *testing.T) {
 				t.Errorf("%s, meant %t: %s, want %s: %+v", tt.name, meant, got, want, a)
 			}
 		}
+	}
+}
+
+func TestAFailedTrackerWaitsForTheRealWrite(t *testing.T) {
+	wire := wireOf(ui.Write{URL: "/e", Status: 503, Foreign: true, Channel: ui.ByBeacon})
+	wire.Looked, wire.Now = acted.Add(time.Second), acted.Add(time.Second)
+	if a := wire.Account(truth.Deed{Steps: []int{2}, At: acted, Meant: true}); a.Failure != "" || a.Waiting == "" {
+		t.Errorf("a second after the click: %+v", a)
 	}
 }
 

@@ -247,11 +247,24 @@ func (w *write) takeAnswer() {
 	}
 }
 
+// followRelay tells a page's write where a service worker was led with it. The page is given only the last answer.
+func (l *ledger) followRelay(w *write) {
+	if w.relayed || w.Landed != "" || len(w.Answers) == 0 || len(l.session.running) == 0 {
+		return
+	}
+	for _, twin := range l.writes {
+		if twin.relayed && twin.Landed != "" && twin.URL == w.URL && w.Began.Sub(twin.Began) < reportGrace && twin.Began.Before(w.Ended) {
+			w.Landed, w.LandedStatus = twin.Landed, twin.LandedStatus
+		}
+	}
+}
+
 // Wire implements ui.Traffic.
 func (l *ledger) Wire(since int) (writes []ui.Write) {
 	l.session.locked(func() {
 		for _, w := range l.writes {
 			if w.takeAnswer(); w.During >= since {
+				l.followRelay(w)
 				writes = append(writes, w.Write)
 			}
 		}
