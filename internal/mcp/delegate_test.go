@@ -68,7 +68,7 @@ func TestDelegatesArguments(t *testing.T) {
 	h.wantSteps(h.result("cancel_task", args{"resume_token": running.ResumeToken}, api.CancelRequested), "CANCELLED", nil, []string{"press"})
 
 	task["targets"] = args{"side": args{"driver": "browser"}}
-	h.refusal("run_task", task, "`targets` has no counterpart")
+	h.refusal("run_task", task, "targets: a named surface", "has no counterpart")
 
 	for i := range crowds {
 		stop = h.result("run_task", s.delegated(fmt.Sprint("/crowd?", i), "Edit", args{"kind": "tab_count", "equals": 2}), api.AmbiguousTarget)

@@ -29,7 +29,8 @@ func (s *site) slowOrder() args {
 }
 
 func TestRunTakesEveryFormOfContract(t *testing.T) {
-	h := newUser(t).connect()
+	h, s := newUser(t).connect(), newSite(t) // one site, as the secret goes only where it was first used
+	var posts []string
 	for name, form := range map[string]func(contract args) args{
 		"object": func(contract args) args { return args{"contract": contract} },
 		"text":   func(contract args) args { return args{"contract": encode(contract)} },
@@ -39,9 +40,9 @@ func TestRunTakesEveryFormOfContract(t *testing.T) {
 		},
 	} {
 		t.Log(name)
-		s := newSite(t)
 		h.result("run_task", form(s.signIn("ERRAND_INPUT_PASSWORD")), "")
-		s.wantPosts(signedIn)
+		posts = append(posts, signedIn)
+		s.wantPosts(posts...)
 	}
 }
 
