@@ -18,6 +18,8 @@ const (
 	promptAnswer = time.Second
 	// retryPatience is how long after a failure a page's timer may still be a retry. Usual back-offs begin at a second or two.
 	retryPatience = 4 * time.Second
+	// unseenRetry is how long a page has to fetch a new token, or a queue to try again. That may leave no timer of the action's.
+	unseenRetry = time.Second
 	// replyPatience is how long a socket's message waits for a reply. Many get none, so silence is no failure.
 	replyPatience = 2 * time.Second
 	// remembered is how long after an action a write can still be put down to it without a trace.

@@ -245,23 +245,26 @@ func unreachable(failure string) bool {
 	return slices.ContainsFunc(wordList("NAME_ BLOCKED_BY_CLIENT DISCONNECTED UNREACHABLE TUNNEL PROXY"), func(cause string) bool { return strings.Contains(failure, cause) })
 }
 
+// lackedToken reports whether the request may come again with one.
+func (e entry) lackedToken() bool {
+	return slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, 419}, e.Status)
+}
+
 // mended reports whether the same was sent again, and has succeeded or is under way.
 func (wire Wire) mended(e entry, d Deed) bool {
-	// A request that lacked a token comes again with one.
-	renewed := slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, 419}, e.Status)
 	return !e.Resent && slices.ContainsFunc(wire.Writes, func(w ui.Write) bool {
 		if w.ID <= e.ID || w.Began.Before(e.Ended) || !sameEndpoint(w, e.Write) || (w.Source == ui.FromAction && !d.caused(w) && !d.Edit) {
 			return false
 		}
 		again := entryOf(w, d)
-		same := sameBody(w, e.Write) || (len(e.values) > 0 && slices.Equal(again.values, e.values)) || (renewed && d.caused(w))
+		same := sameBody(w, e.Write) || (len(e.values) > 0 && slices.Equal(again.values, e.values)) || (e.lackedToken() && d.caused(w))
 		return same && (again.succeeded() || (w.Pending && d.caused(w)))
 	})
 }
 
 // mayBeOutweighed reports whether a write is no more than a tracker's, and the deed's real one may be yet to leave.
 func (wire Wire) mayBeOutweighed(e entry, d Deed) bool {
-	return e.weight < doubtful && d.Meant && (wire.Now.Sub(d.At) < longestFlush || wire.Deferred(d, true))
+	return (e.weight < doubtful || (e.Foreign && e.weight < principal)) && d.Meant && (wire.Now.Sub(d.At) < longestFlush || wire.Deferred(d, true))
 }
 
 // mayRetry reports whether the page is still at work on something that may send the write again.
@@ -278,7 +281,8 @@ func (wire Wire) mayRetry(e entry, d Deed) bool {
 	if e.Resent || e.Channel == ui.ByForm || wire.Now.Sub(last) > retryPatience || wire.Now.Sub(e.Ended) > longestDebounce {
 		return false
 	}
-	return wire.Busy || wire.Now.Sub(last) < handOverTime || slices.ContainsFunc(wire.Timers, func(t ui.Timer) bool {
+	unseen := (e.lackedToken() || !d.caused(e.Write)) && wire.Now.Sub(e.Ended) < unseenRetry
+	return unseen || wire.Busy || wire.Now.Sub(last) < handOverTime || slices.ContainsFunc(wire.Timers, func(t ui.Timer) bool {
 		return (t.Worker || (t.Answered && t.Since >= d.Steps[0])) && delay(t) <= retryPatience
 	})
 }
