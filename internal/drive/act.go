@@ -169,8 +169,8 @@ func (s *Step) clearPrepared(ctx context.Context, class progress.Class) error {
 	if means.Clear == nil || s.lookOnly || class != progress.Commit || s.clearsOnWrite() {
 		return nil
 	}
-	if halted := means.MayGoOn(ctx) != nil; halted { // send says why
-		return nil
+	if means.MayGoOn(ctx) != nil {
+		return nil //nolint:nilerr // send asks again, and reports it
 	}
 	began := time.Now()
 	err := s.driver.clear(means.Clear)
