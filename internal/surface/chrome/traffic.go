@@ -177,7 +177,7 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 		r.step = tr.stepOf(step)
 	case r.loader == tr.fresh && r.kind != "Script" && r.kind != "Stylesheet":
 		r.step, source = -1, ui.FromLoad
-		r.starts = (r.kind == "XHR" || r.kind == "Fetch") && !s.isForeign(r.url)
+		r.starts = (r.kind == "XHR" || r.kind == "Fetch") && s.allows != nil && !s.isForeign(r.url)
 	}
 	// Going back to a form's answer sends nothing.
 	if writing(r.method) && r.write == nil && (r.kind != "Document" || !s.moving) {
