@@ -20,10 +20,19 @@ import (
 )
 
 // Root is the project's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+func Root() string { return root }
+
+// root is found from the package's folder, before a test can leave that.
+var root = func() string {
+	folder, _ := os.Getwd()
+	for folder != filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}()
 
 var build = sync.OnceValues(func() (string, error) {
 	if given := os.Getenv("ERRAND_TEST_BINARY"); given != "" {
