@@ -39,6 +39,8 @@ var quietFlags = []string{
 	"--disable-features=Translate,MediaRouter,DialMediaRouteProvider,OptimizationHints,OptimizationGuideModelDownloading," +
 		"AutofillServerCommunication,NetworkTimeServiceQuerying,CertificateTransparencyComponentUpdater,InterestFeedContentSuggestions," +
 		"PaintHolding,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,PreconnectToSearch,AimEnabled,DeferRendererTasksAfterInput," +
+		// With these, each context's window draws parts of its own interface in a further renderer.
+		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton," +
 		"RenderDocument", // it builds a new frame and compositor for each page of one site
 }
 
