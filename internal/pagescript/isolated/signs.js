@@ -15,11 +15,13 @@ const unsearched = new Set();
 const writtenByBackground = new WeakMap();
 /** In the form of the Go type ui.Changes. */
 let changes = { own: false, background: false, restyled: false };
+/** What was written between a look and the action that follows it is none of that action's doing. */
+let writtenSinceLook = false;
 /** @type {HTMLInputElement[]} the fields that validation has turned down since the last action */
 let turnedDown = [];
 
 function forgetSigns() {
-  changes = { own: false, background: false, restyled: false };
+  changes = { own: false, background: writtenSinceLook, restyled: false };
   turnedDown = [];
 }
 
@@ -36,7 +38,7 @@ function noteChanges(records) {
   const hasText = (/** @type {Node} */ node) => Boolean(node.textContent);
   changes.restyled ||= !background;
   for (const record of records) {
-    changes[whose] ||= record.type === "characterData" || [...record.addedNodes, ...record.removedNodes].some(hasText);
+    if (!(changes[whose] && writtenSinceLook) && (record.type === "characterData" || [...record.addedNodes, ...record.removedNodes].some(hasText))) changes[whose] = writtenSinceLook = true;
     if (record.type === "characterData" && (background || writtenByBackground.has(record.target))) writtenByBackground.set(record.target, background);
     if (record.type === "attributes" && /^(class|id|role|type|aria-live|aria-invalid)$/.test(record.attributeName ?? "")) consider(/** @type {Element} */ (record.target));
     for (const node of record.addedNodes) {
@@ -147,5 +149,6 @@ function gist() {
 /** @param {boolean} [withGist] */
 function signs(withGist) {
   const found = possibleNotices();
+  writtenSinceLook = false;
   return { timers: deferredTimers, notices: [...heldBack(), ...found.flatMap(noticeOf)], signIn: found.some(isSignIn), changes: { ...changes, known: channel !== "" }, gist: withGist ? gist() : undefined };
 }
