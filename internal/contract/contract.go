@@ -40,6 +40,14 @@ type Browser struct {
 	Attach   bool   `json:"attach,omitempty"`
 	Tab      string `json:"tab,omitempty"`
 	Viewport string `json:"viewport,omitempty"`
+
+	Locale      string `json:"locale,omitempty"`
+	Timezone    string `json:"timezone,omitempty"`
+	ColorScheme string `json:"color_scheme,omitempty"`
+	Device      string `json:"device,omitempty"`
+	// Headers go only to origins in scope. Trust is a file of certificates.
+	Headers map[string]string `json:"headers,omitempty"`
+	Trust   string            `json:"trust,omitempty"`
 }
 
 // A Scope bounds what a task may do. A nil list means the default.
@@ -96,6 +104,8 @@ type Step struct {
 	All  bool    `json:"all,omitempty"`
 	// By is how many pixels to scroll up or down; zero means most of a screen.
 	By int `json:"by,omitempty"`
+	// FullPage makes a screenshot of the whole page.
+	FullPage bool `json:"full_page,omitempty"`
 
 	ID      string        `json:"id,omitempty"`
 	Expect  []Condition   `json:"expect,omitempty"`
@@ -160,6 +170,8 @@ type Condition struct {
 	Not     *Condition  `json:"not,omitempty"`
 	Any     []Condition `json:"any,omitempty"`
 	See     *string     `json:"see,omitempty"`
+	// Errors is the most page errors that there may have been since the task began.
+	Errors *int `json:"errors,omitempty"`
 
 	// Exact makes Text, URL and Title equal instead of contain.
 	Exact bool `json:"exact,omitempty"`

@@ -160,7 +160,7 @@ func (x *expander) condition(c Condition) Condition {
 	}
 	c.File, c.Value, c.See = through(c.File, x.words), through(c.Value, x.text), through(c.See, x.words)
 	c.Exists, c.Absent, c.In = x.target(c.Exists), x.target(c.Absent), x.target(c.In)
-	c.Checked, c.Count = through(c.Checked, same), through(c.Count, same)
+	c.Checked, c.Count, c.Errors = through(c.Checked, same), through(c.Count, same), through(c.Errors, same)
 	c.Not, c.Any = through(c.Not, x.condition), x.conditions(c.Any)
 	return c
 }

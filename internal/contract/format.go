@@ -36,6 +36,12 @@ func Format(c *Contract) []byte {
 	browser.flag("attach", c.Browser.Attach)
 	browser.add("tab", optional(c.Browser.Tab))
 	browser.add("viewport", optional(c.Browser.Viewport))
+	browser.add("locale", optional(c.Browser.Locale))
+	browser.add("timezone", optional(c.Browser.Timezone))
+	browser.add("color_scheme", optional(c.Browser.ColorScheme))
+	browser.add("device", optional(c.Browser.Device))
+	browser.add("headers", textMapYAML(c.Browser.Headers))
+	browser.add("trust", optional(c.Browser.Trust))
 	section("browser", browser)
 	put("result_fields", optional(c.ResultFields))
 	section("scope", scopePairs(c.Scope))
@@ -124,6 +130,17 @@ func flowList[T ~string](list []T) string {
 	return "[" + strings.Join(mapped(list, func(v T) string { return scalar(string(v)) }), ", ") + "]"
 }
 
+func textMapYAML(texts map[string]string) string {
+	if len(texts) == 0 {
+		return ""
+	}
+	var p pairs
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		p.add(scalar(name), scalar(texts[name]))
+	}
+	return p.flow()
+}
+
 func scopePairs(s Scope) (p pairs) {
 	p.add("origins", flowList(s.Origins))
 	p.add("programs", flowList(s.Programs))
@@ -188,6 +205,7 @@ func stepPairs(s Step) (p pairs) {
 	p.add("to", targetYAML(s.To)+optional(s.Path))
 	p.add("as", optional(s.As))
 	p.flag("all", s.All)
+	p.flag("full_page", s.FullPage)
 	if s.By != 0 {
 		p.add("by", strconv.Itoa(s.By))
 	}
@@ -266,14 +284,9 @@ func conditionYAML(c Condition) string {
 	p.add("absent", targetYAML(c.Absent))
 	p.add("url_path", pointed(c.URLPath))
 	p.add("url_under", pointed(c.URLUnder))
-	var query pairs
-	for _, name := range slices.Sorted(maps.Keys(c.URLQuery)) {
-		query.add(scalar(name), scalar(c.URLQuery[name]))
-	}
-	if query != nil {
-		p.add("url_query", query.flow())
-	}
+	p.add("url_query", textMapYAML(c.URLQuery))
 	p.add("tabs", number(c.Tabs))
+	p.add("errors", number(c.Errors))
 	p.flag("exact", c.Exact)
 	p.add("attribute", c.Attribute)
 	p.add("compare", c.Compare)

@@ -59,6 +59,9 @@ func (c Condition) String() string {
 	if c.Tabs != nil {
 		add("tabs %d", *c.Tabs)
 	}
+	if c.Errors != nil {
+		add("errors %d", *c.Errors)
+	}
 	if c.Exists != nil {
 		add("exists %s", c.Exists)
 	}

@@ -1,7 +1,11 @@
 // Package suggest finds the word that was probably meant, for messages.
 package suggest
 
-import "strings"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
@@ -31,6 +35,21 @@ func Nearest[T ~string](word string, among []T) T {
 		}
 	}
 	return best
+}
+
+// Few returns the three words that are most like one for which Nearest has no answer.
+func Few(word string, among []string) []string {
+	got := []rune(Squash(word[:min(len(word), 100)]))
+	unlike := map[string]float64{}
+	for _, candidate := range among {
+		want := []rune(Squash(candidate))
+		unlike[candidate] = float64(distance(got, want)) / float64(max(len(got), len(want), 1))
+		if len(want) > 3 && strings.Contains(string(got), string(want)) {
+			unlike[candidate]--
+		}
+	}
+	sorted := slices.SortedStableFunc(slices.Values(among), func(a, b string) int { return cmp.Compare(unlike[a], unlike[b]) })
+	return sorted[:min(3, len(sorted))]
 }
 
 // distance counts the insertions, deletions, changes and swaps from a to b.

@@ -9,11 +9,11 @@ import (
 var conditionShape = source.Shape{
 	What: "a condition, such as {text: Saved} or {url: /done}",
 	Keys: []string{"text", "url", "title", "exists", "absent", "value", "checked", "count", "in", "file", "not", "any", "see",
-		"exact", "compare", "attribute", "url_path", "url_under", "url_query", "tabs"},
+		"exact", "compare", "attribute", "url_path", "url_under", "url_query", "tabs", "errors"},
 	Hints: suggest.Synonyms(map[string]string{
 		"text": "contains text_contains", "url": "url_contains path", "title": "title_contains",
 		"exists": "visible present element", "absent": "hidden gone missing not_exists", "in": "within target",
-		"any": "or any_of", "file": "file_exists", "checked": "selected",
+		"any": "or any_of", "file": "file_exists", "checked": "selected", "errors": "console_errors page_errors",
 		"list the conditions, and all must hold":                              "all and",
 		"it goes inside a target, as in `exists: {role: button, name: Save}`": "role name css nth",
 		"it goes beside the operation, not inside its condition":              "timeout effect",
@@ -62,6 +62,8 @@ func readCondition(r *source.Reader, v source.Value) (c contract.Condition) {
 			c.Checked = new(r.Boolean(f))
 		case "count":
 			c.Count = new(r.Number(f, 0))
+		case "errors":
+			c.Errors = new(r.Number(f, 0))
 		case "in":
 			c.In = readTarget(r, f)
 		case "file":

@@ -74,31 +74,3 @@ func readPermits(r *source.Reader, v source.Value) (permits []contract.Permit) {
 	}
 	return permits
 }
-
-var browserShape = source.Shape{What: "a map such as {attach: true} or {viewport: 390x844}", Keys: []string{"attach", "tab", "viewport"}}
-
-func readBrowser(r *source.Reader, v source.Value) (b contract.Browser) {
-	fields, _ := r.Fields(v, browserShape)
-	for _, f := range fields {
-		switch f.Key {
-		case "attach":
-			b.Attach = r.Boolean(f)
-		case "tab":
-			b.Tab, _ = r.Fixed(f, "a tab's id")
-		case "viewport":
-			var ok bool
-			if b.Viewport, ok = r.Fixed(f, "a size such as 1280x720"); ok {
-				if _, _, err := contract.ParseViewport(b.Viewport); err != nil {
-					r.Fail(f, "%v", err)
-				}
-			}
-		}
-	}
-	switch {
-	case b.Tab != "" && !b.Attach:
-		r.Fail(v, "`tab` names one of the user's own; add `attach: true`")
-	case b.Viewport != "" && b.Attach:
-		r.Fail(v, "the user's own window keeps its size; remove `viewport`, or use a `viewport` step")
-	}
-	return b
-}

@@ -62,6 +62,13 @@ var mistakes = []struct {
 	{"input as a list", head + "inputs: {a: [b]}\n", "3: inputs.a: expected text, or a map", true},
 
 	{"misspelt operation", step("clik: Save"), "4: steps[1].clik: unknown key `clik`; did you mean `click`?", true},
+	{"like no key", step("click_button: Save"), "4: steps[1].click_button: unknown key `click_button`; the nearest are click, ", true},
+	{"whole page of a click", step("click: Save", "full_page: true"), "5: steps[1].full_page: `full_page` does not go with `click`; remove it, or use screenshot", true},
+	{"language in words", head + "browser: {locale: German}\n", "3: browser.locale: unknown language `German`; write its tag", false},
+	{"city for a zone", head + "browser: {timezone: Tokyo}\n", "3: browser.timezone: unknown time zone `Tokyo`", false},
+	{"unknown device", head + "browser: {device: Pixel 3}\n", "3: browser.device: unknown device `Pixel 3`; the nearest are Pixel 5, Pixel 7 or Pixel 8", false},
+	{"the browser's own header", head + "browser: {headers: {Host: a.example}}\n", "3: browser.headers.Host: the browser sets Host itself", false},
+	{"two headers in one", head + `browser: {headers: {X-A: "1\r\nX-B: 2"}}`, "3: browser.headers.X-A: the value of the header X-A has a line break", false},
 	{"camel case", step("doubleClick: Save"), "4: steps[1].doubleClick: unknown key `doubleClick`; did you mean `double_click`?", true},
 	{"another tool's word", step("fill: Name", "text: Ada"), "5: steps[1].text: unknown key `text`; did you mean `value`?", true},
 	{"two operations", step("click: Edit", "fill: Name", "value: Ada"), "5: steps[1].fill: a step has one operation, and this has `click` and `fill`", true},

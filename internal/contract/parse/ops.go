@@ -54,7 +54,7 @@ var opSpecs = map[contract.Op]opSpec{
 	contract.Download:    {needs: "to", like: "to: downloads/", about: "Click a control and save the file that it offers at `to`."},
 	contract.Read:        {needs: "as", like: "as: total", takes: []string{"all"}, about: "Read a field, text, list or table into the output `as`."},
 	contract.Wait:        {arg: conditionArg, about: "Wait until a condition holds."},
-	contract.Screenshot:  {arg: pathArg, about: "Save a picture of the page at this path."},
+	contract.Screenshot:  {arg: pathArg, takes: []string{"full_page"}, about: "Save a picture of the page at this path."},
 	contract.Export:      {arg: pathArg, about: "Save the page at this path, which ends in .pdf, .md or .html."},
 	contract.Logs:        {arg: pathArg, about: "Save the page's logs at this path."},
 	contract.Viewport:    {arg: sizeArg, about: "Resize the page, as in 1280x720."},
@@ -65,7 +65,7 @@ var opSpecs = map[contract.Op]opSpec{
 
 var (
 	commonKeys  = []string{"id", "if", "expect", "effect", "dialog", "timeout", "intent", "allow"}
-	specialKeys = []string{"value", "append", "in", "to", "as", "all", "by"}
+	specialKeys = []string{"value", "append", "in", "to", "as", "all", "by", "full_page"}
 	directions  = []string{"up", "down", "top", "bottom"}
 )
 

@@ -14,24 +14,20 @@ type object = map[string]any
 // the last word: it forgives more spellings, and checks what a schema cannot.
 func Schema() []byte {
 	root := closed(object{
-		"$schema":  about("Where an editor finds this schema.", object{"type": "string"}),
-		"version":  about("The version of the format.", object{"const": contract.Version}),
-		"goal":     about("The end state, in a sentence.", ref("words")),
-		"start":    about("The URL to open first, or a program or window. Without it, the task starts on the session's current page.", anyOf(ref("url"), placeSchema())),
-		"session":  about("Tasks with the same session name share tabs and sign-ins.", with(ref("words"), "pattern", contract.SessionPattern)),
-		"key":      about("An idempotency key: running the same task with it again starts nothing.", ref("words")),
-		"scope":    about("What the task may do.", scopeSchema()),
-		"inputs":   about("Texts that the contract uses as {{name}}.", object{"type": "object", "additionalProperties": inputSchema()}),
-		"steps":    about("What to do, in order. Without steps the task runs in goal mode.", oneOrList(ref("step"), 0)),
-		"whenever": about("Steps to do whenever their `if` holds, such as closing a banner.", oneOrList(with(ref("step"), "required", []string{"if"}), 0)),
-		"success":  about("Conditions that all hold when the goal is met; or `writes`, if only the server's answer shows it.", object{"anyOf": []object{ref("conditions"), {"const": "writes"}}}),
-		"stop":     about("Conditions, any one of which blocks the task.", oneOrList(ref("condition"), 0)),
-		"pause":    about("Conditions, any one of which pauses the task.", oneOrList(ref("condition"), 0)),
-		"browser": about("Where the task runs, unless the call says otherwise.", closed(object{
-			"attach":   flag("Work in the user's own running browser."),
-			"tab":      about("There, use the tab with this id, if there is one.", ref("words")),
-			"viewport": about("The size of a private context, as in 1280x720.", argumentSchema(contract.Viewport)),
-		})),
+		"$schema":       about("Where an editor finds this schema.", object{"type": "string"}),
+		"version":       about("The version of the format.", object{"const": contract.Version}),
+		"goal":          about("The end state, in a sentence.", ref("words")),
+		"start":         about("The URL to open first, or a program or window. Without it, the task starts on the session's current page.", anyOf(ref("url"), placeSchema())),
+		"session":       about("Tasks with the same session name share tabs and sign-ins.", with(ref("words"), "pattern", contract.SessionPattern)),
+		"key":           about("An idempotency key: running the same task with it again starts nothing.", ref("words")),
+		"scope":         about("What the task may do.", scopeSchema()),
+		"inputs":        about("Texts that the contract uses as {{name}}.", object{"type": "object", "additionalProperties": inputSchema()}),
+		"steps":         about("What to do, in order. Without steps the task runs in goal mode.", oneOrList(ref("step"), 0)),
+		"whenever":      about("Steps to do whenever their `if` holds, such as closing a banner.", oneOrList(with(ref("step"), "required", []string{"if"}), 0)),
+		"success":       about("Conditions that all hold when the goal is met; or `writes`, if only the server's answer shows it.", object{"anyOf": []object{ref("conditions"), {"const": "writes"}}}),
+		"stop":          about("Conditions, any one of which blocks the task.", oneOrList(ref("condition"), 0)),
+		"pause":         about("Conditions, any one of which pauses the task.", oneOrList(ref("condition"), 0)),
+		"browser":       about("Where the task runs, unless the call says otherwise, and what the page is told of it.", browserSchema()),
 		"result_fields": about("Add this project's fields to every result.", object{"const": contract.Delegate}),
 		"timeout":       about("The `timeout` of each step that has none of its own.", timeSchema()),
 		"budget": about("Limits on the whole task.", closed(object{
@@ -161,6 +157,7 @@ func conditionSchema() object {
 		"url_path":  about("The URL's path is this.", ref("words")),
 		"url_under": about("The URL's path lies below this one.", ref("words")),
 		"url_query": about("Each parameter occurs once in the URL, with this value.", object{"type": "object", "minProperties": 1, "additionalProperties": ref("text")}),
+		"errors":    about("The page has had at most this many exceptions, console errors and failed requests since the task began.", integer(0)),
 		"tabs":      about("The task has this many tabs.", integer(0)),
 	})
 	o["anyOf"] = append(eachRequired("exact"), object{"properties": object{"text": ref("words")}})
@@ -173,14 +170,15 @@ func conditionSchema() object {
 
 func stepSchema() object {
 	properties := object{
-		"value":  about("The text to enter, the labels to select or the files to upload.", oneOrList(ref("text"), 0)),
-		"append": flag("Add to the field's text instead of replacing it."),
-		"in":     about("Where to press the key, or what to scroll.", ref("target")),
-		"to":     about("Where to drop, or the file or folder/ to download to.", ref("target")),
-		"as":     about("The output's name, which later steps can use as {{name}}.", ref("words")),
-		"all":    flag("Read every match."),
-		"by":     about("How many pixels to scroll up or down.", integer(1)),
-		"intent": about("What the step is for, in words.", ref("words")),
+		"value":     about("The text to enter, the labels to select or the files to upload.", oneOrList(ref("text"), 0)),
+		"append":    flag("Add to the field's text instead of replacing it."),
+		"in":        about("Where to press the key, or what to scroll.", ref("target")),
+		"to":        about("Where to drop, or the file or folder/ to download to.", ref("target")),
+		"as":        about("The output's name, which later steps can use as {{name}}.", ref("words")),
+		"all":       flag("Read every match."),
+		"by":        about("How many pixels to scroll up or down.", integer(1)),
+		"full_page": flag("Picture the whole page, and not only what the window shows."),
+		"intent":    about("What the step is for, in words.", ref("words")),
 		"allow": about("The control and the page on which the step may act without confirmation.", oneOrList(with(closed(object{
 			"name": about("The control's exact name.", ref("words")),
 			"url":  about("The page's whole URL.", ref("words")),

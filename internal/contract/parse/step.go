@@ -204,6 +204,8 @@ func readStepKey(r *source.Reader, s *contract.Step, f source.Value) {
 		}
 	case "all":
 		s.All = r.Boolean(f)
+	case "full_page":
+		s.FullPage = r.Boolean(f)
 	case "id":
 		s.ID = r.StepID(f)
 	case "if":

@@ -199,6 +199,9 @@ func spellsNull(key string) bool {
 	return contract.IsOp(key)
 }
 
+// mostKeysListed is how many keys a message may offer.
+const mostKeysListed = 8
+
 func (r *Reader) unknownKey(v Value, e Entry, s Shape) {
 	if r.full() {
 		return
@@ -220,6 +223,8 @@ func (r *Reader) unknownKey(v Value, e Entry, s Shape) {
 		advice = "put a space after the colon"
 	case e.Value.Kind == EmptyNode && len(v.Entries) > 1 && e.Line == v.Entries[0].Line:
 		advice = "within { }, put text that holds a comma in quotes"
+	case len(s.Keys) > mostKeysListed:
+		advice = "the nearest are " + suggest.Choices(suggest.Few(e.Key, s.Keys)) + "; `errand schema` has them all"
 	default:
 		advice = "use " + suggest.Choices(s.Keys)
 	}
