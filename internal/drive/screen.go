@@ -73,6 +73,7 @@ func (s *Screen) Glance(ctx context.Context, q ui.Query) (View, error) {
 		return View{}, err
 	}
 	s.lookTime, s.working = time.Since(began), snap.Busy.Loading || snap.Busy.Requests || snap.Busy.OwnData
+	s.noteIdle(snap.Busy.Idle)
 	if q.Tabs {
 		tabs, err := s.driver.Tabs(ctx)
 		if snap.Tabs = len(tabs); err != nil {
@@ -126,6 +127,7 @@ const (
 )
 
 // Poll is the one wait loop. It tries until try ends it or fails, or the phase's time is up, which is [ErrTimeout].
+// The time is up early on a page that has nothing under way.
 func (s *Screen) Poll(ctx context.Context, why string, try func() (Next, error)) error {
 	return s.PollOn(ctx, nil, why, try)
 }
@@ -149,7 +151,7 @@ func (s *Screen) PollOn(ctx context.Context, other ui.Surface, why string, try f
 		if s.Left() <= 0 && (s.working || s.driver.Page.Deeds.awaitAnswer()) {
 			s.allowForLoad()
 		}
-		if s.Left() <= 0 {
+		if s.Left() <= 0 || (other == nil && s.hopeless()) {
 			return fmt.Errorf("%w while waiting for %s", ErrTimeout, why)
 		}
 		if s.wait(ctx, other); ctx.Err() != nil {
@@ -235,6 +237,7 @@ func (s *Screen) Text(ctx context.Context) string {
 func (s *Screen) Check(v View, conditions []contract.Condition) match.Verdict {
 	conditions = match.WithAliases(v.Snapshot, conditions, s.driver.log.Progress().Aliases)
 	return match.Check(v.Snapshot, conditions, func(path string) bool {
+		s.Persist()
 		resolved, err := s.driver.plan.Scope.StatPath(path)
 		if err != nil {
 			return false

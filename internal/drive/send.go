@@ -74,6 +74,7 @@ func (s *Step) send(ctx context.Context, out outgoing) error {
 		s.attempt.Store(0)
 	}
 	if sent {
+		s.noteIdle(0)
 		d.Page.Deeds.did(s, out)
 	}
 	return err

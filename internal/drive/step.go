@@ -57,7 +57,7 @@ func (r *Report) Passed(format string, args ...any) {
 
 // Begin starts a step. Spec is the move's step, with its inputs substituted as far as they are known.
 func (d *Driver) Begin(move progress.Move, spec contract.Step, purpose progress.Purpose) *Step {
-	s := &Step{Screen: Screen{driver: d, Timer: Timer{limit: spec.Limit()}}, Move: move, Spec: spec, For: purpose, Effect: spec.Effect}
+	s := &Step{Screen: Screen{driver: d, Timer: Timer{limit: spec.Limit(), patient: spec.Timeout != 0 || spec.Op == contract.Wait || spec.Op == contract.Download}}, Move: move, Spec: spec, For: purpose, Effect: spec.Effect}
 	s.step = s
 	s.Restart()
 	return s

@@ -15,6 +15,8 @@ const (
 	// slowAnswer is the least wait for an answer that is given back to the step: the page was busy, and did not use it.
 	slowAnswer  = time.Second
 	mostStretch = time.Minute
+	// idleGrace is how long a page with nothing under way is still waited for, as some work cannot be seen.
+	idleGrace = 2 * time.Second
 )
 
 // ErrTimeout ends a wait. The error that wraps it says what was waited for.
@@ -40,18 +42,23 @@ type Timer struct {
 	allotted        bool
 	// stretched is the time that the phase was given for a busy machine.
 	stretched time.Duration
+	// patient is set if the caller has said how long to wait. idleSince is when the page was first seen to have nothing due in this phase.
+	patient   bool
+	idleSince time.Time
 }
 
 // Restart gives the step its time afresh, for its next phase.
 func (t *Timer) Restart() {
-	*t = Timer{limit: t.limit, began: time.Now(), deadline: time.Now().Add(t.limit)}
+	*t = Timer{limit: t.limit, patient: t.patient, began: time.Now(), deadline: time.Now().Add(t.limit)}
 }
 
 // Extend adds time that was not the page's, such as a model's.
 func (t *Timer) Extend(more time.Duration) { t.deadline = t.deadline.Add(more) }
 
 // EndIn gives the phase just so much more time.
-func (t *Timer) EndIn(left time.Duration) { t.deadline = time.Now().Add(left) }
+func (t *Timer) EndIn(left time.Duration) {
+	t.deadline, t.idleSince = time.Now().Add(left), time.Time{}
+}
 
 // Allot is EndIn, the first time that it is called in a phase.
 func (t *Timer) Allot(left time.Duration) {
@@ -73,6 +80,24 @@ func (t *Timer) allowForLoad() {
 	if more > 0 {
 		t.deadline, t.stretched = t.deadline.Add(more), t.stretched+more
 	}
+}
+
+// Persist has the step use all its time, as what it waits for may come from outside the page.
+func (t *Timer) Persist() { t.patient = true }
+
+// noteIdle takes in for how long a look found nothing due.
+func (t *Timer) noteIdle(idle time.Duration) {
+	if t.patient || idle == 0 || idle < t.Left() {
+		t.idleSince = time.Time{}
+	} else if t.idleSince.IsZero() {
+		t.idleSince = time.Now()
+	}
+}
+
+// hopeless reports whether waiting on could bring nothing.
+func (t *Timer) hopeless() bool {
+	idle := time.Since(t.idleSince)
+	return !t.patient && !t.idleSince.IsZero() && idle > idleGrace && idle > machine.Stretch(idleGrace)
 }
 
 // bounded is for one call to the surface. The function ends it.

@@ -1,5 +1,7 @@
 package ui
 
+import "time"
+
 // A Query says what an observation is for, so that a surface may leave out the
 // rest of a large screen. It may always return more.
 type Query struct {
@@ -51,6 +53,9 @@ type Activity struct {
 	// Fetching: data is being fetched or streamed. Overdue: a request for some is so old that it may be
 	// a long poll. OwnData: one of either kind is the last action's. These matter to a read alone.
 	Fetching, Overdue, OwnData bool
+	// Idle is for how long nothing is due that could change the screen. It is zero if
+	// the screen has changed since the last look, or if the surface cannot tell.
+	Idle time.Duration
 }
 
 // Own reports whether something that the last action set going is unfinished.

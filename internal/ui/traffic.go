@@ -133,6 +133,8 @@ type Signs struct {
 	// SignIn means that it shows a sign-in form.
 	SignIn  bool    `json:"signIn"`
 	Changes Changes `json:"changes"`
+	// Unheard is the focused field, if no script would hear of its being left.
+	Unheard ID `json:"unheard"`
 	// Gist is set with Query.Gist.
 	Gist Gist `json:"gist"`
 }

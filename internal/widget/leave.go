@@ -35,7 +35,7 @@ func Leave(ctx context.Context, screen Screen, f *drive.Field, next drive.Intent
 			return l.touched, err
 		}
 	}
-	if sending == SendsNothing && !l.next.Disabled {
+	if (sending == SendsNothing && !l.next.Disabled) || next.View.Signs.Unheard == f.ID {
 		return false, nil
 	}
 	err := l.do(ctx, f.Node, ui.Action{Kind: ui.Blur, To: l.next})

@@ -70,3 +70,11 @@
   steps: "[{fill: Filter, value: oak}, {read: {css: '#o'}, as: rows}, {fill: Note, value: elm}, {click: Overview, expect: {text: All notes}}]"
   outputs: {rows: new}
   saw: [elm]
+- name: a field is left first when only its form listens
+  page: <form onfocusout="a.value = Math.min(4, a.value)"><label>Seats <input id=a></label><button type=button onclick="saw(a.value)">Reserve</button></form>
+  steps: "[{fill: Seats, value: 9}, {click: Reserve}]"
+  reason: value_rejected
+- name: a field is left first when the listener comes with its first key
+  page: <label>Seats <input id=a oninput="document.addEventListener('change', () => a.value = 4)"></label><button onclick="saw(a.value)">Reserve</button>
+  steps: "[{fill: Seats, value: 9}, {click: Reserve}]"
+  reason: value_rejected

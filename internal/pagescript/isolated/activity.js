@@ -14,6 +14,8 @@ let changeWanted = false;
 let timerOwner = "";
 /** @type {object[]} */
 let deferredTimers = [];
+let untilTimer = 0;
+let deafToLeaving = false;
 
 /** @type {{at: number, nodes: Node[]}[]} where text was written lately */
 const written = [];
@@ -57,10 +59,14 @@ function beginAction() {
   tellMain("action");
 }
 
+/** @returns {Animation[]} */
+function animations() {
+  return [document, ...shadowRoots].flatMap((root) => (root.isConnected ? root.getAnimations() : []));
+}
+
 /** @returns {Element[]} what finite animations are moving, showing or hiding */
 function animated() {
-  const running = [document, ...shadowRoots].flatMap((root) => (root.isConnected ? root.getAnimations() : []));
-  return running.flatMap((animation) => {
+  return animations().flatMap((animation) => {
     const effect = animation.effect;
     if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target || animation.timeline !== document.timeline) return [];
     const left = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
@@ -81,10 +87,18 @@ function isLoading() {
   return !parsedAt || performance.now() - parsedAt < LOAD_GRACE_MS;
 }
 
-/** @param {Set<Element>} observed @returns {{loading: boolean, timers: boolean, other: boolean}} */
+/** @returns {boolean} whether an animation or a recording is on its way to an end, which the page may be waiting for */
+function isPlaying() {
+  const ends = (/** @type {Animation} */ each) => each.playState === "running" && Number.isFinite(each.effect?.getComputedTiming().endTime);
+  return animations().some(ends) || queryAll("video, audio").some((el) => !(/** @type {HTMLMediaElement} */ (el).paused));
+}
+
+/** It comes before the look's `wantChange`. @param {Set<Element>} observed @returns {{loading: boolean, timers: boolean, other: boolean, idle: number}} */
 function activity(observed) {
   timerOwner = "";
   deferredTimers = [];
+  untilTimer = 0;
+  deafToLeaving = false;
   tellMain("ask");
   const moving = animated();
   const refresh = (document.head?.querySelector(REFRESH) ?? index().special.find((el) => el.matches(REFRESH)))?.getAttribute("content");
@@ -93,6 +107,7 @@ function activity(observed) {
     loading: Boolean(leaving) || isLoading(),
     timers: timerOwner === "own" || moving.some((el) => observed.has(el)),
     other: timerOwner !== "" || moving.length > 0,
+    idle: changeWanted && untilTimer && !refresh && !isPlaying() ? untilTimer : 0,
   };
 }
 

@@ -225,6 +225,7 @@ function observe(query) {
     const el = elementOf(id);
     if (el) values[id] = stateOf(el);
   }
+  const busy = activity(shown);
   wantChange();
-  return { url: location.href, title: document.title, language: document.documentElement?.lang, nodes, values, partial, omitted, ...activity(shown), signs: signs(query.gist) };
+  return { url: location.href, title: document.title, language: document.documentElement?.lang, nodes, values, partial, omitted, ...busy, signs: signs(query.gist) };
 }

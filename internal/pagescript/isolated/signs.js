@@ -149,6 +149,7 @@ function gist() {
 /** @param {boolean} [withGist] */
 function signs(withGist) {
   const found = possibleNotices();
+  const unheard = deafToLeaving && document.activeElement ? idOf(document.activeElement) : 0;
   writtenSinceLook = false;
-  return { timers: deferredTimers, notices: [...heldBack(), ...found.flatMap(noticeOf)], signIn: found.some(isSignIn), changes: { ...changes, known: channel !== "" }, gist: withGist ? gist() : undefined };
+  return { timers: deferredTimers, notices: [...heldBack(), ...found.flatMap(noticeOf)], signIn: found.some(isSignIn), unheard, changes: { ...changes, known: channel !== "" }, gist: withGist ? gist() : undefined };
 }

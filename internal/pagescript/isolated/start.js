@@ -103,6 +103,8 @@ function start(name) {
     }],
     ["timers", (/** @type {CustomEvent} */ event) => { timerOwner = event.detail; }],
     ["deferred", (/** @type {CustomEvent} */ event) => { deferredTimers = event.detail ?? []; }],
+    ["idle", (/** @type {CustomEvent} */ event) => { untilTimer = Number(event.detail) || 0; }],
+    ["deaf", () => { deafToLeaving = true; }],
     ["report", (/** @type {CustomEvent} */ event) => report({ socket: event.detail?.socket, handed: event.detail?.handed })],
   ];
   const subscribe = () => {

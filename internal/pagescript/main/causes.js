@@ -91,7 +91,10 @@ function followTimers(onTimerEnd) {
     const sign = name === "requestAnimationFrame" ? -1 : 1;
     wrap(window, name, (native, self, args) => {
       const callback = args[0];
-      if (typeof callback !== "function") return apply(native, self, args);
+      if (typeof callback !== "function") {
+        outlook.hasUnseenTimers = true;
+        return apply(native, self, args);
+      }
       const delay = Number(args[1]) || 0;
       const source = apply(sourceOf, callback, []);
       // Every promise's resolve has the same source, so one repeat of it shows nothing.
@@ -101,6 +104,7 @@ function followTimers(onTimerEnd) {
       if (name === "setInterval" && lastAction === 0) cause.recurring = true;
       args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
         enter(cause);
+        outlook.timerRan = true;
         if (name === "setInterval") putOff(id, (cause = { ...cause, recurring: true }), delay);
         else if (sign > 0) deferred.delete(id);
         if (pending.delete(sign * id)) onTimerEnd();

@@ -5,14 +5,14 @@ const LONGEST_DEFERRAL_MS = 30000;
 /** A worker's timers are not seen, so a message to one stands for a timer of this length. */
 const WORKER_MS = 3000;
 
-/** @type {Map<number, {step: number, since: number, delay: number, answered: boolean}>} timers by id, in the form of the Go type ui.Timer */
+/** @type {Map<number, {step: number, since: number, delay: number, answered: boolean, due: number}>} timers by id; all but `due` is the Go type ui.Timer */
 const deferred = new Map();
 let handed = { step: 0, at: 0 };
 
 /** @param {number} id @param {Cause} cause @param {number} delay */
 function putOff(id, cause, delay) {
   if (delay < SHORTEST_DEFERRAL_MS || delay > LONGEST_DEFERRAL_MS) return;
-  deferred.set(id, { step: cause.recurring ? 0 : cause.step, since: lastStep, delay: Math.round(delay), answered: cause.answered });
+  deferred.set(id, { step: cause.recurring ? 0 : cause.step, since: lastStep, delay: Math.round(delay), answered: cause.answered, due: clock() + delay });
 }
 
 /** Notes a message to a worker. @param {number} step @returns {boolean} whether it is the step's first */

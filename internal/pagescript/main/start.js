@@ -32,6 +32,7 @@ function start(channel) {
   const clickable = new WeakSet();
   wrap(EventTarget.prototype, "addEventListener", (native, self, args) => {
     if (self && CLICK_EVENTS.includes(args[0])) clickable.add(self);
+    outlook.hearsFocus ||= FOCUS_EVENTS.includes(args[0]);
     return apply(native, self, args);
   });
   const answerProbe = (/** @type {Event} */ event) => {
@@ -43,6 +44,8 @@ function start(channel) {
     tell("timers", outstandingTimers());
     const timers = deferredWork();
     if (timers.length) tell("deferred", timers);
+    tell("idle", timeUntilTimer());
+    if (!hearsLeaving()) tell("deaf");
   };
   const answerDrawing = (/** @type {Event} */ event) => {
     if (frame.wanted) event.preventDefault();

@@ -131,6 +131,8 @@ func (t *tab) pageEvent(wire, name string, params json.RawMessage) {
 		} else if wire == t.wire && !t.loadBy.IsZero() {
 			t.loadBy = time.Now().Add(loadGrace)
 		}
+	case "frameScheduledNavigation":
+		t.listens = t.listens || strings.HasSuffix(decode[pageEvent](params).Reason, "Refresh")
 	case "windowOpen":
 		// The browser may block one that no click or key led to, and a page may try for ever.
 		event := decode[pageEvent](params)
@@ -242,7 +244,7 @@ func (t *tab) committed(wire string, info frameInfo) {
 	if info.UnreachableURL != "" && t.load.Failure == "" && t.load.Status < 400 {
 		t.load.Failure = "net::ERR_FAILED"
 	}
-	t.edited, t.blank = false, t.blank && f.url == "about:blank"
+	t.edited, t.listens, t.blank = false, false, t.blank && f.url == "about:blank"
 	s.fresh = info.LoaderID
 	s.bypassWorkers(t, !s.hasOwnWorker(t))
 	s.visited[originOf(f.url)] = true

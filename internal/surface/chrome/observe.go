@@ -32,6 +32,7 @@ type view struct {
 	Omitted                int
 	Partial                bool
 	Loading, Timers, Other bool
+	Idle                   int
 	BadSelector            string
 	Signs                  ui.Signs
 }
@@ -101,6 +102,9 @@ func (o *observer) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error
 			own, other := s.outstanding()
 			s.noteData(&snap.Busy)
 			snap.Busy.Requests, snap.Busy.Other = snap.Busy.Requests || own, snap.Busy.Other || other
+			if snap.Busy.Any() || o.mayHearFromOutside() {
+				snap.Busy.Idle = 0
+			}
 			if s.loading() || (doc != nil && doc.tab != s.current) {
 				err = errMoved
 			}
@@ -111,6 +115,17 @@ func (o *observer) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error
 	}
 	snap.Link()
 	return snap, err
+}
+
+// mayHearFromOutside reports whether a server, a worker, another frame or tab, or a person may yet change the page.
+func (o *observer) mayHearFromOutside() bool {
+	s := o.session
+	for _, worker := range s.running {
+		if worker.Type != serviceWorker || s.handed == s.step {
+			return true
+		}
+	}
+	return s.current.listens || len(s.requests) > 0 || len(s.tabs) > 1 || len(s.current.frames) > 1 || s.browser.visible || s.browser.borrowed
 }
 
 // observeDocument adds a document's nodes to the snapshot, under the node that shows it.
@@ -131,7 +146,7 @@ func (o *observer) observeDocument(ctx context.Context, doc *document, owner *ui
 		return &ui.BadQuery{Why: fmt.Sprintf("%q is not a CSS selector", v.BadSelector)}
 	}
 	if owner == nil {
-		snap.Title, snap.Signs = v.Title, v.Signs
+		snap.Title, snap.Signs, snap.Busy.Idle = v.Title, v.Signs, time.Duration(v.Idle)*time.Millisecond
 		if v.URL != "chrome-error://chromewebdata/" {
 			snap.URL = v.URL
 		}

@@ -79,7 +79,10 @@ func (ss *sockets) socketEvent(t *tab, wire, name string, event socketEvent) {
 	s := ss.session
 	if name == "webSocketCreated" {
 		ss.open[event.RequestID] = &socket{url: event.URL}
-		if t != nil && s.fresh != "-" {
+		if t == nil {
+			return
+		}
+		if t.listens = true; s.fresh != "-" {
 			s.requests[event.RequestID] = &request{tab: t, step: -1, loader: s.fresh, began: time.Now(), starts: true}
 		}
 		return

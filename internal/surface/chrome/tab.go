@@ -26,6 +26,8 @@ type tab struct {
 	script  tabScript
 	// loadBy is until when a look would only delay the new document's load.
 	loadBy time.Time
+	// listens is set once its document has opened a socket or an event source, or is due to be replaced.
+	listens bool
 
 	ready  bool   // its scripts are in place
 	given  bool   // a person's own

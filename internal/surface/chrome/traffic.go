@@ -183,6 +183,9 @@ func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before 
 	if writing(r.method) && r.write == nil && (r.kind != "Document" || !s.moving) {
 		r.write = s.writeBegan(r, event, source)
 	}
+	if t != nil && r.kind == "EventSource" {
+		t.listens = true
+	}
 	switch r.kind {
 	case "Ping", "EventSource", "WebSocket", "Media", "Prefetch", "Manifest", "Other":
 		background = true
