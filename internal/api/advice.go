@@ -15,6 +15,7 @@ const (
 	ArgOutcome Argument = "outcome"
 	ArgConfirm Argument = "confirm"
 	ArgAccept  Argument = "accept"
+	ArgSkip    Argument = "skip"
 	ArgDialog  Argument = "dialog"
 	ArgInput   Argument = "input"
 	ArgOrigin  Argument = "allow-origin"

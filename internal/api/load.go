@@ -26,7 +26,7 @@ func (c *Client) Parse(name string, data []byte, dir string, inputs map[string]s
 	if err != nil {
 		return Run{}, err
 	}
-	parsed, err := parse.With(name, data, parse.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits)})
+	parsed, err := parse.With(name, data, parse.Options{Given: slices.Collect(maps.Keys(inputs)), Literal: policy.Literals(dir, limits), Open: Includes(dir, limits)})
 	if err == nil {
 		err = parsed.CheckGiven(inputs)
 	}
@@ -58,6 +58,29 @@ func (c *Client) Load(file string, inputs map[string]string) (Run, error) {
 		return Run{}, fmt.Errorf("cannot read the contract: %w", err)
 	}
 	return c.Parse(file, data, filepath.Dir(path), inputs)
+}
+
+// Includes reads the contracts that one in a folder includes, as far as the user's cap allows.
+func Includes(dir string, limits policy.Cap) parse.Opener {
+	return func(path string) (resolved string, data []byte, err error) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if resolved, err = limits.CheckContractFile(path); err != nil {
+			return "", nil, err
+		}
+		// Opening a pipe would wait for ever.
+		if info, err := os.Stat(resolved); err == nil && !info.Mode().IsRegular() {
+			return "", nil, fmt.Errorf("%s is a folder, or no ordinary file; name a contract", path)
+		}
+		opened, err := os.Open(resolved)
+		if err != nil {
+			return "", nil, fmt.Errorf("cannot read the contract: %w", err)
+		}
+		defer opened.Close()
+		data, err = ReadLimited(opened)
+		return resolved, data, err
+	}
 }
 
 // ReadLimited reads just enough of an oversized contract for it to be refused.

@@ -50,18 +50,18 @@ func (o Order) Run(c *Client) (request Run, err error) {
 
 func readRepair(raw json.RawMessage, into *Resume) error {
 	var given struct {
-		Inputs                 map[string]string
-		Pick, Outcome, Dialog  string
-		Steps, Before, Success json.RawMessage
-		Confirm, Accept, Rest  bool
-		AllowOrigin            string `json:"allow_origin"`
-		Budget                 contract.Budget
+		Inputs                      map[string]string
+		Pick, Outcome, Dialog       string
+		Steps, Before, Success      json.RawMessage
+		Confirm, Accept, Rest, Skip bool
+		AllowOrigin                 string `json:"allow_origin"`
+		Budget                      contract.Budget
 	}
 	err := DecodeStrictly(raw, &given)
 	if err != nil {
-		return fmt.Errorf("%w; a resume takes pick, before, steps, rest, success, inputs, confirm, accept, outcome, dialog, allow_origin and budget", err)
+		return fmt.Errorf("%w; a resume takes pick, before, steps, rest, success, inputs, confirm, accept, skip, outcome, dialog, allow_origin and budget", err)
 	}
-	into.Inputs, into.Repair = given.Inputs, Repair{Pick: given.Pick, Outcome: given.Outcome, Confirm: given.Confirm, Accept: given.Accept, Rest: given.Rest, Budget: given.Budget}
+	into.Inputs, into.Repair = given.Inputs, Repair{Pick: given.Pick, Outcome: given.Outcome, Confirm: given.Confirm, Accept: given.Accept, Skip: given.Skip, Rest: given.Rest, Budget: given.Budget}
 	if given.AllowOrigin != "" {
 		into.Repair.AllowOrigins = []string{given.AllowOrigin}
 	}

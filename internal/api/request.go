@@ -167,6 +167,7 @@ type Repair struct {
 	Pick    string           `json:"pick,omitempty"`
 	Confirm bool             `json:"confirm,omitempty"`
 	Accept  bool             `json:"accept,omitempty"`
+	Skip    bool             `json:"skip,omitempty"` // leaves out the item of a loop
 	Outcome string           `json:"outcome,omitempty"`
 	Dialog  *contract.Dialog `json:"dialog,omitempty"`
 	// Before is done first, and then the step that stopped is tried again.
@@ -185,7 +186,7 @@ func (r Repair) HasSteps() bool { return r.Steps != nil || len(r.Before) > 0 }
 
 // Plain reports whether the caller asks only for another look.
 func (r Repair) Plain() bool {
-	return r.Pick == "" && !r.Confirm && !r.Accept && r.Outcome == "" && r.Dialog == nil && !r.HasSteps() && !r.Rest && len(r.Success) == 0 &&
+	return r.Pick == "" && !r.Confirm && !r.Accept && !r.Skip && r.Outcome == "" && r.Dialog == nil && !r.HasSteps() && !r.Rest && len(r.Success) == 0 &&
 		len(r.AllowOrigins) == 0 && r.Budget == contract.Budget{}
 }
 

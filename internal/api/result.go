@@ -100,9 +100,11 @@ type Result struct {
 	Step    any            `json:"step,omitempty"`
 	Outputs map[string]any `json:"outputs"`
 	// OutputsCut is set when a model is given only the first part of them.
-	OutputsCut *Overflow   `json:"outputs_cut,omitempty"`
-	StepsDone  int         `json:"steps_done"`
-	StepsTotal int         `json:"steps_total"`
+	OutputsCut *Overflow `json:"outputs_cut,omitempty"`
+	StepsDone  int       `json:"steps_done"`
+	StepsTotal int       `json:"steps_total"`
+	// Items is about the task's loops.
+	Items      *Items      `json:"items,omitempty"`
 	Candidates []Candidate `json:"candidates,omitempty"`
 	// Ahead lists the later steps that would not find their control on this page either.
 	Ahead []Miss `json:"ahead,omitempty"`
@@ -115,6 +117,16 @@ type Result struct {
 	Notes []string `json:"notes,omitempty"`
 	Usage Usage    `json:"usage"`
 	*Delegated
+}
+
+// Items says how far a task's loops have come.
+type Items struct {
+	Done int `json:"done"`
+	// Left counts those that are known to be still to do, and At names the one under way.
+	Left int    `json:"left,omitempty"`
+	At   string `json:"at,omitempty"`
+	// Skipped names those that were left out, each with why.
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 // A Candidate is a control or an option that may have been meant.
@@ -175,6 +187,7 @@ const (
 	EventWrite    EventKind = "write"    // a step that sets a state caused a writing request
 	EventDone     EventKind = "done"     // a step was verified
 	EventSkipped  EventKind = "skipped"  // its `if` did not hold
+	EventItem     EventKind = "item"     // a loop has finished an item, or left it out
 	EventSuccess  EventKind = "success"  // the success conditions were observed
 	EventModel    EventKind = "model"    // a model, or the vocabulary, was asked for a choice
 	EventDecision EventKind = "decision" // goal mode decided on an action

@@ -58,7 +58,11 @@ func loadTask(client *api.Client, file string, given map[string]string, open boo
 	if err != nil {
 		return task, nil, fmt.Errorf("cannot read the contract: %w", err)
 	}
-	draft, err := parse.With(file, data, parse.Options{AnyName: true})
+	limits, err := client.Caller.Cap(client.Home)
+	if err != nil {
+		return task, nil, err
+	}
+	draft, err := parse.With(file, data, parse.Options{AnyName: true, Open: api.Includes(filepath.Dir(file), limits)})
 	if err != nil {
 		return task, nil, err
 	}

@@ -91,6 +91,8 @@ func (p *progress) show(event api.Event) {
 		p.write(p.style.paint(green, "✓ ")+step+"  "+p.style.paint(dim, detail), true)
 	case api.EventSkipped:
 		p.write(p.style.paint(dim, "- "+step+"  skipped"), true)
+	case api.EventItem:
+		p.write(harmless(fmt.Sprintf("● %5s  %s", event.Step, outline.Clip(event.Text, 120))), true)
 	case api.EventSuccess:
 		p.write(p.style.paint(green, "✓ ")+harmless("  end  "+outline.Clip(strings.Join(event.Checks, ", "), 100)), true)
 	case api.EventNote:
@@ -151,6 +153,10 @@ func printSummary(r api.Result) {
 			where = fmt.Sprintf(" in %q", c.Context)
 		}
 		line("--pick", fmt.Sprintf("%s  %s %q%s", c.Ref, c.Role, c.Name, where))
+	}
+	if items := r.Items; items != nil {
+		line("items", fmt.Sprintf("%d done", items.Done))
+		lines("left out", items.Skipped...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Outputs)) {
 		line(name, outputText(r.Outputs[name]))

@@ -131,6 +131,7 @@ func resumeCommand() *cobra.Command {
 	flags.StringVar(&f.repair.Pick, "pick", "", "use the candidate with this `ref`")
 	flags.BoolVar(&f.repair.Confirm, "confirm", false, "allow the effect that this one step has")
 	flags.BoolVar(&f.repair.Accept, "accept", false, "take the value that the page made of a field")
+	flags.BoolVar(&f.repair.Skip, "skip", false, "leave out the item of a loop at which the task stopped")
 	flags.StringVar(&f.repair.Outcome, "outcome", "", "say what became of the action: `done`, or not-done to send it again")
 	flags.StringVar(&f.dialog, "dialog", "", "answer the open dialog: `accept` or dismiss")
 	flags.StringVar(&f.text, "dialog-text", "", "accept the open prompt with this `text`")
@@ -139,7 +140,7 @@ func resumeCommand() *cobra.Command {
 	flags.StringVar(&f.success, "success", "", "put the conditions in this `file` in place of the contract's success")
 	flags.BoolVar(&f.repair.Rest, "rest", false, "with --steps, replace all the steps that remain")
 	flags.StringArrayVar(&f.repair.AllowOrigins, "allow-origin", nil, "add an `origin` to the scope; may be repeated")
-	flags.StringSliceVar(&f.budget, "budget", nil, "raise a limit: `seconds=N`, steps=N or model_calls=N")
+	flags.StringSliceVar(&f.budget, "budget", nil, "raise a limit: `seconds=N`, steps=N, model_calls=N or max=N")
 	oneOf(cmd, "outcome", api.OutcomeDone, api.OutcomeNotDone)
 	oneOf(cmd, "dialog", "accept", "dismiss")
 	return cmd
@@ -193,7 +194,7 @@ func readPart[T any](file, what string, read func(name string, data []byte) ([]T
 func budgetOf(given []string) (budget contract.Budget, err error) {
 	values, err := pairs("budget", given)
 	for name, text := range values {
-		limit := map[string]**int{"seconds": &budget.Seconds, "steps": &budget.Steps, "model_calls": &budget.ModelCalls}[name]
+		limit := map[string]**int{"seconds": &budget.Seconds, "steps": &budget.Steps, "model_calls": &budget.ModelCalls, "max": &budget.Max}[name]
 		n, bad := strconv.Atoi(text)
 		if limit == nil || bad != nil || n < 0 || n > 1e8 {
 			return budget, fmt.Errorf("--budget %s=%s is not seconds=N, steps=N or model_calls=N", name, text)

@@ -71,6 +71,8 @@ type Input struct {
 	Secret  bool   `json:"secret,omitempty"` // always true with Env
 	Pending bool   `json:"pending,omitempty"`
 	Purpose string `json:"purpose,omitempty"`
+	// TOTP means that Env holds a seed, and that the text is its one-time code.
+	TOTP bool `json:"totp,omitempty"`
 }
 
 // A Budget limits a task. A nil field means the default.
@@ -78,6 +80,8 @@ type Budget struct {
 	Seconds    *int `json:"seconds,omitempty"`
 	Steps      *int `json:"steps,omitempty"`
 	ModelCalls *int `json:"model_calls,omitempty"`
+	// Max is given only on resuming: it is the new `max` of the step that reached its own.
+	Max *int `json:"max,omitempty"`
 }
 
 // A Step is one operation and how to verify it.
@@ -90,14 +94,14 @@ type Step struct {
 	Arg string `json:"arg,omitempty"`
 	// Place is the argument of switch_to.
 	Place *Place `json:"place,omitempty"`
-	// Until is the argument of wait.
+	// Until is the argument of wait, and what ends a repeat.
 	Until []Condition `json:"until,omitempty"`
 
 	// Values is `value`: one text for fill and type, any number for select and upload.
 	Values []string `json:"values,omitempty"`
 	Append bool     `json:"append,omitempty"`
 	In     *Target  `json:"in,omitempty"`
-	// To is where drag drops, and Path is where download saves.
+	// To is where drag drops, and Path is where a download or rows are saved.
 	To   *Target `json:"to,omitempty"`
 	Path string  `json:"path,omitempty"`
 	As   string  `json:"as,omitempty"`
@@ -106,6 +110,14 @@ type Step struct {
 	By int `json:"by,omitempty"`
 	// FullPage makes a screenshot of the whole page.
 	FullPage bool `json:"full_page,omitempty"`
+
+	// Where picks a loop's items. Next brings more of a list, and Max bounds its pages or rounds; zero means DefaultMax.
+	Where []Condition `json:"where,omitempty"`
+	Next  *Target     `json:"next,omitempty"`
+	Max   int         `json:"max,omitempty"`
+	// Attribute and Pattern say which part of an element is read.
+	Attribute string `json:"attribute,omitempty"`
+	Pattern   string `json:"pattern,omitempty"`
 
 	ID      string        `json:"id,omitempty"`
 	Expect  []Condition   `json:"expect,omitempty"`

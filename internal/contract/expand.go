@@ -14,9 +14,12 @@ const NameRule = "use letters, digits, _, - and ., without spaces or braces"
 
 const namePattern = `[\pL\pN_][\pL\pM\pN_.-]*`
 
+// cellPattern is a loop's item and a column, whose header may have spaces and signs in it.
+const cellPattern = Item + `\.[^{}"\\\n]*[^{}"\\\s]`
+
 var (
 	ValidName   = regexp.MustCompile(`^` + namePattern + `$`)
-	Placeholder = regexp.MustCompile(`\{\{ *(` + namePattern + `) *\}\}`)
+	Placeholder = regexp.MustCompile(`\{\{ *(` + namePattern + `|` + cellPattern + `) *\}\}`)
 )
 
 func HasPlaceholder(text string) bool { return Placeholder.MatchString(text) }
@@ -55,14 +58,18 @@ func (s Step) Expand(lookup Lookup) (Step, error) {
 	x := expander{lookup: lookup}
 	s.If = x.conditions(s.If)
 	s.Target, s.In, s.To = x.target(s.Target), x.target(s.In), x.target(s.To)
-	if s.Path = x.words(s.Path); s.Op == Goto || s.Op == NewTab {
+	s.Next, s.Where, s.Path = x.target(s.Next), x.conditions(s.Where), x.path(s.Path)
+	switch s.Op {
+	case Goto, NewTab:
 		s.Arg = x.address(s.Arg)
-	} else {
+	case Screenshot, Export, Logs:
+		s.Arg = x.path(s.Arg)
+	default:
 		s.Arg = x.words(s.Arg)
 	}
 	s.Place = through(s.Place, x.place)
 	if s.Op == Upload {
-		s.Values = mapped(s.Values, x.words)
+		s.Values = mapped(s.Values, x.path)
 	} else {
 		s.Values = mapped(s.Values, x.text)
 	}
@@ -158,7 +165,7 @@ func (x *expander) condition(c Condition) Condition {
 	for _, name := range slices.Sorted(maps.Keys(c.URLQuery)) {
 		c.URLQuery[name] = x.text(c.URLQuery[name])
 	}
-	c.File, c.Value, c.See = through(c.File, x.words), through(c.Value, x.text), through(c.See, x.words)
+	c.File, c.Value, c.See = through(c.File, x.path), through(c.Value, x.text), through(c.See, x.words)
 	c.Exists, c.Absent, c.In = x.target(c.Exists), x.target(c.Absent), x.target(c.In)
 	c.Checked, c.Count, c.Errors = through(c.Checked, same), through(c.Count, same), through(c.Errors, same)
 	c.Not, c.Any = through(c.Not, x.condition), x.conditions(c.Any)

@@ -161,7 +161,11 @@ func inputYAML(in Input) string {
 	if in.Env == "" && !in.Pending {
 		p.add("value", scalar(in.Value))
 	}
-	p.add("env", optional(in.Env))
+	if in.TOTP {
+		p.add("totp", optional(in.Env))
+	} else {
+		p.add("env", optional(in.Env))
+	}
 	p.flag("secret", in.Secret && in.Env == "")
 	p.flag("pending", in.Pending)
 	p.add("purpose", optional(in.Purpose))
@@ -169,10 +173,15 @@ func inputYAML(in Input) string {
 }
 
 func stepLines(steps []Step) (lines []string) {
-	for _, s := range steps {
+	for i := 0; i < len(steps); i = Past(steps, i) {
+		own := stepPairs(steps[i])
+		if op := steps[i].Op; op.IsHead() {
+			own = append(own, map[bool]string{true: "repeat:", false: "steps:"}[op == Repeat])
+			own = append(own, mapped(stepLines(Body(steps, i)), func(line string) string { return "  " + line })...)
+		}
 		indent := "- "
-		for _, pair := range stepPairs(s) {
-			lines = append(lines, indent+pair)
+		for _, line := range own {
+			lines = append(lines, indent+line)
 			indent = "  "
 		}
 	}
@@ -185,6 +194,8 @@ func stepPairs(s Step) (p pairs) {
 		p.add(string(s.Op), targetYAML(s.Target))
 	case s.Place != nil:
 		p.add(string(s.Op), s.Place.String())
+	case s.Op == Repeat:
+		p.add("until", conditionsYAML(s.Until))
 	case s.Until != nil:
 		p.add(string(s.Op), conditionsYAML(s.Until))
 	case s.Op.Bare():
@@ -205,6 +216,13 @@ func stepPairs(s Step) (p pairs) {
 	p.add("to", targetYAML(s.To)+optional(s.Path))
 	p.add("as", optional(s.As))
 	p.flag("all", s.All)
+	p.add("attribute", optional(s.Attribute))
+	p.add("pattern", optional(s.Pattern))
+	p.add("where", conditionsYAML(s.Where))
+	p.add("next", targetYAML(s.Next))
+	if s.Max != 0 {
+		p.add("max", strconv.Itoa(s.Max))
+	}
 	p.flag("full_page", s.FullPage)
 	if s.By != 0 {
 		p.add("by", strconv.Itoa(s.By))

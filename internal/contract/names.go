@@ -7,9 +7,13 @@ import (
 
 // Outputs lists the names that the steps read into, in order.
 func (c *Contract) Outputs() (names []string) {
-	for _, step := range slices.Concat(c.Steps, c.Whenever) {
-		if step.As != "" && !slices.Contains(names, step.As) {
-			names = append(names, step.As)
+	steps := slices.Concat(c.Steps, c.Whenever)
+	for i := 0; i < len(steps); i++ {
+		if name := steps[i].As; name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		if steps[i].Gathers() {
+			i = Past(steps, i) - 1
 		}
 	}
 	return names
@@ -20,10 +24,12 @@ func (c *Contract) Undeclared() (names []string) {
 	rest := *c
 	rest.Inputs = nil
 	text, _ := json.Marshal(rest) // a contract always has a JSON form
-	outputs := c.Outputs()
+	steps := slices.Concat(c.Steps, c.Whenever)
 	for _, found := range Placeholder.FindAllSubmatch(text, -1) {
 		name := string(found[1])
-		if _, declared := c.Inputs[name]; !declared && !slices.Contains(outputs, name) && !slices.Contains(names, name) {
+		_, ofItem := OfItem(name)
+		read := slices.ContainsFunc(steps, func(s Step) bool { return s.As == name || (ofItem && s.Op == ForEach) })
+		if _, declared := c.Inputs[name]; !declared && !read && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

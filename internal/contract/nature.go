@@ -23,10 +23,5 @@ func (op Op) Yields() bool {
 	return slices.Contains([]Op{Read, Download, Screenshot, Export, Logs}, op)
 }
 
-// LabelOf is a listed step's id, or its number.
-func LabelOf(steps []Step, index int) any {
-	if steps[index].ID != "" {
-		return steps[index].ID
-	}
-	return index + 1
-}
+// Gathers reports whether the step is a loop that keeps what its steps read, item by item.
+func (s Step) Gathers() bool { return s.Op == ForEach && s.As+s.Path != "" }

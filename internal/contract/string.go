@@ -91,6 +91,8 @@ func (s Step) String() string {
 		parts = append(parts, s.Target.String())
 	case s.Place != nil:
 		parts = append(parts, s.Place.String())
+	case s.Op == Repeat:
+		parts = append(parts, "until", strings.Join(mapped(s.Until, Condition.String), " and "))
 	case s.Until != nil:
 		parts = append(parts, strings.Join(mapped(s.Until, Condition.String), " and "))
 	case s.Arg == "":

@@ -175,7 +175,7 @@ func (a *arguments) budget() (budget contract.Budget) {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&budget)
-	if err != nil || slices.ContainsFunc([]*int{budget.Seconds, budget.Steps, budget.ModelCalls}, func(n *int) bool { return n != nil && *n < 0 }) {
+	if err != nil || slices.ContainsFunc([]*int{budget.Seconds, budget.Steps, budget.ModelCalls, budget.Max}, func(n *int) bool { return n != nil && *n < 0 }) {
 		a.mistake(`%s takes whole numbers for seconds, steps and model_calls, such as {"seconds":300}`, "`budget`")
 	}
 	return budget

@@ -41,7 +41,7 @@ func (s *server) resume(ctx context.Context, c call) (string, error) {
 	continuation := c.continuation()
 	request := api.Resume{TaskID: c.taskID(), Inputs: c.inputs("inputs"), Repair: api.Repair{
 		Pick: c.text("pick"), Steps: c.steps("steps"), Before: c.steps("before"), Success: c.success(),
-		Rest: c.flag("rest"), Confirm: c.flag("confirm"), Accept: c.flag("accept"), Outcome: c.text("outcome"),
+		Rest: c.flag("rest"), Confirm: c.flag("confirm"), Accept: c.flag("accept"), Skip: c.flag("skip"), Outcome: c.text("outcome"),
 		Dialog: c.dialog(), AllowOrigins: c.texts("allow_origin"), Budget: c.budget(),
 	}}
 	wait := c.wait()

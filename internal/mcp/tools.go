@@ -27,6 +27,7 @@ var runTool = &sdk.Tool{
 	Description: "Do a browser or desktop task, verifying each step. Contract:\n" + example + `
 State the values and the outcome. Omit clicks that only reveal: errand waits, opens tabs, sections and menus, and closes tours. Prove by values you entered, not guessed messages.
 One operation a step: goto, new_tab, switch_tab, close_tab, back, forward, reload, click, double_click, right_click, hover, check, uncheck, scroll, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition), screenshot/export/logs (path), viewport, achieve (sub-goal) +expect, switch_to/start {launch: [program]} or {window: title}, close_window. Optional: expect, if (conditions), timeout, dialog: accept.
+Lists: {for_each: {role: row}, where: condition, next: Next, steps: [...]} does each item once; its steps look in the item, and know {{item.Column}}. {repeat: [steps], until}. read takes next, to (.csv), attribute, pattern.
 Target: visible label, or {name, role, within: text of its row or section, nth, id, css}.
 Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); not; any. success must be false until the goal is met.
 A committing step has an effect. send, publish, pay, delete, overwrite, account must be in scope: {effects: [submit, ...]}; other sites in scope.origins; folders in scope.read, scope.write.
@@ -42,7 +43,7 @@ var resumeTool = &sdk.Tool{
 	Description: "Await a running task or repair a stopped one; never rerun it. pick: a candidate's ref. before: steps to do first. " +
 		"steps replace the stopped step (rest: all remaining). success: new conditions. confirm only what the user asked for.",
 	InputSchema: object(`"task_id":{"type":"string"},"pick":{"type":"string"},"before":` + list + `,"steps":` + list + `,"rest":{"type":"boolean"},"success":` + list + `,
-		"inputs":{"type":"object"},"confirm":{"type":"boolean"},"accept":{"type":"boolean"},"outcome":{"enum":["done","not-done"]},"dialog":{"enum":["accept","dismiss"]},
+		"inputs":{"type":"object"},"confirm":{"type":"boolean"},"accept":{"type":"boolean"},"skip":{"type":"boolean"},"outcome":{"enum":["done","not-done"]},"dialog":{"enum":["accept","dismiss"]},
 		"allow_origin":{"type":"string"},"budget":{"type":"object"},"wait_seconds":{"type":"number"}`),
 	Annotations: acting,
 	Meta:        alwaysLoad,

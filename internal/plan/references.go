@@ -41,7 +41,7 @@ func WithReferences[T any](p *Plan, value T) T {
 }
 
 // takeNoReference are the fields in which {{name}} is not expanded.
-var takeNoReference = []string{"Role", "As", "Session", "Compare", "Attribute", "Viewport", "Locale", "Timezone", "ColorScheme", "Device", "Cursor", "Label"}
+var takeNoReference = []string{"Role", "As", "Session", "Compare", "Attribute", "Pattern", "Viewport", "Locale", "Timezone", "ColorScheme", "Device", "Cursor", "Label"}
 
 // replaceTexts changes v in place, and copies whatever v shares with another value before it changes that.
 func replaceTexts(v reflect.Value, replace func(string) string) {

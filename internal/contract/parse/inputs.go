@@ -13,7 +13,7 @@ import (
 
 var inputShape = source.Shape{
 	What:    "text, or a map such as {env: NAME} or {pending: true}",
-	Keys:    []string{"value", "env", "secret", "pending", "purpose"},
+	Keys:    []string{"value", "env", "secret", "pending", "purpose", "totp"},
 	Hints:   suggest.Synonyms(map[string]string{"value": "default", "purpose": "description prompt", "secret": "sensitive"}),
 	Private: true,
 }
@@ -65,7 +65,10 @@ func readInput(r *source.Reader, v source.Value) (in contract.Input) {
 		case "value":
 			in.Value, _ = r.Text(f)
 			hasValue = true
-		case "env":
+		case "env", "totp":
+			if in.TOTP = f.Key == "totp"; in.Env != "" {
+				r.Fail(f, "both `env` and `totp` are given; `totp` itself names the variable, as in {totp: SHOP_SEED}")
+			}
 			var ok bool
 			if in.Env, ok = r.Words(f, "the name of an environment variable"); ok && !envName.MatchString(in.Env) {
 				r.Fail(f, "expected the name of an environment variable, without $ or braces, as in {env: SHOP_PASSWORD}")

@@ -52,7 +52,7 @@ var opSpecs = map[contract.Op]opSpec{
 	contract.Drag:        {needs: "to", like: "to: Done", about: "Drag an element onto `to`."},
 	contract.Upload:      {needs: "value", like: "value: files/photo.png", about: "Give the files in `value` to a file input, or to what opens the file chooser."},
 	contract.Download:    {needs: "to", like: "to: downloads/", about: "Click a control and save the file that it offers at `to`."},
-	contract.Read:        {needs: "as", like: "as: total", takes: []string{"all"}, about: "Read a field, text, list or table into the output `as`."},
+	contract.Read:        {needs: "as", like: "as: total", takes: []string{"all", "attribute", "pattern", "next", "max", "to"}, about: "Read a field, text, list or table into the output `as`."},
 	contract.Wait:        {arg: conditionArg, about: "Wait until a condition holds."},
 	contract.Screenshot:  {arg: pathArg, takes: []string{"full_page"}, about: "Save a picture of the page at this path."},
 	contract.Export:      {arg: pathArg, about: "Save the page at this path, which ends in .pdf, .md or .html."},
@@ -65,7 +65,7 @@ var opSpecs = map[contract.Op]opSpec{
 
 var (
 	commonKeys  = []string{"id", "if", "expect", "effect", "dialog", "timeout", "intent", "allow"}
-	specialKeys = []string{"value", "append", "in", "to", "as", "all", "by", "full_page"}
+	specialKeys = []string{"value", "append", "in", "to", "as", "all", "attribute", "pattern", "next", "max", "by", "full_page"}
 	directions  = []string{"up", "down", "top", "bottom"}
 )
 

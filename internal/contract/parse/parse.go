@@ -22,7 +22,12 @@ type Options struct {
 	// that holds no {{name}}. What it returns, unless empty, is a mistake at
 	// that value's line.
 	Literal func(c *contract.Contract, use contract.Use, text string) string
+	// Open, if set, reads the contracts that this one includes.
+	Open Opener
 }
+
+// An Opener reads the file at a path from the contract's folder. Identity is the same by whatever path a file is reached.
+type Opener func(path string) (identity string, data []byte, err error)
 
 // Contract reads a contract in YAML or JSON; name is the file's name in messages.
 // One written for jev-gui-delegate, or by Chrome's Recorder, is converted. The error is [contract.Problems].
@@ -32,11 +37,17 @@ func Contract(name string, data []byte) (*contract.Contract, error) {
 
 // With is [Contract] with options.
 func With(name string, data []byte, opt Options) (*contract.Contract, error) {
+	c, _, err := parseFile(name, data, opt, &including{open: opt.Open, opened: new(0)})
+	return c, err
+}
+
+// parseFile also returns the addresses and paths that are written out.
+func parseFile(name string, data []byte, opt Options, file *including) (*contract.Contract, []source.Literal, error) {
 	root, err := source.ReadTree(data)
 	if err != nil {
-		return nil, source.Refuse(name, err)
+		return nil, nil, source.Refuse(name, err)
 	}
-	r := &source.Reader{File: name, Names: set(opt.Given), Inputs: set(opt.Given)}
+	r := &source.Reader{File: name, Names: set(opt.Given), Inputs: set(opt.Given), Including: file}
 	if opt.AnyName {
 		r.Names = nil
 	}
@@ -60,9 +71,9 @@ func With(name string, data []byte, opt Options) (*contract.Contract, error) {
 		}
 	}
 	if err := r.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return c, nil
+	return c, r.Literals, nil
 }
 
 var stepsFileShape = source.Shape{
@@ -93,7 +104,7 @@ func Steps(name string, data []byte, known []string) ([]contract.Step, error) {
 	}
 	steps := []contract.Step{}
 	for _, list := range lists {
-		findReads(r, list)
+		r.Reads = readsIn(list)
 		steps = append(steps, readSteps(r, list)...)
 	}
 	if err := r.Err(); err != nil {
@@ -156,6 +167,9 @@ var contractShape = source.Shape{
 
 func readContract(r *source.Reader, v source.Value) *contract.Contract {
 	c := &contract.Contract{Version: contract.Version}
+	if file, ok := r.Including.(*including); ok {
+		file.into = c
+	}
 	if v.Kind == source.EmptyNode {
 		r.Fail(v, "the file is empty; write %s", contractShape.What)
 		return c
@@ -186,7 +200,7 @@ func readContract(r *source.Reader, v source.Value) *contract.Contract {
 	require(r, v, given, "goal", "say the end state in a sentence, as in `goal: The order is placed`")
 	require(r, v, given, "success", "say what shows that the goal is met, as in `success: {text: Thank you}`")
 	if f, ok := given["steps"]; ok {
-		findReads(r, f)
+		r.Reads = readsIn(f)
 	}
 	// This order, not the file's, decides which reads {{name}} can use.
 	for _, key := range []string{"goal", "session", "key", "start", "scope", "budget", "timeout", "browser", "result_fields", "stop", "pause", "whenever", "steps", "success"} {
@@ -250,7 +264,7 @@ func readContractKey(r *source.Reader, c *contract.Contract, f source.Value) {
 		c.Whenever = readSteps(r, f)
 	case "steps":
 		c.Steps = readSteps(r, f)
-		if len(c.Steps)+len(c.Whenever) > contract.MaxSteps {
+		if startAsIncluded(c); len(c.Steps)+len(c.Whenever) > contract.MaxSteps {
 			r.Fail(f, "more than %d steps, counting `whenever`; split the task, and join the parts with `session`", contract.MaxSteps)
 		}
 	case "success":

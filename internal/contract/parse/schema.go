@@ -97,7 +97,7 @@ func scopeSchema() object {
 	return closed(object{
 		"origins":       about("Origins that it may visit and act in; *.example.com covers subdomains. By default, that of `start`.", oneOrList(origin, 0)),
 		"programs":      about("Desktop programs that it may act in.", oneOrList(ref("words"), 0)),
-		"actions":       about("Operations that it may use; by default, all.", oneOrList(object{"enum": contract.Ops}, 0)),
+		"actions":       about("Operations that it may use; by default, all.", oneOrList(object{"enum": slices.Concat(contract.Ops, contract.Heads)}, 0)),
 		"effects":       about("Effects that it may cause without asking; by default none, local and submit.", oneOrList(ref("effect"), 0)),
 		"read":          about("Folders that it may upload from.", oneOrList(ref("words"), 0)),
 		"write":         about("Folders that it may save files in.", oneOrList(ref("words"), 0)),
@@ -110,6 +110,7 @@ func inputSchema() object {
 	return anyOf(ref("text"), with(closed(object{
 		"value":   about("The text.", ref("text")),
 		"env":     about("The environment variable that holds the text, which is then secret.", object{"type": "string", "pattern": envName.String()}),
+		"totp":    about("The environment variable that holds a Base32 seed. The text is its current one-time code.", object{"type": "string", "pattern": envName.String()}),
 		"secret":  flag("Never store or show the text, nor send it to a model."),
 		"pending": flag("Ask the caller for the text when a step first needs it."),
 		"purpose": about("What the text is for.", ref("text")),
@@ -173,7 +174,7 @@ func stepSchema() object {
 		"value":     about("The text to enter, the labels to select or the files to upload.", oneOrList(ref("text"), 0)),
 		"append":    flag("Add to the field's text instead of replacing it."),
 		"in":        about("Where to press the key, or what to scroll.", ref("target")),
-		"to":        about("Where to drop, or the file or folder/ to download to.", ref("target")),
+		"to":        about("Where to drop, the file or folder/ to download to, or the file to write what is read to.", ref("target")),
 		"as":        about("The output's name, which later steps can use as {{name}}.", ref("words")),
 		"all":       flag("Read every match."),
 		"by":        about("How many pixels to scroll up or down.", integer(1)),
@@ -210,6 +211,8 @@ func stepSchema() object {
 			rule["properties"] = object{"value": ref("text")}
 		case contract.Upload:
 			rule["properties"] = object{"value": oneOrList(ref("path"), 1)}
+		case contract.Read:
+			rule = anyOf(eachRequired("as", "to")...)
 		case contract.Download:
 			rule["properties"] = object{"to": ref("path")}
 		}
@@ -218,7 +221,8 @@ func stepSchema() object {
 			bare = append(bare, op)
 		}
 	}
-	step := with(closed(properties), "anyOf", eachRequired(opKeys()...))
+	maps.Copy(properties, dataSchema())
+	step := with(closed(properties), "anyOf", eachRequired(append(opKeys(), blockRules(perOp)...)...))
 	return anyOf(with(step, "dependentSchemas", perOp), object{"enum": bare})
 }
 

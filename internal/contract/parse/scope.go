@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/contract/source"
 	"github.com/errand-gui/errand/internal/suggest"
@@ -32,7 +34,7 @@ func readScope(r *source.Reader, v source.Value) (s contract.Scope) {
 			})
 		case "actions":
 			s.Actions = each(f, func(v source.Value) contract.Op {
-				return source.OneOf(r, v, "operation", contract.Ops, stepShape.Hints)
+				return source.OneOf(r, v, "operation", slices.Concat(contract.Ops, contract.Heads), stepShape.Hints)
 			})
 		case "effects":
 			s.Effects = each(f, func(v source.Value) contract.Effect { return readEffect(r, v) })

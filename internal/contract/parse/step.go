@@ -15,13 +15,15 @@ import (
 
 var stepShape = source.Shape{
 	What: "a step, such as `click: Save`",
-	Keys: slices.Concat(opKeys(), specialKeys, commonKeys),
+	Keys: slices.Concat(opKeys(), specialKeys, commonKeys, []string{"for_each", "repeat", "include"}),
 	Hints: suggest.Synonyms(map[string]string{
 		"goto": "navigate open visit url go", "click": "tap", "double_click": "dblclick", "reload": "refresh",
 		"fill": "input enter set", "select": "choose select_option", "press": "key keys press_key",
 		"read": "extract get get_text", "wait": "wait_for waitfor wait_until", "upload": "attach",
 		"value": "text with values option file files", "expect": "assert verify then until", "if": "when",
 		"as": "save_as into output", "to": "path", "id": "name description", "viewport": "resize",
+		"for_each": "foreach each for loop", "include": "import use run call", "pattern": "regex regexp match", "attribute": "attr",
+		"it goes with `for_each`":                                             "where steps",
 		"a step's key is its operation, as in `click: Save`":                  "action op target selector",
 		"it goes inside the target, as in `click: {name: Edit, within: Ada}`": "within role nth css ref describe",
 		"errand waits by itself; to wait for more, use `wait: {text: Ready}`": "sleep delay pause",
@@ -31,16 +33,17 @@ var stepShape = source.Shape{
 	}),
 }
 
-// findReads collects the names that steps read into.
-func findReads(r *source.Reader, steps source.Value) {
-	r.Reads = map[string]bool{}
+// readsIn collects the names that steps read into.
+func readsIn(steps source.Value) map[string]bool {
+	names := map[string]bool{}
 	for _, step := range steps.List() {
 		for _, e := range step.Entries {
 			if e.Key == "as" {
-				r.Reads[e.Value.Text] = true
+				names[e.Value.Text] = true
 			}
 		}
 	}
+	return names
 }
 
 func readSteps(r *source.Reader, v source.Value) []contract.Step {
@@ -52,8 +55,16 @@ func readSteps(r *source.Reader, v source.Value) []contract.Step {
 	var steps []contract.Step
 	for _, item := range v.List() {
 		before := len(r.Problems)
-		s := readStep(r, item)
-		if v.Key == "whenever" {
+		var read []contract.Step
+		if op := headOf(item); op != "" {
+			read = readBlock(r, item, op)
+		} else {
+			read = append(read, readStep(r, item))
+		}
+		if s := read[0]; v.Key == "whenever" {
+			if s.Op.IsHead() || s.Next != nil {
+				r.Fail(item, "a `whenever` step is one action; move this to `steps`")
+			}
 			if s.If == nil && len(r.Problems) == before {
 				r.Fail(item, "a `whenever` step needs `if`, as in `if: {text: We use cookies}`")
 			}
@@ -63,7 +74,7 @@ func readSteps(r *source.Reader, v source.Value) []contract.Step {
 		} else if s.As != "" && r.Names != nil {
 			r.Names[s.As] = true
 		}
-		steps = append(steps, s)
+		steps = append(steps, read...)
 	}
 	return steps
 }
@@ -92,7 +103,7 @@ func readStep(r *source.Reader, v source.Value) (s contract.Step) {
 		switch {
 		case contract.IsOp(f.Key):
 		case spec.allows(f.Key), s.Op == "" && f.Key == "as":
-			complete = complete || f.Key == spec.needs
+			complete = complete || f.Key == spec.needs || (s.Op == contract.Read && f.Key == "to")
 			readStepKey(r, &s, f)
 		case s.Op != "" && !slices.ContainsFunc(fields, func(op source.Value) bool { return opSpecs[contract.Op(op.Key)].allows(f.Key) }):
 			r.Fail(f, "`%s` does not go with `%s`; %s", f.Key, s.Op, misfitAdvice(s.Op, f.Key))
@@ -194,6 +205,7 @@ func readStepKey(r *source.Reader, s *contract.Step, f source.Value) {
 			s.To = readTarget(r, f)
 		} else {
 			s.Path = r.Path(f, contract.UseWrite)
+			checkTablePath(r, s, f)
 		}
 	case "as":
 		var ok bool
@@ -226,6 +238,8 @@ func readStepKey(r *source.Reader, s *contract.Step, f source.Value) {
 		s.Intent, _ = r.Words(f, "what the step is for")
 	case "allow":
 		s.Allow = readPermits(r, f)
+	default:
+		readDataKey(r, s, f)
 	}
 }
 

@@ -38,6 +38,9 @@ type Reader struct {
 	ids      map[string]int
 	Secrets  []string
 	Literals []Literal
+	// InLoop is set among the steps of a for_each, and Including is the parser's way to other files.
+	InLoop    bool
+	Including any
 }
 
 // A Value is a node with the place where it was found.
@@ -277,13 +280,16 @@ func (r *Reader) CheckNames(v Value, text string) {
 	reported := map[string]bool{}
 	for _, m := range contract.Placeholder.FindAllStringSubmatch(text, -1) {
 		name := m[1]
-		if r.Names[name] || reported[name] || r.full() {
+		_, ofItem := contract.OfItem(name)
+		if r.Names[name] || (ofItem && r.InLoop) || reported[name] || r.full() {
 			continue
 		}
 		reported[name] = true
 		advice := "declare it under `inputs` (to enter the braces themselves, make the whole text an input)"
 		if r.Reads[name] {
 			advice = "it is read too late: only later steps and `success` can use it"
+		} else if ofItem {
+			advice = "only the `steps` of a `for_each` have an item; or " + advice
 		} else if near := suggest.Nearest(name, slices.Sorted(maps.Keys(r.Names))); near != "" {
 			advice = "did you mean `{{" + near + "}}`?"
 		}
