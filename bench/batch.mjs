@@ -8,16 +8,20 @@ import { parseArgs } from "node:util";
 import { watchMemory } from "./batch/memory.mjs";
 import { CONTRACT, serve, SHORT_CONTRACT, table } from "./batch/site.mjs";
 import { timed } from "./process.mjs";
+import { targetsTable } from "./report.mjs";
+import { peakMB } from "./service.mjs";
 import { describe, prepare } from "./setup.mjs";
 import { figure, median, times } from "./stats.mjs";
+import { judgeBatch } from "./targets.mjs";
+import { ROUNDS } from "./workloads.mjs";
 
-const USAGE = `bench/run batch [--rows 100] [--parallel 1,2,4] [--rounds 3] [--bin ERRAND]
+const USAGE = `bench/run batch [--rows 100] [--parallel 1,2,4] [--rounds ${ROUNDS}] [--bin ERRAND]
 bench/run batch --memory 1000,10000 [--parallel 4] [--bin ERRAND]      (Linux only)`;
 const LOOP = fileURLToPath(new URL("batch/loop.mjs", import.meta.url));
 
 const { values: flags } = parseArgs({
   options: {
-    rows: { type: "string", default: "100" }, rounds: { type: "string", default: "3" },
+    rows: { type: "string", default: "100" }, rounds: { type: "string", default: `${ROUNDS}` },
     parallel: { type: "string" }, memory: { type: "string" }, bin: { type: "string" }, help: { type: "boolean" },
   },
 });
@@ -31,6 +35,8 @@ if (flags.help || ![flags.rows, flags.rounds, flags.parallel ?? "1", flags.memor
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "errand-bench-"));
 const env = prepare(scratch, flags.bin);
 const site = await serve();
+/** The service's peak of memory in each of errand's runs. @type {number[]} */
+const peaks = [];
 
 /**
  * Runs one contender from a cold start, checks that each row arrived once, and returns its rows a second.
@@ -47,6 +53,7 @@ async function run(who, rows, parallel, contract = { ...CONTRACT, start: `${site
       ? await timed(env.bin, ["batch", "task.json", "--rows", "rows.csv", "--parallel", `${parallel}`, "--out", "results.csv"], options)
       : await timed(process.execPath, [LOOP, env.browser, `${site.url}/new`, "rows.csv", `${parallel}`], options);
     site.check(rows);
+    if (who === "errand") peaks.push(await peakMB(env, home));
     return rows / (ms / 1000);
   } finally {
     execFileSync(env.bin, ["stop"], options);
@@ -57,6 +64,8 @@ async function run(who, rows, parallel, contract = { ...CONTRACT, start: `${site
 async function speed() {
   console.log(`${flags.rows} rows, median of ${flags.rounds} rounds by turns (least to most)\n`);
   console.log("| Parallel | errand, rows/s | Playwright, rows/s | Ratio |\n| --- | --- | --- | --- |");
+  /** @type {Record<number, number>} */
+  const ratios = {};
   for (const parallel of numbers(flags.parallel ?? "1,2,4")) {
     /** @type {Record<"errand" | "playwright", number[]>} */
     const rates = { errand: [], playwright: [] };
@@ -67,8 +76,10 @@ async function speed() {
     }
     /** @param {number[]} all */
     const cell = (all) => `${figure(median(all), 1)} (${figure(Math.min(...all), 1)} to ${figure(Math.max(...all), 1)})`;
-    console.log(`| ${parallel} | ${cell(rates.errand)} | ${cell(rates.playwright)} | ${times(median(rates.errand) / median(rates.playwright))} |`);
+    ratios[parallel] = median(rates.errand) / median(rates.playwright);
+    console.log(`| ${parallel} | ${cell(rates.errand)} | ${cell(rates.playwright)} | ${times(ratios[parallel])} |`);
   }
+  console.log(`\n${targetsTable(judgeBatch(ratios[4], Math.max(...peaks)))}`);
 }
 
 async function memory() {

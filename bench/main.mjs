@@ -7,7 +7,7 @@ import { report } from "./report.mjs";
 import { footprint } from "./service.mjs";
 import { Session } from "./session.mjs";
 import { describe, prepare } from "./setup.mjs";
-import { CONTENDERS, WORKLOADS } from "./workloads.mjs";
+import { CONTENDERS, ROUNDS, WORKLOADS } from "./workloads.mjs";
 
 const ALL_WORKLOADS = [...Object.keys(WORKLOADS), "service"];
 const USAGE = `usage: bench/run [options] [WORKLOAD…]
@@ -19,11 +19,13 @@ or one task of a workload, such as gitea-release or elements-20000.
   --baseline FILE  another errand, such as the last release, to run by turns with it
   --peers A,B    only the contenders whose names start or end so (errand, warm):
                  ${Object.keys(CONTENDERS).join(", ")}
-  --rounds N     for every contender; by default 1 to 9 by workload, and 1 for agents
+  --rounds N     for every contender; by default ${ROUNDS}, but 9 of one-step and 1 of 800-steps
   --all          add the slow pairs: agents on 80 steps, the script on 800
   --json FILE    also write every sample
+  --verbose      show errand's steps, with their times
 
-ERRAND_BROWSER chooses the browser for all. The exit status is 1 if a run failed.`;
+All use the full browser that errand finds, unless ERRAND_BROWSER names another.
+The exit status is 1 if a run failed.`;
 
 function refuse(problem) {
   console.error(`${problem}\n\n${USAGE}`);
@@ -37,7 +39,7 @@ function readOptions() {
   const [string, boolean] = [{ type: "string" }, { type: "boolean" }];
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { bin: string, baseline: string, peers: string, rounds: string, json: string, all: boolean, help: boolean },
+    options: { bin: string, baseline: string, peers: string, rounds: string, json: string, all: boolean, verbose: boolean, help: boolean },
   });
   const peers = values.peers?.split(",");
   for (const peer of peers ?? []) if (!Object.keys(CONTENDERS).some((name) => matches(name, peer))) throw new Error(`no contender is called ${peer}`);
@@ -47,22 +49,27 @@ function readOptions() {
 }
 
 /** How many rounds each contender runs of a workload. */
-function plan({ contenders, slow = [], rounds }, options) {
+function plan({ contenders, slow = [], rounds = ROUNDS }, options) {
   const names = [...contenders, ...slow.filter((name) => options.all || options.peers?.includes(name))]
     .filter((name) => options.peers?.some((peer) => matches(name, peer)) ?? true);
   if (options.baseline) names.push("baseline");
-  return Object.fromEntries(names.map((name) => [name, options.rounds || (CONTENDERS[name].agent ? 1 : rounds)]));
+  return Object.fromEntries(names.map((name) => [name, options.rounds || rounds]));
 }
 
-async function measure(session, options) {
+/** Fills `run.results` through the session, and lists in `run.whole` the applications of which every task was run. */
+async function measure(session, options, run) {
   for (const [name, workload] of Object.entries(WORKLOADS)) {
     const chosen = options.chosen.filter((each) => belongs(each, name));
     const rounds = plan(workload, options);
     if (!chosen.length || !Object.keys(rounds).length) continue;
-    const all = workload.tasks(await session.site(workload.site));
+    const site = await session.site(workload.serve);
+    const all = workload.tasks(site);
     const tasks = all.filter((task) => chosen.includes(name) || chosen.includes(task.name));
     if (!tasks.length) throw new Error(`the tasks of ${name} are ${all.map((task) => task.name).join(", ")}`);
     for (const task of tasks) await session.measure(task, rounds);
+    if (!workload.serve) continue;
+    await site.close(); // even an idle server takes some of the processor
+    if (tasks.length === all.length) run.whole.push(name);
   }
 }
 
@@ -79,12 +86,12 @@ if (options.help) {
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "bench-"));
 process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
-const env = { ...prepare(scratch, options.bin), baseline: options.baseline && path.resolve(options.baseline) };
+const env = { ...prepare(scratch, options.bin), baseline: options.baseline && path.resolve(options.baseline), verbose: options.verbose };
 const session = new Session(env);
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => session.close().then(() => process.exit(130)));
-const run = { setting: describe(env), results: session.results };
+const run = { setting: describe(env), results: session.results, whole: [] };
 try {
-  await measure(session, options);
+  await measure(session, options, run);
   if (options.chosen.includes("service")) {
     // Last, so that it shows what all the other work has left behind.
     await session.contender("errand-warm");

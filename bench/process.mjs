@@ -4,13 +4,13 @@ import { spawn } from "node:child_process";
 export const RUN_LIMIT_MS = 120_000;
 
 /**
- * Runs a program to its exit, and throws unless that is a success.
+ * Runs a program to its exit, and throws unless its status is `status`.
  * @param {string} program
  * @param {string[]} args
- * @param {import("node:child_process").SpawnOptions} [options]
+ * @param {import("node:child_process").SpawnOptions & {status?: number}} [options]
  * @returns {Promise<{ms: number, stdout: string, stderr: {at: number, text: string}[]}>} with the time at which each line of stderr came
  */
-export function timed(program, args, options) {
+export function timed(program, args, { status = 0, ...options } = {}) {
   return new Promise((resolve, reject) => {
     const began = performance.now();
     const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"], timeout: RUN_LIMIT_MS, ...options });
@@ -30,7 +30,7 @@ export function timed(program, args, options) {
       setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), 500).unref();
     });
     child.on("close", (code, signal) => {
-      if (code === 0) return resolve(run);
+      if (code === status) return resolve(run);
       const said = run.stdout + run.stderr.slice(-20).map((line) => line.text).join("\n");
       reject(new Error(`exit ${code ?? signal}: ${said}`));
     });

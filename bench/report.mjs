@@ -1,6 +1,7 @@
 // The results as Markdown.
 import { figure, middle, sum, times, values } from "./stats.mjs";
-import { GITEA_TOTAL, judge } from "./targets.mjs";
+import { judge, total } from "./targets.mjs";
+import { APPLICATIONS } from "./workloads.mjs";
 
 /** @import {Cell, Results} from "./types.mjs" */
 
@@ -9,24 +10,33 @@ function table(title, head, rows) {
   return rows.length ? `### ${title}\n\n${lines.join("\n")}\n` : "";
 }
 
+/** @param {string[][]} verdicts */
+export const targetsTable = (verdicts) => table("Targets", ["Target", "Measured", "Verdict"], verdicts);
+
 /** @param {Cell} cell */
 function spread(cell, metric) {
   const all = values(cell, metric);
   return all.length > 1 ? `${figure(Math.min(...all))}–${figure(Math.max(...all))}` : "";
 }
 
-/** Adds the Gitea tasks up, round by round. @param {Results} results @returns {Results} */
-function withGiteaTotal(results) {
-  const tasks = Object.keys(results).filter((name) => name.startsWith("gitea-")).map((name) => results[name]);
-  if (tasks.length < 2) return results;
-  const total = Object.keys(tasks[0]).map((contender) => {
+/** Adds tasks up, round by round, for each contender that took part in all. @param {Record<string, Cell>[]} tasks */
+function addUp(tasks) {
+  const contenders = Object.keys(tasks[0]).filter((contender) => tasks.every((task) => task[contender]));
+  return Object.fromEntries(contenders.map((contender) => {
     const cells = tasks.map((task) => task[contender]);
     const failed = cells.filter((cell) => cell.error).length;
     if (failed) return [contender, { samples: [], error: `${failed} of ${cells.length} tasks` }];
     const added = (round) => Object.fromEntries(["ms", "tokens", "turns"].map((key) => [key, sum(cells.map((cell) => cell.samples[round][key]))]));
     return [contender, { samples: cells[0].samples.map((_, round) => added(round)) }];
-  });
-  return { ...results, [GITEA_TOTAL]: Object.fromEntries(total) };
+  }));
+}
+
+/** @param {Results} results @param {string[]} whole the applications of which every task was run @returns {Results} */
+function withTotals(results, whole) {
+  const tasksOf = (application) => Object.keys(results).filter((name) => name.startsWith(`${application}-`)).map((name) => results[name]);
+  const totals = whole.map((application) => [total(application), addUp(tasksOf(application))]);
+  if (whole.length === APPLICATIONS.length) totals.push([total(), addUp(whole.flatMap(tasksOf))]);
+  return { ...results, ...Object.fromEntries(totals) };
 }
 
 /** @param {Results} results */
@@ -48,9 +58,9 @@ function tokenRow({ task, name, cell, cells }) {
   return [task, name, figure(middle(cell, "turns")), figure(tokens, 0), name === "errand-mcp" ? "" : times(tokens / middle(cells["errand-mcp"], "tokens"))];
 }
 
-/** @param {{setting: string[], results: Results, service?: import("./service.mjs").Footprint}} run */
-export function report({ setting, results, service }) {
-  const all = withGiteaTotal(results);
+/** @param {{setting: string[], results: Results, whole: string[], service?: import("./service.mjs").Footprint}} run */
+export function report({ setting, results, whole, service }) {
+  const all = withTotals(results, whole);
   const cells = eachCell(all);
   return [
     setting.map((line) => `- ${line}\n`).join(""),
@@ -59,6 +69,6 @@ export function report({ setting, results, service }) {
       cells.filter(({ task, name }) => /^(80|elements)/.test(task) && name.endsWith("-warm")).map(stepRow)),
     table("Tokens (o200k, cumulative)", ["Task", "Contender", "Turns", "Tokens", "Over errand's"],
       cells.filter(({ cell }) => values(cell, "tokens").length).map(tokenRow)),
-    table("Targets", ["Target", "Measured", "Verdict"], judge(all, service)),
+    targetsTable(judge(all, service)),
   ].filter(Boolean).join("\n");
 }

@@ -4,6 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inHome, warmHome } from "./peers/errand.mjs";
 import { timed } from "./process.mjs";
 
+/** @import {Env} from "./types.mjs" */
+
+const HAS_PROC = process.platform === "linux";
 const IDLE_SECONDS = 5;
 const MS_PER_TICK = 10; // USER_HZ is 100 on every Linux that Go supports
 
@@ -14,20 +17,25 @@ function cpuMs(pid) {
   return (Number(user) + Number(system)) * MS_PER_TICK;
 }
 
-/**
- * Measures the warm service, without its browser. It reads /proc, so there is no answer except on Linux.
- * @param {import("./types.mjs").Env} env @returns {Promise<Footprint | undefined>}
- */
+/** @param {Env} env @param {string} home @returns {Promise<number>} */
+const serviceId = async (env, home) => JSON.parse((await timed(env.bin, ["health", "--json"], inHome(env, home))).stdout).service.pid;
+
+/** @param {number} pid */
+function memory(pid) {
+  const status = fs.readFileSync(`/proc/${pid}/status`, "utf8");
+  const megabytes = (field) => (Number(status.match(new RegExp(`${field}:\\s*(\\d+)`))?.[1]) * 1024) / 1e6;
+  return { residentMB: megabytes("VmRSS"), privateMB: megabytes("RssAnon"), peakMB: megabytes("VmHWM") };
+}
+
+/** The most that the service in `home` has held. @param {Env} env @param {string} home */
+export const peakMB = async (env, home) => (HAS_PROC ? memory(await serviceId(env, home)).peakMB : NaN);
+
+/** Measures the warm service, without its browser. @param {Env} env @returns {Promise<Footprint | undefined>} */
 export async function footprint(env) {
-  if (process.platform !== "linux") return undefined;
-  const { pid } = JSON.parse((await timed(env.bin, ["health", "--json"], inHome(env, warmHome(env)))).stdout).service;
+  if (!HAS_PROC) return undefined;
+  const pid = await serviceId(env, warmHome(env));
   await sleep(2000);
   const before = cpuMs(pid);
   await sleep(IDLE_SECONDS * 1000);
-  const status = fs.readFileSync(`/proc/${pid}/status`, "utf8");
-  const megabytes = (field) => (Number(status.match(new RegExp(`${field}:\\s*(\\d+)`))?.[1]) * 1024) / 1e6;
-  return {
-    residentMB: megabytes("VmRSS"), privateMB: megabytes("RssAnon"), peakMB: megabytes("VmHWM"),
-    idleMs: cpuMs(pid) - before, idleSeconds: IDLE_SECONDS,
-  };
+  return { ...memory(pid), idleMs: cpuMs(pid) - before, idleSeconds: IDLE_SECONDS };
 }

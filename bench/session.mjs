@@ -1,13 +1,10 @@
 // Starts sites and contenders when they are first needed, runs rounds, and stops everything.
 import { setTimeout as sleep } from "node:timers/promises";
-import { serveGitea } from "./gitea/site.mjs";
 import { servePages } from "./pages/server.mjs";
 import { oneStep } from "./pages/tasks.mjs";
 import { CONTENDERS } from "./workloads.mjs";
 
 /** @import {Env, Results, Task} from "./types.mjs" */
-
-const SITES = { pages: servePages, gitea: serveGitea };
 
 // What one run leaves to tidy must not be charged to the next.
 const REST_MS = 300;
@@ -36,9 +33,9 @@ export class Session {
     return resource;
   }
 
-  /** @param {string} name */
-  site(name) {
-    return this.#once(name, async () => this.#keep(await SITES[name](this.#env)));
+  /** A site, started when it is first asked for. @param {(env: Env) => Promise<any>} [serve] */
+  site(serve = servePages) {
+    return this.#once(serve, async () => this.#keep(await serve(this.#env)));
   }
 
   /** @param {string} name */
@@ -46,7 +43,7 @@ export class Session {
     return this.#once(name, async () => {
       const { module, start, warm } = CONTENDERS[name];
       const contender = this.#keep(await (await import(module))[start](this.#env));
-      if (warm) await this.#attempt(contender, oneStep(await this.site("pages")));
+      if (warm) await this.#attempt(contender, oneStep(await this.site()));
       return contender;
     });
   }

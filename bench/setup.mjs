@@ -32,13 +32,14 @@ export function prepare(scratch, given) {
 }
 
 /** @param {Env} env */
-export function describe({ bin, browser }) {
+export function describe({ bin, baseline, browser }) {
   const version = (program) => spawnSync(program, ["--version"], { encoding: "utf8", timeout: 10_000 }).stdout?.trim();
   const { dependencies } = JSON.parse(fs.readFileSync(new URL("package.json", import.meta.url), "utf8"));
   return [
     `${os.cpus()[0]?.model}, ${os.availableParallelism()} cores, ${Math.round(os.totalmem() / 2 ** 30)} GiB, ${os.type()} ${os.arch()}; `
       + `load average ${os.loadavg()[0].toFixed(1)} at the start`,
-    `${version(bin)}; ${version(browser)} (${path.basename(browser)}); Node ${process.versions.node}`,
+    `${version(browser)} (${path.basename(browser)}): ${/headless.shell/.test(browser) ? "**a headless shell**, while the targets are for the full browser" : "the full browser"}`,
+    `${version(bin)}${baseline ? `; the baseline is ${version(baseline)}` : ""}; Node ${process.versions.node}`,
     ["playwright-core", "@playwright/mcp", "agent-browser"].map((name) => `${name} ${dependencies[name]}`).join("; "),
   ];
 }

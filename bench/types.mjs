@@ -4,6 +4,7 @@
  * @typedef {object} Env
  * @property {string} bin errand
  * @property {string} [baseline] another errand to compare it with
+ * @property {boolean} [verbose] whether to show errand's steps
  * @property {string} browser the one browser binary that everything drives
  * @property {string} scratch a folder that is removed at the end
  * @property {string} work the folder that tasks run in
@@ -14,9 +15,10 @@
  * @typedef {object} Task
  * @property {string} name
  * @property {object} contract for errand
- * @property {{module: string, name: string, args: object}} script an exported `(page, args, step)`, for Playwright
- * @property {Action[][]} turns for an agent, which looks at the page after each turn
- * @property {string} shows text in the agent's last look
+ * @property {{module: string, name: string, args: object}} [script] an exported `(page, args, step)`, for Playwright
+ * @property {Action[][]} [turns] for an agent, which looks at the page after each turn
+ * @property {string} [shows] text in the agent's last look
+ * @property {string} [stop] the reason with which errand must stop, if it is not to complete
  * @property {() => Promise<void>} reset puts the application back as it was
  * @property {(outputs?: Record<string, any>) => Promise<void>} check throws unless the application has the outcome
  * @property {Partial<Sample>} [timing] what the page itself measured in the last run

@@ -1,6 +1,11 @@
 // What is measured, and who takes part.
+import { serveGitea } from "./gitea/site.mjs";
 import { giteaTasks } from "./gitea/tasks.mjs";
-import { fiveSteps, oneStep, stock } from "./pages/tasks.mjs";
+import { keycloakTasks, serveKeycloak } from "./keycloak/site.mjs";
+import { fiveSteps, oneStep, stock, stops } from "./pages/tasks.mjs";
+import { serveWordPress, wordPressTasks } from "./wordpress/site.mjs";
+
+/** @import {Env, Task} from "./types.mjs" */
 
 /** Each is loaded only if it is used, so a peer that is broken fails only its own rows. */
 export const CONTENDERS = {
@@ -10,27 +15,38 @@ export const CONTENDERS = {
   "errand-cold": { module: "./peers/errand.mjs", start: "cold" },
   "playwright-cold": { module: "./peers/playwright.mjs", start: "cold" },
   "bare-cdp": { module: "./peers/bare-cdp.mjs", start: "warm", warm: true },
-  "errand-mcp": { module: "./peers/errand-mcp.mjs", start: "start", warm: true, agent: true },
-  "playwright-mcp": { module: "./peers/playwright-mcp.mjs", start: "start", agent: true },
-  "agent-browser": { module: "./peers/agent-browser.mjs", start: "start", agent: true },
+  "errand-mcp": { module: "./peers/errand-mcp.mjs", start: "start", warm: true },
+  "playwright-mcp": { module: "./peers/playwright-mcp.mjs", start: "start" },
+  "agent-browser": { module: "./peers/agent-browser.mjs", start: "start" },
 };
 
 const WARM = ["errand-warm", "playwright-warm"];
 const COLD = ["errand-cold", "playwright-cold"];
 const AGENTS = ["errand-mcp", "playwright-mcp", "agent-browser"];
 
+export const ROUNDS = 5;
+
 /**
- * `slow` contenders take part only with --all, or when they are named.
- * @type {Record<string, {rounds: number, contenders: string[], slow?: string[], site: string, tasks: (site: any) => import("./types.mjs").Task[]}>}
+ * `slow` contenders take part only with --all, or when they are named. A real application has `serve`; the others use the small pages.
+ * @typedef {object} Workload
+ * @property {string[]} contenders
+ * @property {string[]} [slow]
+ * @property {number} [rounds] if not ROUNDS
+ * @property {(env: Env) => Promise<{close: () => Promise<void>}>} [serve]
+ * @property {(site: any) => Task[]} tasks
  */
+
+/** @type {Record<string, Workload>} */
 export const WORKLOADS = {
-  "one-step": { rounds: 9, contenders: [...WARM, "bare-cdp"], site: "pages", tasks: (site) => [oneStep(site)] },
-  "five-steps": { rounds: 5, contenders: [...WARM, ...COLD, ...AGENTS], site: "pages", tasks: (site) => [fiveSteps(site)] },
-  "80-steps": { rounds: 3, contenders: [...WARM, ...COLD], slow: AGENTS, site: "pages", tasks: (site) => [stock(site, "80-steps", 80)] },
-  "800-steps": { rounds: 1, contenders: ["errand-warm"], slow: ["playwright-warm"], site: "pages", tasks: (site) => [stock(site, "800-steps", 800)] },
-  elements: {
-    rounds: 3, contenders: WARM, site: "pages",
-    tasks: (site) => [2000, 20000].map((count) => stock(site, `elements-${count}`, 8, count)),
-  },
-  gitea: { rounds: 2, contenders: [...WARM, ...COLD, ...AGENTS], site: "gitea", tasks: giteaTasks },
+  "one-step": { rounds: 9, contenders: [...WARM, "bare-cdp"], tasks: (site) => [oneStep(site)] },
+  "five-steps": { contenders: [...WARM, ...COLD, ...AGENTS], tasks: (site) => [fiveSteps(site)] },
+  "80-steps": { contenders: [...WARM, ...COLD], slow: AGENTS, tasks: (site) => [stock(site, "80-steps", 80)] },
+  "800-steps": { rounds: 1, contenders: ["errand-warm"], slow: ["playwright-warm"], tasks: (site) => [stock(site, "800-steps", 800)] },
+  elements: { contenders: WARM, tasks: (site) => [2000, 20000].map((count) => stock(site, `elements-${count}`, 8, count)) },
+  stops: { contenders: ["errand-warm"], tasks: stops },
+  gitea: { contenders: [...WARM, ...COLD, ...AGENTS], serve: serveGitea, tasks: giteaTasks },
+  wordpress: { contenders: [...WARM, ...COLD], serve: serveWordPress, tasks: wordPressTasks },
+  keycloak: { contenders: [...WARM, ...COLD], serve: serveKeycloak, tasks: keycloakTasks },
 };
+
+export const APPLICATIONS = Object.keys(WORKLOADS).filter((name) => WORKLOADS[name].serve);

@@ -1,6 +1,8 @@
 // The Gitea tasks as contracts. Each runs after signing in.
 import { EDIT, email, ISSUE, LEAVER, NEW_REPO, RELEASE, REPO, SETTINGS } from "./facts.mjs";
 
+export const START = "/user/login";
+
 export const signIn = (user) => [
   { fill: "Username", value: user },
   { fill: "Password", value: "{{password}}" },

@@ -1,25 +1,18 @@
 // The Gitea tasks as plain Playwright scripts. They wait for what the contracts expect, and for what the page needs.
+import { button, follow, sees, titled } from "../application/page.mjs";
 import { EDIT, email, ISSUE, LEAVER, NEW_REPO, RELEASE, REPO, SETTINGS } from "./facts.mjs";
 
 /** @import {Page} from "playwright-core" */
 
-const button = (page, name) => page.getByRole("button", { name });
-const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 const reaches = (page, holds) => page.waitForURL((url) => holds(url.pathname), { waitUntil: "commit" });
-
-// A link's page can show its controls before its scripts have made them work.
-async function follow(page, link) {
-  await link.click();
-  await page.waitForLoadState();
-}
 
 /** @param {Page} page */
 async function signInAndOpen(page, { base, name, password }, path) {
   await page.goto(`${base}/user/login`);
   await page.getByLabel("Username").fill(name);
   await page.getByLabel("Password").fill(password);
-  await page.getByRole("button", { name: "Sign In", exact: true }).click();
-  await page.waitForFunction(`document.title.includes("Dashboard")`);
+  await button(page, "Sign In").click();
+  await titled(page, "Dashboard");
   await page.goto(base + path);
 }
 

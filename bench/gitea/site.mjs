@@ -2,6 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { withServers } from "../application/server.mjs";
+import { pluck } from "../application/tasks.mjs";
 import { EDIT, email, ISSUE, LEAVER, NEW_REPO, RELEASE, REPO, SETTINGS } from "./facts.mjs";
 import { ADMIN, startGitea } from "./server.mjs";
 
@@ -12,7 +14,6 @@ const WATERING = "beds:\n  minutes: 10\ndays: 2\n";
 const USERS = ["priya", "sam", "sammy", "tom", "tommy"];
 const HELPERS = ["sam", "sammy"];
 
-const pluck = (list, key) => (list ?? []).map((item) => item[key]).sort();
 const addUser = (api, username) => api("POST", "/admin/users", { username, email: email(username), password: ADMIN.password });
 
 async function seed(api) {
@@ -94,14 +95,9 @@ function outcomes(api) {
 }
 
 /** @param {import("../types.mjs").Env} env */
-export async function serveGitea(env) {
-  const { base, api, close } = await startGitea(path.join(env.scratch, "gitea"));
-  try {
-    await seed(api);
-  } catch (error) {
-    await close();
-    throw error;
-  }
+export const serveGitea = (env) => withServers(async (launch) => {
+  const { base, api } = await startGitea(path.join(env.scratch, "gitea"), launch);
+  await seed(api);
   fs.writeFileSync(path.join(env.work, RELEASE.file), RELEASE.content);
-  return { base, outcomes: outcomes(api), close };
-}
+  return { base, outcomes: outcomes(api) };
+});

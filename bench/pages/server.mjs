@@ -23,6 +23,10 @@ const orderRow = (n) => `<li><a href="/orders/${n}">Order ${n}</a> <span>placed 
 const pages = {
   "/button": () => page("Doorbell", "<button>Ring</button>", `document.querySelector("button").onclick = () => save("rang", "Rang once");`),
 
+  // Nothing takes the cover away, and it reports a click that lands on it.
+  "/covered": () => page("Doorbell", `<button>Ring</button><div id="cover" style="position: fixed; inset: 0; background: #0008"></div>`,
+    `onclick = (event) => save(event.target.id || "rang", "Clicked");`),
+
   "/form": () => page("Booking", `<form>
     <p><label>Name <input name="name"></label> <p><label>Email <input name="email" type="email"></label>
     <p><label for="room">Room</label> <select id="room" name="room"><option>Attic<option>Garden<option>Library</select>

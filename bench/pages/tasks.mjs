@@ -90,3 +90,19 @@ export function stock(site, name, steps, elements = 0) {
     ...judgedBy(site, entries),
   };
 }
+
+/** Steps that cannot succeed, on pages where nothing is under way. @param {Site} site @returns {Task[]} */
+export function stops({ base, posts }) {
+  const task = (name, path, step, stop, posted) => ({
+    name: `stops-${name}`,
+    contract: { goal: "Call someone to the door", start: base + path, steps: [step], success: [{ text: "Come in" }] },
+    stop,
+    reset: async () => void posts.splice(0),
+    check: async () => assert.deepEqual(posts, posted),
+  });
+  return [
+    task("missing", "/button", { click: "Knock" }, "target_not_found", []),
+    task("covered", "/covered", { click: "Ring" }, "not_actionable", []),
+    task("expect", "/button", { click: "Ring", expect: { text: "Come in" } }, "expectation_failed", ["rang"]),
+  ];
+}

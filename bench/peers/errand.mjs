@@ -5,6 +5,7 @@ import { timed } from "../process.mjs";
 
 /** @import {Contender, Env, Sample, Task} from "../types.mjs" */
 
+const ESCALATED = 3;
 const STEP_LINE = /^\S+\s+(start|\d+)\s.*\s([\d.]+) ?(ms|s)$/;
 
 /** The process options for an errand whose state is in `home`. @param {Env} env @param {string} home */
@@ -20,12 +21,20 @@ export const stop = async (env, home) => void (await timed(env.bin, ["stop"], in
 async function runIn(env, home, task) {
   const file = `${task.name}.json`;
   fs.writeFileSync(path.join(env.work, file), JSON.stringify(task.contract));
-  const { ms, stdout, stderr } = await timed(env.bin, ["run", file, "--json", "--chooser", "none"], inHome(env, home));
+  const { ms, stdout, stderr } = await timed(env.bin, ["run", file, "--json", "--chooser", "none"], { ...inHome(env, home), status: task.stop ? ESCALATED : 0 });
+  if (env.verbose) for (const { text } of stderr) console.error(`  ${text}`);
+  const result = JSON.parse(stdout);
+  if (task.stop) {
+    // Or its page would stay open through the later runs.
+    await timed(env.bin, ["cancel", result.task_id], inHome(env, home));
+    if (result.reason !== task.stop) throw new Error(`stopped with ${result.reason}, not ${task.stop}: ${result.message}`);
+    return { ms };
+  }
   const [load, ...steps] = stderr.flatMap(({ at, text }) => {
     const [, , amount, unit] = text.trim().match(STEP_LINE) ?? [];
     return amount ? [{ at, ms: Number(amount) * (unit === "s" ? 1000 : 1) }] : [];
   });
-  const sample = { ms, outputs: JSON.parse(stdout).outputs };
+  const sample = { ms, outputs: result.outputs };
   if (steps.length !== task.contract.steps.length) return sample;
   // Arrival times, since they include whatever happens between steps.
   return { ...sample, steps: steps.map((step) => step.ms), perStep: (steps.at(-1).at - load.at) / steps.length };
