@@ -59,7 +59,7 @@ func (c *Client) follow(ctx context.Context, work Work, lane string, watch func(
 			watch(p)
 		}
 	})
-	if errors.Is(err, errUnanswered) && id != "" {
+	if errors.Is(err, ErrUnanswered) && id != "" {
 		return c.Status(ctx, id)
 	}
 	return result, err
@@ -82,6 +82,9 @@ func (c *Client) connect(ctx context.Context, reach reach) (net.Conn, *json.Deco
 		switch {
 		case ctx.Err() != nil && err != nil:
 			return nil, nil, ctx.Err()
+		case err == nil && c.Executable != "" && reach != onlyRunning && greeting.Protocol < Protocol:
+			conn.Close()
+			return nil, nil, &Refusal{fmt.Sprintf("the errand that runs as the service (process %d) is older than this program needs; upgrade it, and run `errand stop`", greeting.PID)}
 		case err == nil && (reach == onlyRunning || busy || c.Executable != "" || greeting.Build.ID == ours.ID || greeting.Build.Time >= ours.Time):
 			return conn, replies, nil
 		case try > 2 && time.Now().After(deadline), errors.Is(err, context.DeadlineExceeded):

@@ -40,9 +40,13 @@ func AddressFile(home string) string { return filepath.Join(home, "service", "ad
 
 // A Greeting is the first thing that the service says on a connection.
 type Greeting struct {
-	Build Build `json:"build"`
-	PID   int   `json:"pid"`
+	Build    Build `json:"build"`
+	PID      int   `json:"pid"`
+	Protocol int   `json:"protocol,omitempty"`
 }
+
+// Protocol grows with each release whose contracts have a key that an older service would pass over in silence.
+const Protocol = 2
 
 // A Build identifies an executable.
 type Build struct {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -86,4 +87,19 @@ func Includes(dir string, limits policy.Cap) parse.Opener {
 // ReadLimited reads just enough of an oversized contract for it to be refused.
 func ReadLimited(r io.Reader) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, contract.MaxBytes+1))
+}
+
+// ProblemsOf lists the mistakes in a refusal.
+func ProblemsOf(err error) (problems contract.Problems) {
+	if errors.Is(err, ErrUnanswered) {
+		return contract.Problems{{Message: err.Error()}}
+	}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			problems = append(problems, ProblemsOf(each)...)
+		}
+	} else if !errors.As(err, &problems) {
+		problems = contract.Problems{{Message: err.Error()}}
+	}
+	return problems
 }

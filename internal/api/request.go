@@ -112,6 +112,8 @@ type Look struct {
 	// Find keeps the outline to the controls with these words, and Tokens is its budget.
 	Find   string `json:"find,omitempty"`
 	Tokens int    `json:"tokens,omitempty"`
+	// Picture asks for Outline.Picture.
+	Picture bool `json:"picture,omitempty"`
 }
 
 // A Caller is what a call brings of its own surroundings. It is never stored.
@@ -197,6 +199,8 @@ type Outline struct {
 	Lines []string `json:"lines"`
 	// LeftOut says what did not fit, or could not be read.
 	LeftOut string `json:"left_out,omitempty"`
+	// Picture is a PNG without secrets, if one was asked for and could be had.
+	Picture []byte `json:"picture,omitempty"`
 }
 
 // String is the outline as a model or a person reads it.

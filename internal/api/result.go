@@ -5,6 +5,7 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	"github.com/errand-gui/errand/internal/choice"
@@ -154,6 +155,8 @@ type Page struct {
 	Front string `json:"front,omitempty"`
 	// Alerts are messages, and what the page says of the fields that it calls invalid.
 	Alerts []string `json:"alerts,omitempty"`
+	// Errors are its exceptions, failed requests and console errors since the last step began.
+	Errors []string `json:"errors,omitempty"`
 	// Changed is the text that has come since the last action, and Nearest that which is most like a condition's words.
 	Changed  []string `json:"changed,omitempty"`
 	Nearest  []string `json:"nearest,omitempty"`
@@ -193,6 +196,7 @@ const (
 	EventDecision EventKind = "decision" // goal mode decided on an action
 	EventText     EventKind = "text"     // the text helper was asked
 	EventNote     EventKind = "note"
+	EventErrors   EventKind = "errors" // the page had some
 	EventStop     EventKind = "stop"
 	EventPicture  EventKind = "picture"
 )
@@ -207,6 +211,7 @@ type Event struct {
 	Found  string   `json:"found,omitempty"`
 	Rung   int      `json:"rung,omitempty"`
 	Checks []string `json:"checks,omitempty"`
+	Errors []string `json:"errors,omitempty"`
 	MS     int64    `json:"ms,omitempty"`
 	Reason Reason   `json:"reason,omitempty"`
 
@@ -228,4 +233,21 @@ type Timeline struct {
 	Created  time.Time         `json:"created"`
 	Result   Result            `json:"result"`
 	Events   []Event           `json:"events"`
+}
+
+// LastPicture is the window as the task last left it, or nil. One from before its latest run would mislead.
+func (t Timeline) LastPicture() []byte {
+	stopped := t.Result.Status != Running
+	var picture []byte
+	for _, event := range slices.Backward(t.Events) {
+		switch {
+		case event.Kind == EventPicture && picture == nil:
+			picture = event.Picture
+		case event.Kind == EventStop && picture != nil && stopped:
+			return picture
+		case event.Kind == EventStart || event.Kind == EventDone || event.Kind == EventIntent:
+			return nil
+		}
+	}
+	return nil
 }

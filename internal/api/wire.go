@@ -57,8 +57,8 @@ type Refusal struct{ Message string }
 
 func (r *Refusal) Error() string { return r.Message }
 
-// errUnanswered is a service that ended under a call.
-var errUnanswered = errors.New("the service ended before it answered")
+// ErrUnanswered is a service that ended under a call.
+var ErrUnanswered = errors.New("the service ended before it answered")
 
 // Do makes the call, and never sends it twice. A *Refusal means that nothing was done. Cancelling ctx hangs up.
 func (call Call[A, R]) Do(ctx context.Context, c *Client, args A) (R, error) {
@@ -113,7 +113,7 @@ func (call Call[A, R]) Watch(ctx context.Context, c *Client, args A, watch func(
 	if ctx.Err() != nil {
 		return answer, ctx.Err()
 	}
-	return answer, fmt.Errorf("%w (%w); `errand status` shows whether anything was started", errUnanswered, err)
+	return answer, fmt.Errorf("%w (%w); `errand status` shows whether anything was started", ErrUnanswered, err)
 }
 
 func endsService(name string) bool { return name == "stop" || name == "retire" }

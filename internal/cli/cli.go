@@ -32,7 +32,7 @@ func Main(args []string) int { return execute(rootCommand(), args) }
 
 func execute(root *cobra.Command, args []string) int {
 	root.SetArgs(args)
-	err := root.Execute()
+	cmd, err := root.ExecuteC()
 	var code exitCode
 	switch {
 	case err == nil:
@@ -43,6 +43,9 @@ func execute(root *cobra.Command, args []string) int {
 		fmt.Fprintln(os.Stderr, err)
 	default:
 		fmt.Fprintln(os.Stderr, "errand:", err)
+	}
+	if wantsJSON(cmd, args) && !printedJSON {
+		_ = printJSON(refusalOf(err)) // the message has been printed
 	}
 	return refused
 }
@@ -69,11 +72,11 @@ func rootCommand() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Tasks:", []*cobra.Command{
-			runCommand(), batchCommand(nil), resumeCommand(), statusCommand(),
+			runCommand(), testCommand(), batchCommand(nil), resumeCommand(), statusCommand(),
 			interruptCommand("pause", "Pause a task after the step under way", api.CallPause), interruptCommand("cancel", "End a task for good", api.CallCancel),
 			reportCommand(), forgetCommand(), stopCommand(),
 		}},
-		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand()}},
+		{"Writing contracts:", []*cobra.Command{demoCommand(), checkCommand(), schemaCommand(), observeCommand(), windowsCommand(), loginCommand(), sessionsCommand()}},
 		{"Recordings:", []*cobra.Command{recordCommand(), replayCommand()}},
 		{"Setting up:", []*cobra.Command{installCommand(false), installCommand(true), allowCommand(), mcpCommand(), replCommand(), gatewayCommand(), healthCommand(), keyCommand(), modelCommand(), verifyCommand()}},
 	} {
@@ -108,7 +111,11 @@ func withClient(run func(cmd *cobra.Command, client *api.Client, args []string) 
 	}
 }
 
+// printedJSON keeps a command that fails after its answer from printing a second one.
+var printedJSON bool
+
 func printJSON(value any) error {
+	printedJSON = true
 	out := json.NewEncoder(os.Stdout)
 	out.SetEscapeHTML(false)
 	if isTerminal(os.Stdout) {

@@ -165,6 +165,7 @@ func printSummary(r api.Result) {
 		line("page", strings.TrimSpace(p.Title+"  "+p.URL))
 		lines("in front", p.Front)
 		lines("alert", p.Alerts...)
+		lines("error", p.Errors...)
 		lines("new text", p.Changed...)
 		lines("nearest", p.Nearest...)
 		lines("near by", p.Controls[:min(12, len(p.Controls))]...)

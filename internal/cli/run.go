@@ -77,6 +77,7 @@ func completeContracts(*cobra.Command, []string, string) ([]string, cobra.ShellC
 
 func runCommand() *cobra.Command {
 	var f taskFlags
+	var session string
 	cmd := &cobra.Command{
 		Use: "run FILE|-", Short: "Run a contract, and print its result", Args: needs(1, 1), ValidArgsFunction: completeContracts,
 		Long: "Run a contract, and print its result. Progress goes to standard error. Ctrl-C pauses the task.\n\n" +
@@ -89,12 +90,20 @@ func runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if session != "" {
+				if err := contract.CheckSession(session); err != nil {
+					return fmt.Errorf("--session: %w", err)
+				}
+				request.Contract.Session = session
+			}
 			request.Options = f.options
 			return runTask(client, request, f.json)
 		}),
 	}
 	f.define(cmd)
 	defineBrowserFlags(cmd, &f.options)
+	cmd.Flags().StringVar(&session, "session", "", "run in the session with this `name`, in place of the contract's")
+	_ = cmd.RegisterFlagCompletionFunc("session", completeSessions) // the flag was just defined
 	return cmd
 }
 

@@ -12,39 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/errand-gui/errand/internal/api"
-	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/contract/parse"
 	"github.com/errand-gui/errand/internal/demo"
 )
-
-func checkCommand() *cobra.Command {
-	var inputs []string
-	var convert bool
-	cmd := &cobra.Command{
-		Use: "check FILE|-", Short: "Report every mistake in a contract, without running it", Args: needs(1, 1), ValidArgsFunction: completeContracts,
-		Example: "  errand check task.yaml\n  errand check old.json --convert > task.yaml",
-		RunE: withClient(func(_ *cobra.Command, client *api.Client, args []string) error {
-			request, err := load(client, args[0], inputs)
-			if err != nil {
-				return err
-			}
-			if c := request.Contract; convert {
-				for name, input := range c.Inputs {
-					if input.Purpose == contract.FromRecorder {
-						c.Inputs[name] = contract.SecretInput(name)
-					}
-				}
-				_, err = os.Stdout.Write(contract.Format(c))
-			} else {
-				fmt.Printf("ok: %d step(s), %d success condition(s)\n", len(c.Steps), len(c.Success))
-			}
-			return err
-		}),
-	}
-	cmd.Flags().StringArrayVar(&inputs, "input", nil, "an input that the run will be given, as `name=value`")
-	cmd.Flags().BoolVar(&convert, "convert", false, "print the contract in errand's own form, as YAML")
-	return cmd
-}
 
 func schemaCommand() *cobra.Command {
 	return &cobra.Command{

@@ -7,7 +7,7 @@ import (
 
 // A Problem is one mistake in a contract.
 type Problem struct {
-	File string `json:"file"`
+	File string `json:"file,omitempty"`
 	// Line counts from 1; it is 0 for a mistake of the whole file.
 	Line int `json:"line,omitempty"`
 	// Key is the path to the mistake, such as steps[2].click. Lists count

@@ -50,7 +50,6 @@ type Means struct {
 
 // Abilities are those of the surface that send nothing. What it lacks is nil.
 type Abilities struct {
-	Camera    ui.Camera
 	Downloads ui.Downloads
 	Exporter  ui.Exporter
 	Desk      ui.Desk
@@ -83,9 +82,10 @@ type Page struct {
 
 // A Driver holds a task's surface.
 type Driver struct {
-	Means Means
-	Page  Page
-	Can   Abilities
+	Means  Means
+	Page   Page
+	Can    Abilities
+	Errors PageErrors
 
 	plan      *plan.Plan
 	log       *progress.Log
@@ -96,12 +96,13 @@ type Driver struct {
 	fence     ui.Fence
 	dialogs   ui.Dialogs
 	sweeper   ui.Sweeper
+	faults    ui.Faults
 }
 
 // New returns a driver that has no surface yet.
 func New(p *plan.Plan, log *progress.Log) *Driver {
 	d := &Driver{plan: p, log: log}
-	d.Page.Deeds.driver = d
+	d.Page.Deeds.driver, d.Errors.driver = d, d
 	return d
 }
 
@@ -111,7 +112,6 @@ func (d *Driver) Use(surface ui.Surface) {
 		return
 	}
 	d.surface, d.Page = surface, Page{ID: rand.Text()[:8]}
-	d.Can.Camera, _ = surface.(ui.Camera)
 	d.Can.Downloads, _ = surface.(ui.Downloads)
 	d.Can.Exporter, _ = surface.(ui.Exporter)
 	d.Can.Desk, _ = surface.(ui.Desk)
@@ -122,6 +122,7 @@ func (d *Driver) Use(surface ui.Surface) {
 	d.fence, _ = surface.(ui.Fence)
 	d.dialogs, _ = surface.(ui.Dialogs)
 	d.sweeper, _ = surface.(ui.Sweeper)
+	d.faults, _ = surface.(ui.Faults)
 }
 
 // Enter makes the surface show a window, and those that its program opens from then on.
@@ -151,7 +152,9 @@ func (d *Driver) OpenPage(ctx context.Context) (Continuity, error) {
 	if err == nil {
 		url := d.Page.URL
 		d.Use(surface)
-		d.Page.URL = url
+		if d.Page.URL = url; continuity != Kept || !d.log.Progress().Started() {
+			d.Errors.ignore()
+		}
 	}
 	return continuity, notOpened(err)
 }
@@ -172,7 +175,7 @@ func (d *Driver) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) 
 	return d.surface.Observe(ctx, q)
 }
 
-// Fence works out the default scope, the first time, and hands the scope to the surface.
+// Fence works out the default scope, the first time, and hands the scope and the browser's settings to the surface.
 // With release, it sends the request that was stopped, if the scope now allows it.
 func (d *Driver) Fence(ctx context.Context, start string, release bool) error {
 	here := d.Load().URL
@@ -184,7 +187,10 @@ func (d *Driver) Fence(ctx context.Context, start string, release bool) error {
 			return err
 		}
 	}
-	if err := d.plan.ExpandOrigins(); err != nil || d.fence == nil {
+	if err := d.plan.ExpandOrigins(); err != nil {
+		return err
+	}
+	if err := emulate(ctx, d, start); err != nil || d.fence == nil {
 		return err
 	}
 	guard := func(ctx context.Context) error { return d.fence.Guard(ctx, d.plan.Scope.Allows, release) }

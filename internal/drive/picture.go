@@ -16,25 +16,61 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// Capture takes a picture with every secret painted over.
-func (d *Driver) Capture(ctx context.Context, format string) ([]byte, error) {
-	camera := d.Can.Camera
-	if camera == nil {
+// A Photographer takes pictures with every secret painted over.
+type Photographer struct {
+	Surface ui.Surface
+	Secrets *policy.Secrets
+	// Fields are those that a secret was entered in.
+	Fields []ui.ID
+}
+
+// Photographer is that of the task's surface.
+func (d *Driver) Photographer() Photographer {
+	return Photographer{d.surface, &d.plan.Secrets, d.Page.SecretFields}
+}
+
+// Window pictures what the window shows, as png or jpg.
+func (p Photographer) Window(ctx context.Context, format string) ([]byte, error) {
+	camera, ok := p.Surface.(ui.Camera)
+	if !ok {
 		return nil, stop.New(api.NotActionable, "no picture can be taken of this kind of window").Resume(stop.Steps)
 	}
+	return p.take(ctx, format, func() (picture ui.PagePicture, err error) {
+		picture.PNG, picture.Scale, err = camera.Capture(ctx)
+		return picture, err
+	})
+}
+
+// WholePage pictures all of the page. CutAt is as in [ui.PagePicture].
+func (p Photographer) WholePage(ctx context.Context, format string) (data []byte, cutAt int, err error) {
+	camera, ok := p.Surface.(ui.PageCamera)
+	if !ok {
+		return nil, 0, stop.New(api.NotActionable, "only what this kind of window shows can be pictured").Resume(stop.Steps.For("without full_page"))
+	}
+	data, err = p.take(ctx, format, func() (ui.PagePicture, error) {
+		picture, err := camera.CapturePage(ctx)
+		cutAt = picture.CutAt
+		return picture, err
+	})
+	return data, cutAt, err
+}
+
+func (p Photographer) take(ctx context.Context, format string, shoot func() (ui.PagePicture, error)) ([]byte, error) {
 	// Measured before and after, in case something moves meanwhile.
-	before, err := d.SecretsOnShow(ctx)
+	before, err := p.SecretsOnShow(ctx)
 	if err != nil {
 		return nil, err
 	}
-	data, scale, err := camera.Capture(ctx)
+	picture, err := shoot()
 	if err != nil {
 		return nil, err
 	}
-	after, err := d.SecretsOnShow(ctx)
-	asJPEG := format == "jpg" || format == "jpeg"
-	if err != nil || (len(before)+len(after) == 0 && !asJPEG) {
-		return data, err
+	after, err := p.SecretsOnShow(ctx)
+	data, scale, asJPEG := picture.PNG, picture.Scale, format == "jpg" || format == "jpeg"
+	if err != nil {
+		return nil, err
+	} else if len(before)+len(after) == 0 && !asJPEG {
+		return data, nil
 	}
 
 	taken, err := png.Decode(bytes.NewReader(data))
@@ -44,7 +80,8 @@ func (d *Driver) Capture(ctx context.Context, format string) ([]byte, error) {
 	canvas := image.NewRGBA(taken.Bounds())
 	draw.Draw(canvas, canvas.Rect, taken, image.Point{}, draw.Src)
 	for _, box := range append(before, after...) {
-		area := image.Rect(int(box[0]*scale), int(box[1]*scale), int((box[0]+box[2])*scale), int((box[1]+box[3])*scale))
+		x, y := box[0]+picture.X, box[1]+picture.Y
+		area := image.Rect(int(x*scale), int(y*scale), int((x+box[2])*scale), int((y+box[3])*scale))
 		draw.Draw(canvas, area.Inset(-2), image.NewUniform(color.Gray{0x30}), image.Point{}, draw.Src)
 	}
 	var out bytes.Buffer
@@ -57,19 +94,19 @@ func (d *Driver) Capture(ctx context.Context, format string) ([]byte, error) {
 }
 
 // SecretsOnShow finds where a secret may be on show, frames that cannot be read included.
-func (d *Driver) SecretsOnShow(ctx context.Context) (boxes []ui.Box, err error) {
-	forms := d.plan.Secrets.Forms()
+func (p Photographer) SecretsOnShow(ctx context.Context) (boxes []ui.Box, err error) {
+	forms := p.Secrets.Forms()
 	if len(forms) == 0 {
 		return nil, nil
 	}
-	snap, err := d.Observe(ctx, ui.Query{Texts: forms, Names: forms, IDs: d.Page.SecretFields})
+	snap, err := p.Surface.Observe(ctx, ui.Query{Texts: forms, Names: forms, IDs: p.Fields})
 	if err != nil {
 		return nil, err
 	}
 	if snap.Busy.Loading {
 		return nil, stop.New(api.NavigationFailed, "the page is still loading").Resume(stop.LookAgain)
 	}
-	return SecretBoxes(snap, &d.plan.Secrets, d.Page.SecretFields), nil
+	return SecretBoxes(snap, p.Secrets, p.Fields), nil
 }
 
 // SecretBoxes is what to paint over, given a look for the secrets' forms and the fields that they were entered in.

@@ -74,6 +74,7 @@ func (s *Screen) Glance(ctx context.Context, q ui.Query) (View, error) {
 	}
 	s.lookTime, s.working = time.Since(began), snap.Busy.Loading || snap.Busy.Requests || snap.Busy.OwnData
 	s.noteIdle(snap.Busy.Idle)
+	snap.Errors = s.driver.Errors.gather()
 	if q.Tabs {
 		tabs, err := s.driver.Tabs(ctx)
 		if snap.Tabs = len(tabs); err != nil {

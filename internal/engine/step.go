@@ -221,5 +221,6 @@ func (s *step) report(kind api.EventKind) error {
 	if kind == api.EventDone && s.Move.Loose && !s.Move.Listed {
 		event.Did = s.Move.AsListed()
 	}
+	defer s.Driver.Errors.EndStep(s.Label())
 	return s.Log.Write(event)
 }

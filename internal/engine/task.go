@@ -166,12 +166,15 @@ func (t *Task) Note(text string) { t.log.Annotate(api.Event{Kind: api.EventNote,
 
 // Photograph adds a picture of the window to the journal, if one can be had.
 func (p parts) Photograph(ctx context.Context, step string) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, machine.Stretch(2*time.Second))
 	defer cancel()
-	if picture, err := p.driver.Capture(ctx, "png"); err == nil {
+	if picture, err := p.Photographer().Window(ctx, "png"); err == nil {
 		p.log.Annotate(api.Event{Kind: api.EventPicture, Step: step}, picture)
 	}
 }
+
+// Photographer pictures the page of a task that has stopped. Whoever uses it must hold that page.
+func (p parts) Photographer() drive.Photographer { return p.driver.Photographer() }
 
 // Outline describes the page of a task that has stopped. Whoever calls it must hold that page.
 func (t *Task) Outline(ctx context.Context, limits policy.Cap, tokens int, find string) (api.Outline, error) {
@@ -274,6 +277,7 @@ func (t *Task) finish(ctx context.Context, s *stop.Stop) api.Result {
 		digest = t.results().Digest(looking, s)
 		cancel()
 	}
+	t.driver.Errors.Flush("")
 	t.log.Stop()
 	final, silent := t.results().Of(s, digest), t.driver.Page.Deeds.Silent(t.log.Open())
 	t.log.Update(func(p *progress.Progress) {

@@ -110,7 +110,7 @@ func (j judge) find(t contract.Target, use Use) []*ui.Node {
 
 // holds judges each key of one condition.
 func (j judge) holds(c contract.Condition) (instead string, ok bool) {
-	for _, key := range []func(contract.Condition) (string, bool){j.page, j.place, j.text, j.see, j.presence, j.state, j.logic} {
+	for _, key := range []func(contract.Condition) (string, bool){j.page, j.place, j.text, j.see, j.presence, j.state, j.errors, j.logic} {
 		if instead, ok = key(c); !ok {
 			break
 		}
@@ -215,6 +215,22 @@ func (j judge) presence(c contract.Condition) (string, bool) {
 			j.cite(n.ID)
 		}
 	}
+	return "", true
+}
+
+// errors cites nothing: that a page has none is no sign that a step did anything.
+func (j judge) errors(c contract.Condition) (string, bool) {
+	switch had := j.snap.Errors; {
+	case c.Errors == nil:
+		return "", true
+	case had == nil:
+		return j.undecided("this kind of window does not tell of its errors", false)
+	case had.Count == 1 && *c.Errors == 0:
+		return "there was one: " + had.First, false
+	case had.Count > *c.Errors:
+		return fmt.Sprintf("there were %d; the first: %s", had.Count, had.First), false
+	}
+	j.verdict.Negative = true
 	return "", true
 }
 

@@ -101,6 +101,7 @@ func fit(result api.Result) shown {
 	for len(s.Notes) > 1 && over() {
 		s.Notes = s.Notes[1:]
 	}
+	shed(&page.Errors, 2, over)
 	shed(&page.Changed, 1, over)
 	shed(&s.Ahead, 1, over)
 	shed(&s.Writes, 1, over)
@@ -118,6 +119,7 @@ func fit(result api.Result) shown {
 	shed(&page.Nearest, 0, over)
 	shed(&s.Writes, 0, over)
 	shed(&page.Alerts, 0, over)
+	shed(&page.Errors, 0, over)
 	// A message ends with the way on, so it loses its middle.
 	for message := []rune(s.Message); len(message) > 100 && over(); s.Message = string(message) {
 		message = slices.Concat(message[:len(message)-90], []rune("…"), message[len(message)-70:])
@@ -177,6 +179,9 @@ func eventLine(e api.Event) string {
 	}
 	if e.Text != "" {
 		line += " " + outline.Clip(e.Text, 120)
+	}
+	if len(e.Errors) > 0 {
+		line += " " + outline.Clip(strings.Join(e.Errors, "; "), 400)
 	}
 	if e.Found != "" && e.Kind != api.EventIntent {
 		line += " -> " + e.Found

@@ -8,11 +8,11 @@ import (
 )
 
 func (s *server) run(ctx context.Context, c call) (string, error) {
-	inline := c.spread("wait_seconds", "headed", "cdp", "tab", "chooser", "screenshots")
+	inline := c.spread("wait_seconds", "headed", "cdp", "tab", "chooser", "screenshots", "screenshot")
 	if inline == nil {
 		inline = c.document("contract")
 	}
-	file, inputs, wait := c.text("contract_path"), c.inputs("inputs"), c.wait()
+	file, inputs, wait, pictured := c.text("contract_path"), c.inputs("inputs"), c.wait(), c.flag("screenshot")
 	options := api.Options{Headed: c.flag("headed"), CDP: c.text("cdp"), Tab: c.text("tab"), Chooser: c.text("chooser"), Screenshots: c.flag("screenshots")}
 	switch {
 	case inline == nil && file == "":
@@ -34,7 +34,7 @@ func (s *server) run(ctx context.Context, c call) (string, error) {
 		return "", err
 	}
 	request.Options = options
-	return s.answer(s.flights.follow(ctx, request, wait, c.tell))
+	return s.followed(ctx, c, request, wait, pictured)
 }
 
 func (s *server) resume(ctx context.Context, c call) (string, error) {
@@ -44,7 +44,7 @@ func (s *server) resume(ctx context.Context, c call) (string, error) {
 		Rest: c.flag("rest"), Confirm: c.flag("confirm"), Accept: c.flag("accept"), Skip: c.flag("skip"), Outcome: c.text("outcome"),
 		Dialog: c.dialog(), AllowOrigins: c.texts("allow_origin"), Budget: c.budget(),
 	}}
-	wait := c.wait()
+	wait, pictured := c.wait(), c.flag("screenshot")
 	if err := c.check(); err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func (s *server) resume(ctx context.Context, c call) (string, error) {
 	} else if result != nil {
 		return s.answer(*result, nil)
 	}
-	return s.answer(s.flights.follow(ctx, request, wait, c.tell))
+	return s.followed(ctx, c, request, wait, pictured)
 }
 
 func (s *server) cancel(ctx context.Context, c call) (string, error) {
@@ -69,7 +69,7 @@ func (s *server) cancel(ctx context.Context, c call) (string, error) {
 }
 
 func (s *server) diagnose(ctx context.Context, c call) (string, error) {
-	id := c.id()
+	id, pictured := c.id(), c.flag("screenshot")
 	if err := c.check(); err != nil {
 		return "", err
 	}
@@ -84,13 +84,16 @@ func (s *server) diagnose(ctx context.Context, c call) (string, error) {
 	if timeline.Result.Status != api.Running {
 		s.flights.told(id)
 	}
+	if pictured {
+		c.attach(timeline.LastPicture())
+	}
 	timeline.Result = s.client.ForModel(timeline.Result)
 	return diagnosisText(timeline), nil
 }
 
 func (s *server) observe(ctx context.Context, c call) (string, error) {
 	request := api.Look{
-		URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Task: c.id(), Find: c.text("find"),
+		URL: c.text("url"), Window: c.text("window"), Session: c.text("session"), Task: c.id(), Find: c.text("find"), Picture: c.flag("screenshot"),
 		Tokens: int(c.number("tokens", outlineTokens, mostOutlineTokens)), Options: api.Options{CDP: c.text("cdp"), Tab: c.text("tab")},
 	}
 	if request.Session != "" {
@@ -104,6 +107,9 @@ func (s *server) observe(ctx context.Context, c call) (string, error) {
 		return "", err
 	}
 	page, err := api.CallObserve.Do(ctx, s.client, request)
+	if err == nil && request.Picture {
+		c.attach(page.Picture)
+	}
 	return page.String(), err
 }
 

@@ -85,7 +85,10 @@ func (u *user) connect() *host {
 }
 
 type toolAnswer struct {
-	Content           []struct{ Text string }
+	Content []struct {
+		Text string
+		Data []byte
+	}
 	StructuredContent any
 	IsError           bool
 	Progress          []string

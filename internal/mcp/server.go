@@ -51,21 +51,24 @@ type call struct {
 	*arguments
 	// tell reports progress, if the host asked for it.
 	tell func(message string)
+	// attached follows the answer's text.
+	attached *[]sdk.Content
 }
 
 // handle makes every error a tool error, which the model can read and act on.
-// An answer is text alone: a host may show structured content as well, at twice the cost.
+// An answer has no structured content: a host may show that as well as the text, at twice the cost.
 func handle(tool func(context.Context, call) (string, error)) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var text string
+		var attached []sdk.Content
 		args, err := readArguments(request.Params.Arguments)
 		if err == nil {
-			text, err = tool(ctx, call{args, progress(ctx, request)})
+			text, err = tool(ctx, call{args, progress(ctx, request), &attached})
 		}
 		if err != nil {
 			text = refusalText(err)
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
+		return &sdk.CallToolResult{Content: append([]sdk.Content{&sdk.TextContent{Text: text}}, attached...), IsError: err != nil}, nil
 	}
 }
 

@@ -29,11 +29,11 @@ State the values and the outcome. Omit clicks that only reveal: errand waits, op
 One operation a step: goto, new_tab, switch_tab, close_tab, back, forward, reload, click, double_click, right_click, hover, check, uncheck, scroll, press (key), fill/type/select/upload +value, download/drag +to, read +as, wait (condition), screenshot/export/logs (path), viewport, achieve (sub-goal) +expect, switch_to/start {launch: [program]} or {window: title}, close_window. Optional: expect, if (conditions), timeout, dialog: accept.
 Lists: {for_each: {role: row}, where: condition, next: Next, steps: [...]} does each item once; its steps look in the item, and know {{item.Column}}. {repeat: [steps], until}. read takes next, to (.csv), attribute, pattern.
 Target: visible label, or {name, role, within: text of its row or section, nth, id, css}.
-Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); not; any. success must be false until the goal is met.
+Conditions: text, url, title (contains); exists, absent (target); value/checked/count +in (target); errors: 0; not; any. success must be false until the goal is met.
 A committing step has an effect. send, publish, pay, delete, overwrite, account must be in scope: {effects: [submit, ...]}; other sites in scope.origins; folders in scope.read, scope.write.
-Secrets only by env. session: NAME keeps sign-ins. completed means verified.`,
+Secrets only by env. session: NAME keeps sign-ins. browser: {locale, device, headers}. completed means verified.`,
 	InputSchema: object(`"contract":{"type":["object","string"]},"contract_path":{"type":"string"},"inputs":{"type":"object"},"wait_seconds":{"type":"number"},
-		"headed":{"type":"boolean"},"cdp":{"type":"string","description":"auto: user's Chrome"},"tab":{"type":"string"}`),
+		"headed":{"type":"boolean"},"cdp":{"type":"string","description":"auto: user's Chrome"},"tab":{"type":"string"},` + screenshot),
 	Annotations: acting,
 	Meta:        alwaysLoad,
 }
@@ -52,6 +52,8 @@ var resumeTool = &sdk.Tool{
 // list is steps or conditions, as themselves or as YAML. Some hosts refuse an array without items.
 const list = `{"type":["array","string"],"items":{"type":"object"}}`
 
+const screenshot = `"screenshot":{"type":"boolean"}`
+
 var cancelTool = &sdk.Tool{
 	Name:        "cancel_task",
 	Description: "End a task.",
@@ -63,14 +65,14 @@ var cancelTool = &sdk.Tool{
 var diagnoseTool = &sdk.Tool{
 	Name:        "diagnose_task",
 	Description: "A task's timeline, or the latest tasks.",
-	InputSchema: object(`"task_id":{"type":"string"}`),
+	InputSchema: object(`"task_id":{"type":"string"},` + screenshot),
 	Annotations: looking,
 }
 
 var observeTool = &sdk.Tool{
 	Name:        "observe",
 	Description: "List the controls of a page, window or stopped task; rarely needed.",
-	InputSchema: object(`"url":{"type":"string"},"task_id":{"type":"string"},"window":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"}`),
+	InputSchema: object(`"url":{"type":"string"},"task_id":{"type":"string"},"window":{"type":"string"},"session":{"type":"string"},"find":{"type":"string"},"tokens":{"type":"number"},` + screenshot),
 	// Loading an address, with a session's cookies, can change things and carry words out.
 	Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false)},
 }

@@ -60,8 +60,9 @@ func toBrowser(ctx context.Context, s Step) error {
 		return err
 	}
 	s.Log.Update(func(p *progress.Progress) { p.Desk.On, p.Route = false, progress.Route{Stuck: true} })
-	if s.Restart(); s.Driver.Fence(ctx, "", false) != nil {
-		return &ui.Lost{Why: "the browser does not answer"}
+	s.Restart()
+	if err := s.Driver.Fence(ctx, "", false); err != nil {
+		return err
 	}
 	if s.Driver.Load().URL == address {
 		s.Passed("the page was already open")

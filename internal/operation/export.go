@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -40,13 +41,13 @@ func exported(ctx context.Context, s Step) ([]byte, error) {
 	exporter := s.Driver.Can.Exporter
 	switch {
 	case s.Spec.Op == contract.Screenshot:
-		return s.Driver.Capture(ctx, format)
+		return screenshot(ctx, s, format)
 	case exporter == nil:
 		return nil, drive.Unable(s.Spec.Op)
 	case s.Spec.Op == contract.Logs:
 		format = "log"
 	case format == "pdf":
-		if boxes, err := s.Driver.SecretsOnShow(ctx); err != nil || len(boxes) > 0 {
+		if boxes, err := s.Driver.Photographer().SecretsOnShow(ctx); err != nil || len(boxes) > 0 {
 			return nil, cmp.Or(err, error(stop.New(api.NotActionable, "the page shows a secret, which a PDF would keep").
 				Resume(stop.Steps.For("that take a screenshot, or export .md or .html"))))
 		}
@@ -60,4 +61,20 @@ func exported(ctx context.Context, s Step) ([]byte, error) {
 	}
 	data, err := exporter.Export(ctx, format)
 	return []byte(s.Plan.Secrets.Mask(string(data))), err
+}
+
+func screenshot(ctx context.Context, s Step, format string) (picture []byte, err error) {
+	cutAt := 0
+	if s.Spec.FullPage {
+		picture, cutAt, err = s.Driver.Photographer().WholePage(ctx, format)
+	} else {
+		picture, err = s.Driver.Photographer().Window(ctx, format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if cutAt > 0 {
+		s.Note(fmt.Sprintf("the page is too long for one picture, so %s shows its first %d pixels", s.Spec.Arg, cutAt))
+	}
+	return signed(picture), nil
 }

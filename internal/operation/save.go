@@ -11,7 +11,7 @@ import (
 	"github.com/errand-gui/errand/internal/stop"
 )
 
-// destination checks where a file is to go. Replacing one takes the overwrite effect.
+// destination checks where a file is to go. Replacing one takes the overwrite effect, unless it is errand's own picture.
 func destination(s Step, path string) (string, error) {
 	resolved, err := s.Plan.Scope.WritePath(path)
 	if err != nil {
@@ -22,6 +22,7 @@ func destination(s Step, path string) (string, error) {
 	case info == nil:
 	case !info.Mode().IsRegular():
 		return "", stop.New(api.ValueRejected, "%s is a folder, or no ordinary file", path).Resume(stop.Steps.For("that name a file"))
+	case s.Spec.Op == contract.Screenshot && isOwnPicture(resolved, info.Size()):
 	case s.Spec.Effect != contract.Overwrite:
 		err = s.AllowEffect(contract.Overwrite, path+" exists, so writing it")
 		if asking := stop.In(err); asking != nil {

@@ -53,6 +53,12 @@ func New(request api.Run, limits policy.Cap) (*Plan, error) {
 		return nil, err
 	}
 	p.HidePasswords()
+	p.hideHeaders()
+	if file, err := p.Text(p.Contract.Browser.Trust); err == nil && file != "" {
+		if _, err := readCertificates(p.Dir, file, limits); err != nil {
+			return nil, err
+		}
+	}
 	for _, origin := range p.Scope.Origins {
 		if err := policy.CheckOrigin(origin); err != nil {
 			return nil, fmt.Errorf("scope.origins: %w", err)

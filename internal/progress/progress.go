@@ -10,6 +10,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // Progress is how far a task has come. Its maps and slices are replaced, never changed in place.
@@ -40,6 +41,8 @@ type Progress struct {
 	// Notes are the latest of all its runs, and Unlisted counts the earlier ones.
 	Notes    []Note `json:"notes,omitempty"`
 	Unlisted int    `json:"unlisted,omitempty"`
+	// Errors counts those of its pages.
+	Errors ui.ErrorCount `json:"errors,omitzero"`
 
 	// The rest is about the step under way, or the stop that it came to.
 	Reason    api.Reason                 `json:"reason,omitempty"`

@@ -37,6 +37,7 @@ type Digest struct {
 
 	front                    string
 	alerts, changed, nearest []string
+	errors                   []string
 	// controls begins with those in front, which inFront counts.
 	controls []string
 	inFront  int
@@ -152,6 +153,7 @@ func (d Digest) addTo(result *api.Result) {
 		page.Front = outline.Clip(page.Front, len([]rune(page.Front))*3/4)
 	}
 	grow(&page.Controls, d.controls, min(d.inFront, 6), fits)
+	grow(&page.Errors, d.errors, 2, fits)
 	grow(&page.Alerts, d.alerts, 2, fits)
 	grow(&result.Writes, d.writes, 2, fits)
 	grow(&page.Nearest, d.nearest, 2, fits)
@@ -159,6 +161,7 @@ func (d Digest) addTo(result *api.Result) {
 	grow(&page.Changed, d.changed, 2, fits)
 	grow(&page.Controls, d.controls, 2+len(d.ahead), fits)
 	grow(&result.Candidates, d.candidates, mostTied, fits)
+	grow(&page.Errors, d.errors, len(d.errors), fits)
 	grow(&page.Alerts, d.alerts, 6, fits)
 	grow(&result.Writes, d.writes, 6, fits)
 	grow(&page.Controls, d.controls, max(d.inFront, 10), fits)

@@ -41,6 +41,9 @@ func (t Task) Of(s *stop.Stop, d Digest) api.Result {
 		result.Advice.Remedies = append(result.Advice.Remedies, t.furtherRemedies(s, d)...)
 		result.Message = result.Advice.Message(api.Flags)
 	}
+	if s.Reason != "" {
+		d.errors = t.recentErrors()
+	}
 	d.addTo(&result)
 	t.addDelegated(&result, s)
 	return result
@@ -90,8 +93,11 @@ func (t Task) notes(stopped bool) []string {
 			}
 			lines = append(lines, line)
 		}
+		if errors := t.errorNote(stopped); errors != "" {
+			lines = append(lines, outline.Clip(errors, length))
+		}
 		switch {
-		case !stopped || outline.Tokens(string(plan.Encode(lines))) <= noteTokens:
+		case !stopped || len(notes) == 0 || outline.Tokens(string(plan.Encode(lines))) <= noteTokens:
 			return lines
 		case length > 80:
 			length -= 40

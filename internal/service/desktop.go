@@ -161,6 +161,7 @@ func (s visits) observeWindow(ctx context.Context, request api.Look) (api.Outlin
 	}
 	page := api.Outline{URL: snap.URL, Title: outline.Clip(s.jobs.mask(snap.Title), 100)}
 	page.Lines, page.LeftOut = outline.Writer{Mask: s.jobs.mask}.Page(snap, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find)
+	page.Picture = pictureFor(ctx, request, drive.Photographer{Surface: session, Secrets: s.jobs.allSecrets()})
 	for _, note := range session.Notes() {
 		page.LeftOut = cmp.Or(page.LeftOut, note)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/engine"
 	"github.com/errand-gui/errand/internal/journal"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/surface/chrome"
 	"github.com/errand-gui/errand/internal/surface/desktop"
 )
@@ -255,4 +256,13 @@ func (js *jobs) mask(text string) string {
 		text = j.task.Secrets().Mask(text)
 	}
 	return text
+}
+
+// allSecrets are those that mask hides.
+func (js *jobs) allSecrets() *policy.Secrets {
+	all := &policy.Secrets{}
+	for _, j := range js.all() {
+		all.Include(j.task.Secrets())
+	}
+	return all
 }

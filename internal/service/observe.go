@@ -10,6 +10,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/machine"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/policy"
@@ -138,10 +139,11 @@ func (s visits) observe(ctx context.Context, request api.Look) (api.Outline, err
 	if outside := (*ui.OutOfScope)(nil); errors.As(err, &outside) {
 		err = cmp.Or(v.check(outside.URL), err)
 	}
-	mask := func(text string) string { return text }
+	secrets := &policy.Secrets{}
 	if v.session != nil {
-		mask = v.session.secrets.Mask
+		secrets = &v.session.secrets
 	}
+	mask := secrets.Mask
 	if err != nil {
 		return api.Outline{}, errors.New(mask(err.Error()))
 	}
@@ -152,7 +154,18 @@ func (s visits) observe(ctx context.Context, request api.Look) (api.Outline, err
 		page.Title = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", load.Status, page.Title))
 	}
 	page.Lines, page.LeftOut = outline.Writer{Mask: mask}.Page(snap, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find)
+	page.Picture = pictureFor(ctx, request, drive.Photographer{Surface: v.page, Secrets: secrets})
 	return page, nil
+}
+
+// pictureFor takes one if the look asks for it. The outline is of use without it.
+func pictureFor(ctx context.Context, request api.Look, photographer drive.Photographer) (picture []byte) {
+	if request.Picture {
+		ctx, cancel := context.WithTimeout(ctx, loadTime)
+		defer cancel()
+		picture, _ = photographer.Window(ctx, "png")
+	}
+	return picture
 }
 
 func settledPage(ctx context.Context, page *chrome.Session, find string) (*ui.Snapshot, error) {

@@ -30,7 +30,9 @@ func (s visits) observeTask(ctx context.Context, request api.Look) (page api.Out
 		return page, err
 	}
 	look := func() (err error) {
-		page, err = j.task.Outline(ctx, limits, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find)
+		if page, err = j.task.Outline(ctx, limits, cmp.Or(request.Tokens, defaultOutlineTokens), request.Find); err == nil {
+			page.Picture = pictureFor(ctx, request, j.task.Photographer())
+		}
 		return err
 	}
 	if !j.task.OnDesktop() {

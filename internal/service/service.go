@@ -83,6 +83,8 @@ func (s *server) routes() api.Routes {
 	api.CallWindows.Route(routes, visits.windows)
 	api.CallLogin.RouteWatched(routes, visits.login)
 	api.CallLoginSaved.Route(routes, visits.loginSaved)
+	api.CallSessions.Route(routes, savedSessions{s.sessions}.list)
+	api.CallDeleteSession.Route(routes, savedSessions{s.sessions}.remove)
 	api.CallRecord.RouteWatched(routes, recordings.record)
 	api.CallRecordEnd.Route(routes, recordings.end)
 	api.CallInstruct.Route(routes, recordings.instruct)
@@ -189,7 +191,7 @@ func (s *server) serve(routes api.Routes, conn net.Conn) {
 	s.callers.Add(1)
 	defer s.callers.Add(-1)
 	defer s.idle.Reset(idleTime)
-	routes.Serve(conn, api.Greeting{Build: api.ThisBuild(), PID: os.Getpid()})
+	routes.Serve(conn, api.Greeting{Build: api.ThisBuild(), PID: os.Getpid(), Protocol: api.Protocol})
 }
 
 func (s *server) health(context.Context, api.None) (api.Service, error) {

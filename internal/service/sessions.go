@@ -41,6 +41,8 @@ type named struct {
 	written           []byte // the file's content
 	// owner is the task whose page it shows.
 	owner string
+	// deleted is set until the next user of its name, whose own it then is.
+	deleted bool
 	// failure is why the last sign-in by a person could not be saved.
 	failure error
 	// secrets are those of every task that has used it.
@@ -116,6 +118,10 @@ func (ss *sessions) take(ctx context.Context, name string, options api.Options, 
 	ss.mu.Unlock()
 	if err := n.lease.take(ctx); err != nil {
 		return nil, err
+	}
+	if n.deleted {
+		n.deleted = false
+		n.agents.Store(limits.Agent)
 	}
 	// The user may have signed in to it meanwhile.
 	if err := ss.check(name, options, limits); err != nil {

@@ -58,6 +58,9 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
+// Build is Binary, for where there is no test to fail.
+func Build() (string, error) { return build() }
+
 // Binary builds errand once, and returns its path.
 func Binary(t testing.TB) string {
 	t.Helper()

@@ -108,13 +108,13 @@ func (s *Step) expected() bool {
 
 // freshlyExpected reports whether the expect came true, having been false before.
 func (s *Step) freshlyExpected() bool {
-	return len(s.Spec.Expect) > 0 && s.Seen.Anew && !s.heldBefore()
+	return !contract.OnlyErrors(s.Spec.Expect) && s.Seen.Anew && !s.heldBefore()
 }
 
 func (s *Step) reading() Reading {
 	r := Reading{Wanted: slices.Concat(s.Spec.Expect, s.Success), Values: s.Deed.Values, Cleared: s.Account.Taken != nil || s.freshlyExpected()}
 	// A form that is drawn again may be its own refusal.
-	heldAlready := s.Seen.Left && len(s.Spec.Expect) == 0 && len(s.Before.Success) > 0 && !slices.Contains(s.Before.Success, false)
+	heldAlready := s.Seen.Left && contract.OnlyErrors(s.Spec.Expect) && len(s.Before.Success) > 0 && !slices.Contains(s.Before.Success, false)
 	r.Wary = s.Account.Doubt != "" || s.heldBefore() || heldAlready
 	taken := s.Account.Taken != nil && s.Account.Doubt == "" && s.Account.Failure == ""
 	r.Assured, r.Refusing = taken && s.freshlyExpected(), taken && refusingWords.MatchString(plain(s.Before.Control))
@@ -136,7 +136,7 @@ func (s *Step) onScreen() string {
 		notices = slices.DeleteFunc(slices.Clone(notices), func(n ui.Notice) bool { return !n.Alert || n.Empty })
 	}
 	complaint := s.reading().Complaint(notices)
-	takenBack := (s.Seen.Held && !s.Seen.Holds) || (len(s.Spec.Expect) == 0 && s.Deed.Meant && a.Taken == nil && (!s.Effect.BeyondLocal() || !s.Seen.Differs))
+	takenBack := (s.Seen.Held && !s.Seen.Holds) || (contract.OnlyErrors(s.Spec.Expect) && s.Deed.Meant && a.Taken == nil && (!s.Effect.BeyondLocal() || !s.Seen.Differs))
 	signing := s.NextFills || signingControl.MatchString(s.Before.Control) || signs(s.Before.URL) || (a.Form != nil && signs(a.Form.URL))
 	switch {
 	case s.foreseen():
@@ -171,7 +171,7 @@ func Means(action ui.Action, control *ui.Node) bool {
 
 // NeedsChange reports whether a step has nothing but a write or a change on the page to show that it did something.
 func NeedsChange(spec contract.Step, effect contract.Effect) bool {
-	return effect.BeyondLocal() && len(spec.Expect) == 0 && !spec.Op.SetsField() && !spec.Op.Yields() && spec.Op != contract.Upload
+	return effect.BeyondLocal() && contract.OnlyErrors(spec.Expect) && !spec.Op.SetsField() && !spec.Op.Yields() && spec.Op != contract.Upload
 }
 
 var closingWords = phrases(`close|ok|done|back|dismiss|schließen|cerrar|fermer|đóng`, `关闭|閉じる`)

@@ -162,7 +162,7 @@ func (s *Step) arrived() Verdict {
 	switch {
 	case a == nil:
 		return v
-	case len(s.Spec.Expect) == 0 && a.Committed && !s.Spec.Op.SetsState() && (!a.Reached || (a.Blind && s.Effect.BeyondLocal())):
+	case contract.OnlyErrors(s.Spec.Expect) && a.Committed && !s.Spec.Op.SetsState() && (!a.Reached || (a.Blind && s.Effect.BeyondLocal())):
 		return unknown("the input was sent but not seen to arrive, and the step has no expect to tell by")
 	case s.SeesWrites && a.Blind && s.Effect.BeyondLocal():
 		return unknown("nothing on the page speaks against it, but errand was not there to see its requests answered")

@@ -79,6 +79,8 @@ type Snapshot struct {
 	// Unread lists the origins of the visible frames that are out of scope.
 	Unread []string
 	Tabs   int
+	// Errors is the task's, which the loop fills in. It is nil on a surface that does not tell of any.
+	Errors *ErrorCount
 	// Opaque is set when the window in front tells nothing of its content.
 	Opaque bool
 	Busy   Activity

@@ -1,9 +1,7 @@
 package chrome
 
 import (
-	"bytes"
 	"context"
-	"image/png"
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
@@ -42,20 +40,6 @@ func (rd *reader) Read(ctx context.Context, n *ui.Node) (any, error) {
 	return content.Text, content.err()
 }
 
-// Capture implements ui.Camera.
-func (rd *reader) Capture(ctx context.Context) ([]byte, float64, error) {
-	var size struct{ Width float64 }
-	if err := rd.session.callTop(ctx, "size", nil, &size); err != nil {
-		return nil, 0, notSent(err)
-	}
-	var shot struct{ Data []byte }
-	if err := rd.session.do(ctx, "Page.captureScreenshot", cdp.Params{"optimizeForSpeed": true}, &shot); err != nil {
-		return nil, 0, err
-	}
-	config, err := png.DecodeConfig(bytes.NewReader(shot.Data))
-	return shot.Data, float64(config.Width) / size.Width, err
-}
-
 // Export implements ui.Exporter.
 func (rd *reader) Export(ctx context.Context, format string) ([]byte, error) {
 	s := rd.session
@@ -71,7 +55,7 @@ func (rd *reader) Export(ctx context.Context, format string) ([]byte, error) {
 	default:
 		s.locked(func() {
 			if err = s.lost(); err == nil {
-				text = consoleText(s.current.console)
+				text = s.logText(s.current)
 			}
 		})
 	}

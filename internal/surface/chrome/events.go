@@ -30,6 +30,10 @@ func (t *tab) handle(wire, method string, params json.RawMessage) {
 		} else {
 			t.requestPaused(wire, decode[pausedRequest](params))
 		}
+	case "Security":
+		if name == "certificateError" {
+			s.certificateFailed(wire, decode[certificateError](params))
+		}
 	case "Inspector":
 		if name == "targetCrashed" && wire == t.wire {
 			t.broken = "the page crashed"
@@ -88,7 +92,10 @@ func (t *tab) runtimeEvent(wire, name string, params json.RawMessage) {
 			Context struct {
 				ID      int64
 				Name    string
-				AuxData struct{ FrameID string }
+				AuxData struct {
+					FrameID   string
+					IsDefault bool
+				}
 			}
 		}](params).Context
 		if created.Name == world {
@@ -96,6 +103,9 @@ func (t *tab) runtimeEvent(wire, name string, params json.RawMessage) {
 			s.browser.serial = s.browser.serial%80_000_000 + 1 // node ids must stay exact in JavaScript
 			f.wire, f.doc = wire, &document{tab: t, frame: f, wire: wire, context: created.ID, serial: s.browser.serial}
 			s.wake()
+		} else if created.AuxData.IsDefault {
+			f := t.frame(created.AuxData.FrameID)
+			f.wire, f.realm = wire, created.ID
 		}
 	case "executionContextDestroyed":
 		id := decode[struct{ ExecutionContextID int64 }](params).ExecutionContextID
@@ -260,7 +270,7 @@ func (t *tab) gaveUp(f *frame, failure string) {
 	s.loads++
 	t.load.Serial = s.loads
 	if s.moving {
-		t.load.Failure = failure
+		t.load.Failure = s.whyAborted(failure)
 	}
 	if t.blank && s.current == t && slices.Contains(s.tabs, t.opener) {
 		s.current = t.opener
@@ -268,49 +278,4 @@ func (t *tab) gaveUp(f *frame, failure string) {
 			s.conn.Send("", "Target.closeTarget", cdp.Params{"targetId": t.id})
 		}
 	}
-}
-
-type consoleEvent struct {
-	Type               string
-	ExecutionContextID int64
-	Args               []remoteObject
-	ExceptionDetails   *exceptionDetails
-	StackTrace         struct{ CallFrames []struct{ URL string } }
-}
-
-type remoteObject struct {
-	Value       json.RawMessage
-	Description string
-	ObjectID    string
-}
-
-type exceptionDetails struct {
-	Text, URL string
-	Exception remoteObject
-}
-
-const consoleLines = 2000
-
-func (t *tab) log(wire string, event consoleEvent) {
-	if wire != t.wire && !slices.ContainsFunc(t.framesInScope(), func(f *frame) bool { return f.wire == wire }) {
-		return
-	}
-	line := LogLine{Kind: event.Type, At: time.Now()}
-	var parts []string
-	if e := event.ExceptionDetails; e != nil {
-		line.Kind, line.URL, parts = "exception", e.URL, []string{e.Text, e.Exception.Description}
-	} else if calls := event.StackTrace.CallFrames; len(calls) > 0 {
-		line.URL = calls[0].URL
-	}
-	for _, arg := range event.Args {
-		text := arg.Description
-		if arg.Value != nil && json.Unmarshal(arg.Value, &text) != nil {
-			text = string(arg.Value)
-		}
-		parts = append(parts, text)
-	}
-	if line.Text = strings.Join(parts, " "); len(line.Text) > 64<<10 {
-		line.Text = "(a very long message is left out)"
-	}
-	t.console = append(t.console[max(0, len(t.console)-consoleLines+1):], line)
 }

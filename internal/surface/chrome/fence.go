@@ -74,6 +74,9 @@ func (g *gate) Guard(_ context.Context, allows func(url string) bool, release bo
 func (t *tab) requestPaused(wire string, event pausedRequest) {
 	s, r := t.session, event.Request
 	reply := cdp.Params{"requestId": event.RequestID}
+	if s.beforeRequest(t, r.URL); event.ResourceType == "Document" {
+		s.addHeaders(reply, r.sentRequest)
+	}
 	switch {
 	case s.reloading && event.ResourceType == "Document" && event.FrameID == t.id && writing(r.Method):
 		// How a given tab came by its page is known only now.
@@ -94,8 +97,12 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 			again.method = s.released.Method
 			again.write = s.writeBegan(again, networkEvent{Request: s.released.sentRequest}, ui.FromAction)
 		}
+		restored := s.released.restore(reply)
+		if writing(s.released.Method) {
+			s.addHeaders(reply, s.released.sentRequest)
+		}
 		switch {
-		case !s.released.restore(reply):
+		case !restored:
 			reply["errorReason"] = "Aborted"
 			s.conn.Send(wire, "Fetch.failRequest", reply)
 			s.note("the form's files could not be sent again, so nothing went to " + originOf(r.URL))
@@ -121,7 +128,8 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 // dataPaused lets a request for data go to any host. A write may first have to be journalled.
 func (g *gate) dataPaused(wire string, event pausedRequest) {
 	s, reply := g.session, cdp.Params{"requestId": event.RequestID}
-	if writing(event.Request.Method) {
+	s.addHeaders(reply, event.Request.sentRequest)
+	if writing(event.Request.Method) && event.ResourceType != "CSPViolationReport" {
 		if w := s.writePaused(event); w.Source == ui.FromAction || !w.Foreign {
 			g.continueWrite(wire, event.NetworkID, reply)
 			return

@@ -14,13 +14,15 @@ import (
 // blank, the page goes too, as a move to one of its own fragments would keep it.
 func (s *Session) Recycle(ctx context.Context, blank bool) error {
 	var stuck, resized bool
+	var width, height int
 	s.locked(func() {
 		if len(s.tabs) > 0 {
 			s.current = s.tabs[0]
 		}
-		stuck, resized = s.lost() != nil || s.dialog != nil || s.loading(), s.width > 0 && (s.width != 1280 || s.height != 720)
+		width, height = s.usualSize()
+		stuck, resized = s.lost() != nil || s.dialog != nil || s.loading(), width > 0 && (s.width != width || s.height != height)
 		s.fence, s.download, s.popup = fence{allows: s.allows}, downloadState{}, popup{}
-		s.answer, s.notes, s.writes = nil, nil, nil
+		s.answer, s.notes, s.writes, s.logged = nil, nil, nil, nil
 	})
 	if stuck {
 		if err := s.newTab(ctx); err != nil {
@@ -37,7 +39,7 @@ func (s *Session) Recycle(ctx context.Context, blank bool) error {
 		s.beforeWrite, s.leaving = nil, s.step+1
 	})
 	if resized {
-		if err := s.Resize(ctx, 1280, 720); err != nil {
+		if err := s.Resize(ctx, width, height); err != nil {
 			return err
 		}
 	}

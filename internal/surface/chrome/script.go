@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
@@ -287,21 +286,6 @@ func (l *Loan) ShowWindow(ctx context.Context, shown bool) error {
 	}
 	state := map[bool]string{true: "normal", false: "minimized"}[shown]
 	return l.conn.Do(ctx, "", "Browser.setWindowBounds", cdp.Params{"windowId": window.WindowID, "bounds": cdp.Params{"windowState": state}}, nil)
-}
-
-// A LogLine is one message of a tab's console.
-type LogLine struct {
-	// Kind is the console's method, or "exception".
-	Kind, Text, URL string
-	At              time.Time
-}
-
-func consoleText(lines []LogLine) string {
-	var b strings.Builder
-	for _, line := range lines {
-		fmt.Fprintf(&b, "%s: %s\n", line.Kind, line.Text)
-	}
-	return b.String()
 }
 
 // Logs returns the tab's console, oldest first.

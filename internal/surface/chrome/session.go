@@ -38,6 +38,9 @@ type Session struct {
 	files
 	storage
 	recorder
+	faults
+	emulation
+	certificates
 }
 
 func newSession(b *Browser, folder string) *Session {
@@ -57,6 +60,9 @@ func newSession(b *Browser, folder string) *Session {
 	s.files = files{session: s, folder: folder}
 	s.storage = storage{session: s, visited: map[string]bool{}}
 	s.recorder = recorder{session: s}
+	s.faults = faults{session: s}
+	s.emulation = emulation{session: s}
+	s.certificates = certificates{session: s, noted: map[string]bool{}}
 	return s
 }
 

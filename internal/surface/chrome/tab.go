@@ -33,6 +33,7 @@ type tab struct {
 	given  bool   // a person's own
 	edited bool   // holds entries that were not submitted
 	blank  bool   // a popup that has shown nothing yet
+	judged bool   // errand decides on the certificates that it doubts
 	broken string // why it cannot be used
 }
 
@@ -40,6 +41,7 @@ type frame struct {
 	id, parent, url string
 	wire            string
 	doc             *document
+	realm           int64 // the context of the page's own scripts
 	// asked is when the page asked to navigate; loader is set once the browser has begun.
 	asked       time.Time
 	askedByUser bool
@@ -98,6 +100,9 @@ func (t *tab) setUp(wire, kind string) {
 		if !s.browser.visible {
 			send("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
 		}
+		s.emulation.apply(wire, kind, ui.Settings{})
+	} else {
+		send("Runtime.enable", nil) // for its errors
 	}
 	if kind == "page" {
 		send("Inspector.enable", nil)

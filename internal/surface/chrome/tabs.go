@@ -60,7 +60,10 @@ func (ts *tabSet) addTab(event attachment, opener *tab) {
 }
 
 func (ts *tabSet) metrics() cdp.Params {
-	return cdp.Params{"width": ts.width, "height": ts.height, "screenWidth": ts.width, "screenHeight": ts.height, "deviceScaleFactor": 1, "mobile": false}
+	return cdp.Params{
+		"width": ts.width, "height": ts.height, "screenWidth": ts.width, "screenHeight": ts.height,
+		"deviceScaleFactor": max(1, ts.session.settings.Device.Scale), "mobile": ts.session.mobile(),
+	}
 }
 
 // dropTab forgets a tab that has closed. Its opener, or else the latest tab, takes its place.
@@ -158,7 +161,8 @@ func (ts *tabSet) SwitchTab(ctx context.Context, id string) error {
 // Resize implements ui.Navigator.
 func (ts *tabSet) Resize(ctx context.Context, width, height int) error {
 	s := ts.session
-	s.locked(func() { ts.width, ts.height = width, height })
+	var mobile bool // a phone lays a page out as wide as that asks
+	s.locked(func() { ts.width, ts.height, mobile = width, height, s.mobile() })
 	if err := s.do(ctx, "Emulation.setDeviceMetricsOverride", ts.metrics(), nil); err != nil {
 		return err
 	}
@@ -167,7 +171,7 @@ func (ts *tabSet) Resize(ctx context.Context, width, height int) error {
 		if err := s.callTop(ctx, "nextFrame", nil, nil); err != nil {
 			return err
 		}
-		if err := s.callTop(ctx, "size", nil, &size); err != nil || (size.Width == width && size.Height == height) {
+		if err := s.callTop(ctx, "size", nil, &size); err != nil || mobile || (size.Width == width && size.Height == height) {
 			return err
 		}
 	}

@@ -64,6 +64,8 @@ type request struct {
 
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type, ErrorText string
+	BlockedReason                                 string
+	CORSErrorStatus                               struct{ CORSError string }
 	Canceled                                      bool
 	StatusCode                                    int
 	Timestamp, WallTime                           float64
@@ -84,9 +86,9 @@ type sentRequest struct {
 }
 
 type response struct {
-	Status   int
-	MimeType string
-	Timing   struct{ RequestTime, SendStart float64 }
+	Status        int
+	URL, MimeType string
+	Timing        struct{ RequestTime, SendStart float64 }
 }
 
 // cause reads the mark that the page script left on the request's stack. Without one, the step is zero.
@@ -116,6 +118,7 @@ func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessag
 	}
 	event := decode[networkEvent](params)
 	r := tr.requests[event.RequestID]
+	s.noticeFailure(t, name, event, r)
 	switch {
 	case name == "requestWillBeSent":
 		tr.requestBegan(t, wire, event, r)

@@ -49,7 +49,7 @@ func (ws *workers) share(event attachment) {
 		})
 	})
 	s.conn.Send(wire, "Network.enable", networkOptions)
-	s.conn.Send(wire, "Fetch.enable", pausedKinds)
+	s.conn.Send(wire, "Fetch.enable", s.pausedRequests())
 	ws.release(wire)
 }
 
