@@ -3,9 +3,10 @@ package policy
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -37,16 +38,29 @@ var effectWords = []struct {
 
 // Signalled lists the effects that a control's own words signal, gravest first.
 func Signalled(name string) (effects []contract.Effect) {
-	for _, entry := range effectWords {
-		for words := range strings.SplitSeq(entry.words, ",") {
-			if match.HasWords(name, words) {
-				effects = append(effects, entry.effect)
-				break
-			}
+	words := lexicon.Split(name)
+	has := func(phrase []lexicon.Word) bool {
+		_, found := lexicon.Find(words, phrase, false)
+		return found
+	}
+	for i, phrases := range effectPhrases() {
+		if slices.ContainsFunc(phrases, has) {
+			effects = append(effects, effectWords[i].effect)
 		}
 	}
 	return effects
 }
+
+// effectPhrases is each entry of effectWords, cut up once.
+var effectPhrases = sync.OnceValue(func() [][][]lexicon.Word {
+	all := make([][][]lexicon.Word, len(effectWords))
+	for i, entry := range effectWords {
+		for phrase := range strings.SplitSeq(entry.words, ",") {
+			all[i] = append(all[i], lexicon.Split(phrase))
+		}
+	}
+	return all
+})
 
 // EffectsOf lists the effects that the words of a control signal, or of the control that a node is part of.
 func EffectsOf(n *ui.Node) []contract.Effect {

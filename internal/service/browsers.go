@@ -146,8 +146,11 @@ func (b *browsers) prepare(ctx context.Context, r recipe) {
 	defer cancel()
 	r.start = func(context.Context) (*chrome.Browser, error) { return nil, errClosing }
 	_ = b.with(ctx, r, func(s *slot) { // without a spare, the next task makes its own
-		if s.spare == nil {
-			s.spare, _ = s.browser.Open(ctx)
+		if s.spare != nil {
+			return
+		}
+		if s.spare, _ = s.browser.Open(ctx); s.spare != nil {
+			s.spare.ExpectWrites()
 		}
 	})
 }

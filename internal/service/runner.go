@@ -194,7 +194,7 @@ func (s *runner) tidy(j *job, result api.Result, shared sharedPage) {
 	}
 	j.restDesk()
 	if j.page != nil && !result.Status.Final() {
-		j.weight.Store(j.page.Memory(ctx))
+		j.weight.Store(j.page.Park(ctx))
 	}
 	s.jobs.release(j)
 	if !options.Headed && options.CDP == "" && shared.session == nil && set.lane == nil && ctx.Err() == nil {

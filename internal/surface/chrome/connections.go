@@ -23,20 +23,29 @@ type connections struct {
 	session *Session
 	// careful is the last step whose writes are to go on new connections.
 	careful int
-	// page returns the wire of the hidden page, or "" if the browser has none.
-	page func() string
-	// target is that page, once it is open.
-	target string
+
+	// turn is held while the hidden page opens or closes, and guards the rest. Without such a page, wire is empty.
+	turn         sync.Mutex
+	tried        bool
+	target, wire string
 }
 
 // SendOnce implements ui.Resender.
 func (c *connections) SendOnce() {
-	s := c.session
-	s.locked(func() {
-		if c.careful = s.step; c.page == nil {
-			c.page = sync.OnceValue(c.openPage)
-		}
-	})
+	c.session.locked(func() { c.careful = c.session.step })
+	c.ExpectWrites()
+}
+
+// ExpectWrites begins to open the hidden page, which takes as long as several steps.
+func (c *connections) ExpectWrites() { go c.page() }
+
+func (c *connections) page() (wire string) {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	if !c.tried {
+		c.tried, c.wire = true, c.openPage()
+	}
+	return c.wire
 }
 
 func (c *connections) openPage() string {
@@ -54,8 +63,8 @@ func (c *connections) openPage() string {
 	shown := false // an old browser knows no hidden pages
 	s.locked(func() {
 		shown, s.browser.hidden[reply.TargetID] = s.tabByID(reply.TargetID) != nil, true
-		c.target = reply.TargetID
 	})
+	c.target = reply.TargetID
 	defer s.locked(func() { delete(s.browser.hidden, reply.TargetID) })
 	if !shown && s.conn.Do(ctx, "", "Target.attachToTarget", cdp.Params{"targetId": reply.TargetID, "flatten": true}, &reply) == nil {
 		for ; ctx.Err() == nil; time.Sleep(5 * time.Millisecond) { // nothing tells when its bindings are there
@@ -69,12 +78,13 @@ func (c *connections) openPage() string {
 }
 
 // closePage must come before the session's context goes: that leaves a hidden page open, and the browser crashes on it a minute later.
-func (c *connections) closePage(ctx context.Context) {
-	var target string
-	c.session.locked(func() { target, c.target = c.target, "" })
-	if target != "" {
-		_ = c.session.conn.Do(ctx, "", "Target.closeTarget", cdp.Params{"targetId": target}, nil) // it may be gone already
+func (c *connections) closePage(ctx context.Context, forGood bool) {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	if c.target != "" {
+		_ = c.session.conn.Do(ctx, "", "Target.closeTarget", cdp.Params{"targetId": c.target}, nil) // it may be gone already
 	}
+	c.tried, c.target, c.wire = forGood, "", ""
 }
 
 func (c *connections) closeIdle(ctx context.Context, wire string) bool {

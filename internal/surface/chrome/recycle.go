@@ -66,13 +66,14 @@ func (s *Session) HandOver() {
 // tabBytes is about what a tab's process takes, beside its heap.
 const tabBytes = 50 << 20
 
-// Memory estimates what closing the session would free. It is 0 for a window, in which a person may be at work.
-func (s *Session) Memory(ctx context.Context) (bytes int64) {
+// Park frees what a stopped task does not need, and estimates what closing the session would. That is 0 for a window, in which a person may be at work.
+func (s *Session) Park(ctx context.Context) (bytes int64) {
 	if s.browser.visible || s.browser.borrowed {
 		return 0
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
+	s.closePage(ctx, false)
 	var heap struct{ TotalSize, EmbedderHeapUsedSize, BackingStorageSize float64 }
 	_ = s.do(ctx, "Runtime.getHeapUsage", nil, &heap) // a page with a dialog open does not answer
 	s.locked(func() { bytes = int64(len(s.tabs)) * tabBytes })

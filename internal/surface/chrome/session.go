@@ -108,7 +108,7 @@ func (b *Browser) open(ctx context.Context, firstTab func(*Session) error) (*Ses
 func (s *Session) Close(keep bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
-	s.closePage(ctx)
+	s.closePage(ctx, true)
 	b := s.browser
 	var calls []*cdp.Call
 	s.locked(func() {
