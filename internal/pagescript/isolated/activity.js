@@ -55,6 +55,7 @@ function tellMain(topic) {
 }
 
 function beginAction() {
+  changeWanted = false; // a look follows anyway
   forgetSigns();
   tellMain("action");
 }
