@@ -223,6 +223,23 @@ func TestTemporal(t *testing.T) {
 		o.has("ann")
 	})
 
+	story("a password that only the page shows to be one is taken out of the history", func(t *testing.T, o *office) {
+		o.serve("/app", `<form method=post action=/form><label>Name <input name=name></label><label>Team <input type=password name=team></label><button>Add</button></form>`)
+		o.write("task.yaml", strings.NewReplacer("/form", "/app", "select:", "fill:").Replace(task))
+		o.people("ann,"+password, "bob,"+password+"2")
+		s.worker(t, o.home)
+		for range 2 {
+			says(t, o.run(1, s.on(t, "--parallel", "1")...).Stopped, "team goes into a password field")
+		}
+		eventually(t, "the server has no workflow", func() bool {
+			left, err := s.ListWorkflow(t.Context(), &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf("TaskQueue = %q", t.Name())})
+			return err == nil && len(left.Executions) == 0
+		})
+		o.has("ann")
+		o.run(0)
+		o.has("ann", "bob")
+	})
+
 	story("mistakes are named, and mended rows run", func(t *testing.T, o *office) {
 		o.people("ann")
 		o.refused("Temporal's history", s.on(t, "--setup", "login.yaml", "--input", "password="+password)...)

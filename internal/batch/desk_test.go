@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/batch/lane"
@@ -20,7 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	// The same cases on every run, unless -rapid.seed says otherwise.
 	check(flag.Set("rapid.seed", "1"))
-	check(flag.Set("rapid.checks", "40"))
+	check(flag.Set("rapid.checks", "60"))
 	m.Run()
 }
 
@@ -78,6 +80,24 @@ func (d *desk) save(name string, lines ...[]string) {
 		}
 	}}))
 	d.write(name, out.String())
+}
+
+// onLedger runs statements on the ledger's file.
+func (d *desk) onLedger(statements string) {
+	check(os.MkdirAll(ledger.Folder(d.client.Home), 0o700))
+	db, err := sql.Open("sqlite", filepath.Join(ledger.Folder(d.client.Home), "ledger.db"))
+	check(err)
+	defer db.Close()
+	_, err = db.Exec(statements)
+	check(err)
+}
+
+const day = 24 * time.Hour
+
+// wait lets time pass, by moving all that the ledger knows into the past.
+func (d *desk) wait(long time.Duration) {
+	d.onLedger(fmt.Sprintf(`PRAGMA synchronous = OFF; UPDATE entries SET updated = max(0, updated - %[1]d); UPDATE sightings SET at = at - %[1]d;
+		UPDATE sources SET began = began - %[1]d, cleared = max(0, cleared - %[1]d)`, long))
 }
 
 func (d *desk) prepare(spec Spec) (*Batch, error) {

@@ -37,10 +37,13 @@ type history struct {
 	contract string
 	name     string
 	serial   int
-	paid     map[int]bool
-	// A payment whose name was corrected, and that has also gone to another table, has nothing left to be known by.
-	respelt, moved map[int]bool
-	tally          map[string]int
+	// puzzled is set once a question is left open. A new name would then be the answer that the work is new.
+	puzzled bool
+	paid    map[int]bool
+	// sentAs is each payment's row when it was sent, and moved has those that have left their table since.
+	sentAs map[int]payment
+	moved  map[int]bool
+	tally  map[string]int
 }
 
 func (h *history) fresh(stem string) string {
@@ -70,9 +73,15 @@ func (h *history) newPayment() payment {
 	return payment{h.serial, name, rapid.SampledFrom([]string{"900", "1200", h.fresh("7.")}).Draw(h.T, "amount")}
 }
 
+// unknowable reports whether a payment that has left its table has no value left of those that were sent. It is then a new row to anyone.
+func (h *history) unknowable(p payment) bool {
+	was, sent := h.sentAs[p.id]
+	return sent && p.name != was.name && p.amount != was.amount
+}
+
 // move reports whether the payments may go to another table or batch.
 func (h *history) move(rows []payment) bool {
-	if slices.ContainsFunc(rows, func(p payment) bool { return h.respelt[p.id] }) {
+	if slices.ContainsFunc(rows, h.unknowable) {
 		return false
 	}
 	for _, p := range rows {
@@ -81,11 +90,17 @@ func (h *history) move(rows []payment) bool {
 	return true
 }
 
+func (h *history) correct(row *payment, to payment) {
+	if !h.moved[to.id] || !h.unknowable(to) {
+		*row = to
+	}
+}
+
 func (h *history) edit() {
 	s := h.pick()
 	at := rapid.IntRange(0, len(s.rows)-1).Draw(h.T, "row")
 	extension := filepath.Ext(s.file)
-	edit := rapid.SampledFrom(strings.Fields("sort insert remove correct-name correct-amount rename copy re-save split join month column contract name")).Draw(h.T, "edit")
+	edit := rapid.SampledFrom(strings.Fields("sort insert remove correct-name correct-amount rename copy re-save split join month day column contract name")).Draw(h.T, "edit")
 	switch edit {
 	case "sort":
 		s.rows = rapid.Permutation(s.rows).Draw(h.T, "order")
@@ -96,11 +111,12 @@ func (h *history) edit() {
 			s.rows = slices.Delete(s.rows, at, at+1)
 		}
 	case "correct-name":
-		if p := &s.rows[at]; !h.moved[p.id] {
-			p.name, h.respelt[p.id] = h.fresh("payee"), true
-		}
+		h.correct(&s.rows[at], payment{s.rows[at].id, h.fresh("payee"), s.rows[at].amount})
 	case "correct-amount":
-		s.rows[at].amount = h.fresh("8.")
+		h.correct(&s.rows[at], payment{s.rows[at].id, s.rows[at].name, h.fresh("8.")})
+	case "day":
+		h.wait(day)
+		return
 	case "rename":
 		file := h.fresh("rows") + extension
 		check(os.Rename(h.path(s.file), h.path(file)))
@@ -119,18 +135,26 @@ func (h *history) edit() {
 	case "join":
 		if other := h.pick(); other != s && h.move(other.rows) {
 			s.rows, h.sheets = append(s.rows, other.rows...), slices.DeleteFunc(h.sheets, func(each *sheet) bool { return each == other })
+			if rapid.Bool().Draw(h.T, "delete") {
+				check(os.Remove(h.path(other.file)))
+			}
 		}
 	case "month":
-		if s.title != "" && rapid.Bool().Draw(h.T, "in place") {
+		sign := rapid.SampledFrom(strings.Fields("title file saved none")).Draw(h.T, "sign")
+		if sign == "title" && s.title != "" {
 			s.title = h.fresh("Month ")
-		} else {
+		} else if sign == "file" {
 			s.file = h.fresh("rows") + extension
+		} else {
+			h.wait(28 * day)
 		}
 		for i := range s.rows {
 			h.serial++
 			s.rows[i].id = h.serial
 		}
-		h.sheets = []*sheet{s}
+		if h.sheets = []*sheet{s}; sign == "none" {
+			return
+		}
 	case "column":
 		h.column = h.fresh("who")
 		for _, each := range h.sheets {
@@ -139,7 +163,7 @@ func (h *history) edit() {
 	case "contract":
 		h.contract = h.fresh("task") + ".yaml"
 	case "name":
-		if !slices.ContainsFunc(h.sheets, func(each *sheet) bool { return !h.move(each.rows) }) {
+		if !h.puzzled && !slices.ContainsFunc(h.sheets, func(each *sheet) bool { return !h.move(each.rows) }) {
 			h.name = rapid.SampledFrom([]string{"", strings.ToUpper(h.name), h.fresh("batch")}).Draw(h.T, "name")
 		}
 	}
@@ -178,7 +202,7 @@ func (h *history) ready(s *sheet, limit int) *Batch {
 			h.Fatalf("without a question, %s", wrong)
 		}
 		h.tally["unasked"]++
-		return h.seen(s, b)
+		return b
 	}
 	for _, answer := range q.Answers {
 		if spec.Accept = answer.Accept; answer.Name != "" {
@@ -191,22 +215,13 @@ func (h *history) ready(s *sheet, limit int) *Batch {
 			h.Logf("answer %v", answer)
 			h.tally[strings.Join(answer.Accept, ",")]++
 			h.name = spec.Name
-			return h.seen(s, b)
+			return b
 		}
 		check(b.Close())
 	}
 	h.tally["mixed"]++
+	h.puzzled = true
 	return nil
-}
-
-// seen notes that the ledger is about to know where a table's payments now are.
-func (h *history) seen(s *sheet, b *Batch) *Batch {
-	for row := range b.Rows() {
-		if row.Outcome.Status != ledger.Changed {
-			delete(h.moved, s.rows[row.Line-s.first].id)
-		}
-	}
-	return b
 }
 
 func (h *history) run() {
@@ -232,7 +247,7 @@ func (h *history) run() {
 		if h.paid[p.id] {
 			twice = p.name
 		}
-		if h.paid[p.id] = true; mishap == "kill" {
+		if h.paid[p.id], h.sentAs[p.id] = true, p; mishap == "kill" {
 			return killed
 		}
 		return nil
@@ -246,7 +261,7 @@ func TestNoRowIsSentTwiceOrLeftOutWithoutAQuestion(t *testing.T) {
 	t.Parallel()
 	tally := map[string]int{}
 	rapid.Check(t, func(r *rapid.T) {
-		h := &history{desk: newDesk(t), T: r, column: "name", contract: "task.yaml", paid: map[int]bool{}, respelt: map[int]bool{}, moved: map[int]bool{}, tally: tally}
+		h := &history{desk: newDesk(t), T: r, column: "name", contract: "task.yaml", paid: map[int]bool{}, sentAs: map[int]payment{}, moved: map[int]bool{}, tally: tally}
 		first := &sheet{file: "rows.csv", title: rapid.SampledFrom([]string{"", "Month 0"}).Draw(r, "title")}
 		for range rapid.IntRange(1, 4).Draw(r, "rows") {
 			first.rows = append(first.rows, h.newPayment())
@@ -255,7 +270,7 @@ func TestNoRowIsSentTwiceOrLeftOutWithoutAQuestion(t *testing.T) {
 		h.store(first)
 		for range 6 {
 			h.run()
-			for range rapid.IntRange(0, 3).Draw(r, "edits") {
+			for range rapid.IntRange(0, 4).Draw(r, "edits") {
 				h.edit()
 			}
 		}

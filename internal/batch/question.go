@@ -47,6 +47,12 @@ func (b *Batch) question(asked *ledger.Question) *Question {
 	if len(asked.Differences) > 0 {
 		fmt.Fprintf(&text, "When they were sent, %s.\n", strings.Join(asked.Differences, "; "))
 	}
+	if asked.Lapsed {
+		text.WriteString("The table has been left since then, so this may be another day's or month's work with the same values.\n")
+	}
+	if asked.New.Count > 1 && asked.Gone.Count > 0 && len(b.spec.Key) == 0 {
+		text.WriteString("If only some are corrections, take the others out for one run, or say which row is which with --key COLUMN.\n")
+	}
 	sends := func(count int) string {
 		if count == 0 {
 			return "sends nothing"

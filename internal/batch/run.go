@@ -19,6 +19,12 @@ type Runner interface {
 	Close()
 }
 
+// A Historian is a runner that leaves rows' values in a history, where no password may stay.
+type Historian interface {
+	// Forget deletes a row's workflow.
+	Forget(ctx context.Context, workflow string) error
+}
+
 // A Queue is where a batch meets its workers: a task queue on a Temporal server.
 type Queue struct{ Address, Namespace, Name string }
 
@@ -60,7 +66,12 @@ func (b *Batch) Run(ctx context.Context, runner Runner, pace Pace) error {
 	if err := b.ledger.Begin(); err != nil {
 		return err
 	}
-	r := &run{Batch: b, Pace: pace, runner: runner}
+	passwords, err := b.ledger.Passwords()
+	if err != nil {
+		return err
+	}
+	historian, _ := runner.(Historian)
+	r := &run{Batch: b, Pace: pace, runner: runner, historian: historian}
 	r.feeding, r.stop = context.WithCancelCause(ctx)
 	defer r.stop(nil)
 	var working sync.WaitGroup
@@ -70,7 +81,10 @@ func (b *Batch) Run(ctx context.Context, runner Runner, pace Pace) error {
 		if err != nil {
 			r.stop(err)
 		}
-		job := lane.Job{Key: row.Key, Line: row.Line, Earlier: row.Outcome}
+		job := lane.Job{Key: row.Key, SharedKey: row.SharedKey, Line: row.Line, Earlier: row.Outcome}
+		if !job.MaybeSent() {
+			r.refuse(passwords)
+		}
 		select {
 		case slots <- struct{}{}:
 		case <-r.feeding.Done():
@@ -90,15 +104,17 @@ func (b *Batch) Run(ctx context.Context, runner Runner, pace Pace) error {
 	if ctx.Err() != nil {
 		return ErrInterrupted
 	}
-	return context.Cause(r.feeding)
+	return errors.Join(context.Cause(r.feeding), r.forgetPasswords(ctx))
 }
 
 type run struct {
 	*Batch
 	Pace
-	runner  Runner
-	feeding context.Context
-	stop    context.CancelCauseFunc
+	runner Runner
+	// historian is the runner, if it is one.
+	historian Historian
+	feeding   context.Context
+	stop      context.CancelCauseFunc
 
 	mu            sync.Mutex
 	ended, streak int
@@ -125,7 +141,7 @@ func (r *run) do(ctx context.Context, row ledger.Row, job lane.Job) {
 	if o.Status != "" {
 		err = errors.Join(err, record(o))
 	}
-	if err != nil {
+	if r.refuse(o.Passwords); err != nil {
 		r.stop(err)
 	}
 	if o.Status == "" {

@@ -1,11 +1,14 @@
 package batch
 
 import (
-	"database/sql"
+	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -45,6 +48,7 @@ func TestHarmlessEditsNeedNoQuestion(t *testing.T) {
 			d.replace("task.yaml", "{{name}}", "{{payee}}")
 			return Spec{}
 		},
+		"some hours later":    func(d *desk) Spec { d.wait(8 * time.Hour); return Spec{} },
 		"the contract copied": func(d *desk) Spec { d.write("copy.yaml", pay); return Spec{Contract: "copy.yaml"} },
 		"a step mended":       func(d *desk) Spec { d.replace("task.yaml", "click: Pay", "click: Pay now"); return Spec{} },
 	} {
@@ -67,6 +71,7 @@ func TestOtherWorkIsAskedAbout(t *testing.T) {
 		"another account":                       func(d *desk) Spec { d.write("task.yaml", pay+"session: live\n"); return Spec{} },
 		"the steps entered other fixed values":  func(d *desk) Spec { d.replace("task.yaml", "{{name}}", "{{name}} (February)"); return Spec{} },
 		"the contract took other columns":       func(d *desk) Spec { d.replace("task.yaml", "{{name}}", "{{name}} {{note}}"); return Spec{} },
+		"another day's or month's work":         func(d *desk) Spec { d.wait(day); return Spec{} },
 		"the batch was":                         func(*desk) Spec { return Spec{Name: "March"} },
 		"cells that are not sent were differen": func(d *desk) Spec { d.replace("rows.csv", "late", "February"); return Spec{} },
 	} {
@@ -89,6 +94,63 @@ func TestOtherWorkIsAskedAbout(t *testing.T) {
 			d.want(t, spec.with(AcceptNew), "[]")
 		})
 	}
+}
+
+func TestATableThatWasLeftMayBeAnotherRound(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("rows.csv", january+"Cy,70,\nDee,,\n")
+	d.replace("task.yaml", "text: Paid", `text: "{{amount}}"`)
+	d.want(t, Spec{Limit: 1}, "[Ada]")
+	d.wait(3 * day)
+	d.want(t, Spec{Limit: 1}, "[Bo]")
+	d.wait(7 * day)
+	for _, spec := range []Spec{{}, Spec{}.with(AcceptRows), Spec{}.with(AcceptContract)} {
+		d.want(t, spec, "?", "has been left", "sends 1 row", "sends 3 rows")
+	}
+	d.want(t, Spec{}.with(AcceptSame), "[Cy]")
+	d.want(t, Spec{}, "[]", "1 failed")
+	d.wait(day)
+	d.want(t, Spec{}, "?", "has been left")
+}
+
+func TestARowThatWasMovedAndCorrectedIsAskedAbout(t *testing.T) {
+	for name, other := range map[string]Spec{"table": Spec{Rows: "other.csv"}.with(AcceptRows), "batch": Spec{Rows: "other.csv", Name: "other"}.with(AcceptNew)} {
+		for _, corrected := range []string{"Bob,900", "Bo,950"} {
+			t.Run(name+" "+corrected, func(t *testing.T) {
+				d := afterJanuary(t)
+				d.write("other.csv", "name,amount\nCy,900\n")
+				d.want(t, other, "[Cy]")
+				other := other.with()
+				d.replace("other.csv", "Cy,900\n", "Cy,900\nDee,5\n")
+				d.want(t, other, "[Dee]")
+				d.replace("rows.csv", "Bo,900,late\n", "")
+				d.replace("other.csv", "Dee,5", "Dee,5\n"+corrected)
+				d.want(t, other, "?", "is like what was line 4")
+				d.want(t, other.with(AcceptSame), "[]", "1 changed")
+				d.want(t, other, "?")
+			})
+		}
+	}
+}
+
+func TestNoValueCanBeGuessedFromTheLedgerAlone(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.restore("")
+	d.write("rows.csv", january)
+	d.want(t, Spec{}.with(AcceptRows), "[Ada Bo]")
+	stored := []byte(d.read("home/batches/ledger.db"))
+	for _, cell := range []string{"name\x00Bo", "amount\x00900", "name\x00Failed"} {
+		if sum := sha256.Sum256([]byte(cell)); bytes.Contains(stored, sum[:8]) {
+			t.Errorf("the ledger has the plain hash of %q", cell)
+		}
+	}
+	if bytes.Contains(stored, []byte(ledger.Digest(map[string]string{}))) {
+		t.Error("the ledger has the plain digest of the shared inputs")
+	}
+	check(os.Remove(d.path("home/batches/ledger.key")))
+	d.want(t, Spec{}, "!", "ledger.key is not the key")
 }
 
 func TestARewordedCopyOfTheContractIsAskedAbout(t *testing.T) {
@@ -247,18 +309,13 @@ func TestOnlyOwnFilesAreReplaced(t *testing.T) {
 func (d *desk) restore(more string) {
 	dump, err := os.ReadFile("testdata/ledger-v1.sql")
 	check(err)
-	check(os.MkdirAll(ledger.Folder(d.client.Home), 0o700))
-	db, err := sql.Open("sqlite", filepath.Join(ledger.Folder(d.client.Home), "ledger.db"))
-	check(err)
-	defer db.Close()
-	_, err = db.Exec(string(dump) + more)
-	check(err)
+	d.onLedger(string(dump) + more)
 }
 
 func TestTheLedgerOfVersion1IsKnownWhole(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	d.restore("")
+	d.restore(fmt.Sprint("UPDATE entries SET updated = ", time.Now().UnixMilli()))
 	d.write("task.yaml", strings.Replace(pay, "https://bank.example", "http://127.0.0.1:8431", 1))
 	// That version read these amounts as 33.3333333333333, 1234.50 and 0042.
 	book, err := os.ReadFile("testdata/rent.xlsx")

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/batch/lane"
+	"github.com/errand-gui/errand/internal/batch/ledger"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/lexicon"
 )
@@ -56,6 +58,44 @@ func (b *Batch) CheckNoSecrets() error {
 		if s.given || s.Value != "" {
 			return fmt.Errorf("the secret input %s would be kept in Temporal's history; declare it as {env: ERRAND_INPUT_%s}, "+
 				"set that variable on each worker, and give it in no column or --input", name, strings.ToUpper(name))
+		}
+	}
+	return nil
+}
+
+// exposed returns one of the passwords whose value a historian would be given, if there is one.
+func (r *run) exposed(passwords []string) string {
+	for _, name := range passwords {
+		input, declared := r.Order.Task.Contract.Inputs[name]
+		if _, column := r.columns.inputs[name]; r.historian != nil && !input.Secret && (declared || column || r.Order.Task.Inputs[name] != "") {
+			return name
+		}
+	}
+	return ""
+}
+
+// refuse is [Batch.CheckNoSecrets] for inputs that only the page has shown to be passwords.
+func (r *run) refuse(passwords []string) {
+	if name := r.exposed(passwords); name != "" {
+		r.stop(fmt.Errorf("the input %s goes into a password field, and would be kept in Temporal's history; run the rest without --temporal, "+
+			"or declare it as {env: ERRAND_INPUT_%s} and set that variable on each worker", name, strings.ToUpper(name)))
+	}
+}
+
+// forgetPasswords deletes the histories that have turned out to hold one. That of a row under way is left for the next run.
+func (r *run) forgetPasswords(ctx context.Context) error {
+	passwords, err := r.ledger.Passwords()
+	if err != nil || r.exposed(passwords) == "" {
+		return err
+	}
+	for row, err := range r.ledger.Rows() {
+		if o := row.Outcome; err == nil && o.Workflow != "" && o.Status != ledger.Sending {
+			if err = r.historian.Forget(ctx, o.Workflow); err == nil {
+				err = r.ledger.Unlink(row)
+			}
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -41,6 +41,8 @@ type Job struct {
 	Key    string            `json:"key"`
 	Line   int               `json:"line"`
 	Inputs map[string]string `json:"inputs"`
+	// SharedKey takes the place of Key where other ledgers may have the row.
+	SharedKey string `json:"-"`
 	// Earlier is what an earlier run knew of it.
 	Earlier ledger.Outcome `json:"-"`
 }
@@ -102,18 +104,21 @@ func (p *Pool) examine(ctx context.Context, job Job, o ledger.Outcome, held bool
 	if err != nil {
 		return o // the next row is asked about
 	}
-	p.examined.Store(!slices.Contains(slices.Collect(maps.Values(job.Inputs)), ""))
-	if o.Passwords = p.passwords(job, reply); reply.Sent && !held {
+	o.Passwords = p.passwords(job, reply)
+	p.examined.Store(len(o.Passwords) == 0 && !slices.Contains(slices.Collect(maps.Values(job.Inputs)), ""))
+	if reply.Sent && !held {
 		o.SentFrom = "another ledger" // the journal had its key
 	}
 	return o
 }
 
-// passwords names the row's inputs that only the page has shown to be secret.
+// passwords names the inputs that only the page has shown to be secret.
 func (p *Pool) passwords(job Job, reply api.Row) []string {
 	return slices.DeleteFunc(slices.Sorted(slices.Values(reply.Secret)), func(name string) bool {
 		_, ofRow := job.Inputs[name]
-		return !ofRow || p.order.Task.Contract.Inputs[name].Secret
+		_, ofAll := p.order.Task.Inputs[name]
+		input := p.order.Task.Contract.Inputs[name]
+		return input.Secret || (!ofRow && !ofAll && input.Value == "")
 	})
 }
 

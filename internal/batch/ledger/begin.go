@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -15,9 +16,6 @@ func (m *matcher) settle() error {
 			var changed *tie
 			switch {
 			case r.doubt != noDoubt && m.sends(r):
-				if r.held {
-					m.gone[r.entry] = r.tie
-				}
 				if r.rival = nil; r.held || r.doubt == alike {
 					r.tie = tie{}
 				}
@@ -29,18 +27,17 @@ func (m *matcher) settle() error {
 				changed = &r.tie
 			}
 			switch {
-			case changed != nil && m.done[changed.entry] && (r.held || !m.taken[changed.entry]):
-				r.tie, m.taken[changed.entry] = *changed, true
-				delete(m.gone, r.entry)
+			case changed != nil && m.done[changed.entry] && (r.held || !m.taken.has(changed.entry)):
+				r.tie = *changed
+				m.taken.add(r.entry)
 			case changed != nil:
 				c.do(`UPDATE work SET verdict = json_patch(?, coalesce((SELECT json_remove(outcome, '$.status', '$.reason', '$.message', '$.outputs', '$.ms') FROM entries WHERE id = ?), '{}')) WHERE n = ?`,
 					asJSON{Outcome{Status: Changed, Reason: "row_changed", Message: "it is taken for a correction of a row that was sent, so it was not sent"}}, changed.entry, n)
 				r.tie, r.unseen = tie{}, true
 			case r.copyOf != 0:
 				c.do(`UPDATE work SET verdict = ? WHERE n = ?`, asJSON{m.copyVerdict(r)}, n)
-				r.unseen = r.entry == 0
 			}
-			if r.entry != 0 {
+			if r.unseen = r.unseen || (r.barred && r.entry == 0); r.entry != 0 {
 				c.do(`UPDATE work SET entry = ?1, verdict = iif(?2, NULL, verdict) WHERE n = ?3`, r.entry, r.held, n)
 			}
 		}
@@ -64,20 +61,27 @@ func (l *Ledger) StepsChanged() bool {
 
 // Begin stores the table, with an entry for each row, before any row runs.
 func (l *Ledger) Begin() error {
-	m := l.match
-	dismissed := m.Accept.Rows && slices.ContainsFunc(m.rows, func(r workRow) bool { return !r.held && !r.barred && !r.unseen })
-	err := l.change(func(c *change) error {
+	m, now := l.match, time.Now().UnixNano()
+	defer m.close()
+	if m.Accept.Rows && slices.ContainsFunc(m.rows, func(r workRow) bool { return r.open() && !r.unseen }) {
+		m.cleared, m.gone = now, nil
+	}
+	wholes, err := m.wholes()
+	if err != nil {
+		return err
+	}
+	err = l.change(func(c *change) error {
 		batch := c.do(`INSERT INTO batches (name) VALUES (?1) ON CONFLICT DO UPDATE SET name = ?1 RETURNING id`, l.Name)
-		source := c.do(`INSERT INTO sources (batch, shape, identity, setting, began) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET setting = ?4, began = ?5 RETURNING id`,
-			batch, asJSON{m.view.shape}, m.Setting.identity(), asJSON{m.Setting}, time.Now().UnixNano())
+		source := c.do(`INSERT INTO sources (batch, shape, identity, setting, began, cleared) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+			ON CONFLICT DO UPDATE SET setting = ?4, began = ?5, cleared = ?6 RETURNING id`, batch, asJSON{m.view.shape}, m.Setting.identity(), asJSON{m.Setting}, now, m.cleared)
 		for n, r := range m.rows {
 			if !r.unseen {
-				m.store(c, batch, source, n)
+				c.do(`REPLACE INTO sightings VALUES (?, ?, ?, ?, ?)`, source, m.entryOf(c, batch, n, wholes[n][:]), r.line, m.view.packed(n, 1), now)
 			}
 		}
 		for _, gone := range m.gone {
-			if !dismissed { // the next new row is still in doubt
-				c.do(`INSERT OR IGNORE INTO sightings (source, entry, line, hashes) VALUES (?, ?, ?, x'')`, source, gone.entry, gone.line)
+			if gone.source.batch != l.Name { // the next new row is still in doubt
+				c.do(`INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, x'', ?)`, source, gone.entry, gone.line, now)
 			}
 		}
 		for _, s := range m.sources {
@@ -89,33 +93,43 @@ func (l *Ledger) Begin() error {
 			if s.setting.Partial {
 				c.do(`DELETE FROM sightings WHERE source = ? AND entry IN (SELECT entry FROM work)`, s.id)
 			}
-			for entry := range m.gone {
-				if dismissed {
-					c.do(`UPDATE sightings SET absent = 1 WHERE source = ? AND entry = ?`, s.id, entry)
-				}
-			}
 		}
 		c.do(`DELETE FROM questions WHERE about = ?`, m.about)
-		return nil
+		return m.readError()
 	})
 	l.match = &matcher{Request: m.Request} // the rest is large
-	if err != nil {
-		return err
-	}
-	return l.fault(l.turn.Unlock())
+	return cmp.Or(err, l.fault(l.turn.Unlock()))
 }
 
-func (m *matcher) store(c *change, batch, source int64, n int) {
-	r, hashes := m.rows[n], pack(m.view.row(n))
+// wholes has a hash of each row that any ledger would make alike. Secret cells are left out, as it can be had without the key.
+func (m *matcher) wholes() ([][16]byte, error) {
+	all, v := make([][16]byte, 0, len(m.rows)), m.view
+	if !slices.ContainsFunc(m.rows, func(r workRow) bool { return r.entry == 0 && !r.unseen }) {
+		return all[:len(m.rows)], nil
+	}
+	err := m.ledger.contents(func(row content) {
+		sum := sha256.New()
+		for place, at := range v.at {
+			if !m.Columns[at].Secret {
+				sum.Write(plainHash(v.Columns[place], row.Cells[at], false))
+			}
+		}
+		all = append(all, [16]byte(m.ledger.hasher.keyed(sum.Sum(nil)[:16])))
+	})
+	return all, err
+}
+
+// entryOf makes one for a row that has none.
+func (m *matcher) entryOf(c *change, batch int64, n int, whole []byte) int64 {
+	r := m.rows[n]
 	switch {
 	case r.entry == 0:
-		whole := sha256.Sum256(hashes)
 		r.entry = c.do(`INSERT INTO entries (batch, whole, copy, updated, status, outcome)
-			VALUES (?1, ?2, 1 + coalesce((SELECT max(copy) FROM entries WHERE batch = ?1 AND whole = ?2), 0), 0, 'pending', '{}') RETURNING id`, batch, whole[:16])
+			VALUES (?1, ?2, 1 + coalesce((SELECT max(copy) FROM entries WHERE batch = ?1 AND whole = ?2), 0), 0, 'pending', '{}') RETURNING id`, batch, whole)
 		c.do(`UPDATE work SET entry = ? WHERE n = ?`, r.entry, n)
 	case !r.held && !r.source.own() && !m.Accept.Same && !m.Accept.Contract:
 		// Nobody has said that the other table is the same work, so it must ask once this one has sent the row.
 		c.do(`DELETE FROM sightings WHERE entry = ?`, r.entry)
 	}
-	c.do(`REPLACE INTO sightings (source, entry, line, hashes) VALUES (?, ?, ?, ?)`, source, r.entry, r.line, hashes)
+	return r.entry
 }

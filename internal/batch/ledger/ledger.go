@@ -18,13 +18,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
 )
 
-// migrations[i] takes the schema from version i to i+1. A released one never changes.
+// migrations[i] takes the schema from version i to i+1. A released one never changes. $key stands for the hasher's.
 var migrations = []string{`
 CREATE TABLE IF NOT EXISTS batches (
 	id      INTEGER PRIMARY KEY,
@@ -64,14 +64,15 @@ CREATE TABLE sources (
 	identity TEXT NOT NULL, -- a digest of what matters in the setting
 	setting  TEXT NOT NULL,
 	began    INTEGER NOT NULL,
+	cleared  INTEGER NOT NULL, -- when the user last said that its new rows were further ones
 	UNIQUE (batch, shape, identity)
 );
 CREATE TABLE sightings (
 	source INTEGER NOT NULL REFERENCES sources,
 	entry  INTEGER NOT NULL REFERENCES entries,
 	line   INTEGER NOT NULL,
-	hashes BLOB NOT NULL, -- none if the row was gone before the source's first run
-	absent INTEGER NOT NULL DEFAULT 0, -- the user knows that the row has left the table
+	hashes BLOB NOT NULL, -- none if the row is another batch's, and was gone
+	at     INTEGER NOT NULL, -- when the last run that had it began
 	PRIMARY KEY (source, entry)
 ) WITHOUT ROWID;
 CREATE INDEX sightings_by_entry ON sightings (entry);
@@ -84,11 +85,12 @@ CREATE TABLE results (
 	batch  TEXT NOT NULL,
 	digest TEXT NOT NULL
 ) WITHOUT ROWID;
-INSERT INTO sources SELECT shapes.id, batch, shape, '', json_set(purpose, '$.partial', json('true')),
-	coalesce((SELECT max(updated) FROM entries WHERE entries.batch = shapes.batch), 0) * 1000000 FROM shapes JOIN batches ON batches.id = batch;
-INSERT INTO sightings SELECT shape, id, line, hashes, retired FROM entries;
+INSERT INTO sources SELECT shapes.id, batch, shape, '', json_set(purpose, '$.partial', json('true'),
+		'$.inputs', lower(hex(keyed($key, unhex(purpose ->> 'inputs'), 8))), '$.steps', lower(hex(keyed($key, unhex(purpose ->> 'steps'), 8)))),
+	coalesce((SELECT max(updated) FROM entries WHERE entries.batch = shapes.batch), 0) * 1000000, 0 FROM shapes JOIN batches ON batches.id = batch;
+INSERT INTO sightings SELECT source.id, e.id, line, keyed($key, hashes, 8), iif(retired, -1, began) FROM entries e JOIN sources source ON source.id = e.shape;
 UPDATE entries SET outcome = json_set(outcome, '$.sent_at', strftime('%Y-%m-%dT%H:%M:%SZ', updated / 1000, 'unixepoch')) WHERE status != 'failed';
-UPDATE entries SET updated = updated * 1000000;
+UPDATE entries SET updated = updated * 1000000, whole = keyed($key, whole, 16);
 ALTER TABLE entries DROP COLUMN shape;
 ALTER TABLE entries DROP COLUMN hashes;
 ALTER TABLE entries DROP COLUMN line;
@@ -113,6 +115,8 @@ type Ledger struct {
 	sealer sealer
 	count  int
 	match  *matcher
+	// inputs is the setting's digest without the key.
+	inputs string
 
 	mu sync.Mutex // the sync setting belongs to the one connection
 	// sent says of each row whether this run has let it send.
@@ -159,24 +163,30 @@ func (l *Ledger) open() (err error) {
 		return err
 	}
 	defer l.turn.Close()
-	if l.hasher, err = newHasher(filepath.Dir(l.path)); err != nil {
+	keyFile := filepath.Join(filepath.Dir(l.path), "ledger.key")
+	if l.hasher, err = loadHasher(keyFile); err != nil {
 		return err
 	}
 	name := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(l.path)}).EscapedPath(),
-		RawQuery: "_pragma=busy_timeout(30000)&_pragma=synchronous(NORMAL)&_pragma=fullfsync(1)&_pragma=temp_store(FILE)&_pragma=cache_size(-512)"}
+		RawQuery: "_pragma=busy_timeout(30000)&_pragma=synchronous(NORMAL)&_pragma=fullfsync(1)&_pragma=temp_store(FILE)&_pragma=cache_size(-512)&_pragma=secure_delete(1)"}
 	if l.db, err = sql.Open("sqlite", name.String()); err != nil {
 		return err
 	}
 	l.db.SetMaxOpenConns(1) // the run's rows are in a temporary table
 	var version int
-	if err := l.db.QueryRow(`PRAGMA user_version`).Scan(&version); err != nil {
+	var mark int32
+	if err := l.db.QueryRow(`SELECT * FROM pragma_user_version, pragma_application_id`).Scan(&version, &mark); err != nil {
 		return err
 	}
 	if version > len(migrations) {
 		return fmt.Errorf("it has format %d, and this errand knows up to %d; install a newer one", version, len(migrations))
 	}
+	if version > 1 && mark != l.hasher.mark() {
+		return fmt.Errorf("%s is not the key that it was written with; the two files belong together", keyFile)
+	}
 	for ; version < len(migrations); version++ {
-		if _, err := l.db.Exec(fmt.Sprintf("PRAGMA journal_mode = WAL; BEGIN; %s; PRAGMA user_version = %d; COMMIT", migrations[version], version+1)); err != nil {
+		migration := strings.ReplaceAll(migrations[version], "$key", fmt.Sprintf("x'%x'", l.hasher.key))
+		if _, err := l.db.Exec(fmt.Sprintf("PRAGMA journal_mode = WAL; BEGIN; %s; PRAGMA user_version = %d; PRAGMA application_id = %d; COMMIT", migration, version+1, l.hasher.mark())); err != nil {
 			return err
 		}
 	}
@@ -186,6 +196,9 @@ func (l *Ledger) open() (err error) {
 
 // Close lets other processes have the batches.
 func (l *Ledger) Close() (err error) {
+	if l.match != nil {
+		l.match.close()
+	}
 	if l.db != nil {
 		err = l.db.Close()
 	}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -28,10 +29,10 @@ type Answers struct {
 
 // A sighting is an entry's row in a source.
 type sighting struct {
-	entry, updated int64
-	line           int
-	held, absent   bool
-	hashes         hashList
+	entry, at, updated int64
+	line               int
+	held               bool
+	hashes             hashList
 }
 
 // A likeness is how a row agrees with a sighting.
@@ -46,11 +47,11 @@ const (
 
 // A tie is a row's likeness to an entry.
 type tie struct {
-	source *source
-	entry  int64
-	line   int
-	held   bool
-	like   likeness
+	source       *source
+	entry        int64
+	line         int
+	held, lapsed bool
+	like         likeness
 }
 
 // A workRow is what matching has found out about a row.
@@ -67,19 +68,25 @@ type workRow struct {
 	unseen bool
 }
 
+// open reports whether the row would be sent, were it not in doubt.
+func (r workRow) open() bool { return !r.held && !r.barred }
+
 // A matcher compares a run's rows with the ledger.
 type matcher struct {
 	Request
 	ledger *Ledger
 	view   *view
+	views  map[string]*view // by shape
 	rows   []workRow
 	// sources are those that bear on the run: the most alike first, and then the latest.
 	sources []*source
-	// taken has the entries that are tied to a row, gone the sent ones that the table should have and has not, and done those of --done.
-	taken, done map[int64]bool
-	gone        map[int64]tie
-	// established is set if the table has run before, for this purpose.
+	// taken has the entries that are tied to a row, isGone those of gone, and done those of --done.
+	taken, isGone entrySet
+	done          map[int64]bool
+	gone          []goneRow
+	// established is set if the table has run before, for this purpose, and cleared is the latest of its sources'.
 	established bool
+	cleared     int64
 	// about is a digest of the rows and the setting, under which a question is remembered.
 	about string
 }
@@ -91,14 +98,34 @@ func (l *Ledger) Match(request Request) error {
 	if err := l.turn.Lock(); err != nil {
 		return l.fault(err)
 	}
-	m := &matcher{Request: request, ledger: l, taken: map[int64]bool{}, done: map[int64]bool{}, gone: map[int64]tie{}}
+	setting := &request.Setting
+	l.inputs, setting.Inputs, setting.Steps = setting.Inputs, l.hasher.digest(setting.Inputs), l.hasher.digest(setting.Steps)
+	m := &matcher{Request: request, ledger: l, done: map[int64]bool{}, views: map[string]*view{}}
 	l.match = m
 	for _, stage := range []func() error{m.load, m.checkKey, m.rule, m.findSources, m.name, m.tieRows, m.findCopies, m.findGone, m.findCorrections, m.findDoubts, m.ask, m.settle} {
-		if err := stage(); err != nil {
-			return err
+		if err := stage(); cmp.Or(m.readError(), err) != nil {
+			return cmp.Or(m.readError(), err)
 		}
 	}
 	return nil
+}
+
+// readError is the first in reading the views' hashes, after which nothing that was found holds.
+func (m *matcher) readError() error {
+	for _, v := range m.views {
+		if v != nil && v.file.Err() != nil {
+			return m.ledger.fault(v.file.Err())
+		}
+	}
+	return nil
+}
+
+func (m *matcher) close() {
+	for _, v := range m.views {
+		if v != nil {
+			v.file.Close()
+		}
+	}
 }
 
 func (m *matcher) load() (err error) {
@@ -106,9 +133,10 @@ func (m *matcher) load() (err error) {
 	if m.view, err = m.ledger.newView(shapeOf(m.Columns), false, m.Columns); err != nil {
 		return err
 	}
+	m.views[fmt.Sprint(m.view.shape, false)] = m.view
 	table, whole := m.Setting, uint64(0)
-	for n := range m.ledger.count {
-		whole += mix(m.view.row(n), m.view.all)
+	for _, mixed := range m.view.mixed(m.view.all...) {
+		whole += mixed
 	}
 	table.Key = ""
 	m.about = Digest([]any{table.identity(), whole})
@@ -125,8 +153,12 @@ func (c Clash) Error() string {
 
 func (m *matcher) checkKey() error {
 	v := m.view
-	for n := 0; n < len(m.rows) && v.key != nil; n++ {
-		if first := v.index(v.key).first[mix(v.row(n), v.key)] - 1; !slices.Equal(v.row(n), v.row(int(first))) {
+	if v.key == nil {
+		return nil
+	}
+	keys, whole := v.mixed(v.key...), v.mixed(v.all...)
+	for n, x := 0, indexOf(keys); n < len(keys); n++ {
+		if first := x.first[keys[n]] - 1; whole[n] != whole[first] {
 			return Clash{m.rows[first].line, m.rows[n].line}
 		}
 	}
@@ -150,7 +182,7 @@ func (m *matcher) rule() error {
 
 // sightings visits a source's, those that may have been sent first.
 func (m *matcher) sightings(s *source, visit func(sighting)) error {
-	return each(m.ledger, func(s *sighting) []any { return []any{&s.entry, &s.updated, &s.line, &s.held, &s.absent, &s.hashes} }, visit, `SELECT entry, updated, line, `+held+` AS held, absent, hashes FROM sightings JOIN entries ON id = entry WHERE source = ? ORDER BY held DESC, entry`, s.id)
+	return each(m.ledger, func(s *sighting) []any { return []any{&s.entry, &s.at, &s.updated, &s.line, &s.held, &s.hashes} }, visit, `SELECT entry, at, updated, line, `+held+` AS held, hashes FROM sightings JOIN entries ON id = entry WHERE source = ? ORDER BY held DESC, entry`, s.id)
 }
 
 // tieRows ties rows to entries, one to one, by the closest likeness first.
@@ -185,40 +217,42 @@ func (m *matcher) tieTo(s *source, like likeness) error {
 		r := &m.rows[n]
 		return r.like != unlike && !r.held && !r.source.own() && r.rival == nil
 	}
-	if len(places) == 0 || (len(s.view.sent) == 0 && like != sameKey) || (like == sameValues && len(places) == len(s.view.all)) || (len(m.taken) == len(m.rows) && m.allOwn()) {
+	if len(places) == 0 || (len(s.view.sent) == 0 && like != sameKey) || (like == sameValues && len(places) == len(s.view.all)) || m.allSure() {
 		return nil
 	}
-	x := s.view.index(places)
+	x := indexOf(s.view.mixed(places...))
 	return m.sightings(s, func(seen sighting) {
-		if m.taken[seen.entry] || seen.hashes == nil || (like != sameCells && !seen.held) {
+		if m.taken.has(seen.entry) || seen.hashes == nil || (like != sameCells && !seen.held) {
 			return
 		}
-		mixed, found := mix(seen.hashes, places), tie{s, seen.entry, seen.line, seen.held, like}
+		mixed, found := mix(seen.hashes, places), tie{s, seen.entry, seen.line, seen.held, m.lapsed(s, seen), like}
 		if n := x.take(mixed, func(n int) bool { return m.rows[n].like == unlike }); n >= 0 {
-			m.rows[n].tie, m.taken[seen.entry] = found, true
+			m.rows[n].tie = found
+			m.taken.add(seen.entry)
 		} else if n = x.find(mixed, unsure); n >= 0 && seen.held {
 			m.rows[n].rival = &found
 		}
 	})
 }
 
-func (m *matcher) allOwn() bool {
-	return !slices.ContainsFunc(m.rows, func(r workRow) bool { return !r.held && !r.source.own() })
+// allSure reports whether no further source could change a row's tie.
+func (m *matcher) allSure() bool {
+	return !slices.ContainsFunc(m.rows, func(r workRow) bool { return r.like == unlike || (!r.held && !r.source.own()) })
 }
 
 // findCopies bars each unsent row that sends what another does.
 func (m *matcher) findCopies() error {
 	v, originals := m.view, map[uint64]int{}
-	places := slices.Concat(v.sent, v.key)
+	sent, whole := v.mixed(slices.Concat(v.sent, v.key)...), v.mixed(v.all...)
 	for _, held := range []bool{true, false} {
 		for n := range m.rows {
-			r, mixed := &m.rows[n], mix(v.row(n), places)
+			r, mixed := &m.rows[n], sent[n]
 			switch first, seen := originals[mixed]; {
 			case r.held != held:
 			case !seen:
 				originals[mixed] = n
 			case !held && m.Copies != "":
-				r.barred, r.copyOf, r.exactCopy = true, m.rows[first].line, slices.Equal(v.row(n), v.row(first))
+				r.barred, r.copyOf, r.exactCopy = true, m.rows[first].line, whole[n] == whole[first]
 			}
 		}
 	}

@@ -107,6 +107,11 @@ func (l *Ledger) Record(row Row, o Outcome) error {
 	return l.exec(`UPDATE entries SET updated = ?, status = ?, outcome = ? WHERE id = ?`, now.UnixNano(), o.Status, asJSON{o}, row.entry)
 }
 
+// Unlink forgets the workflow of a row whose history was deleted.
+func (l *Ledger) Unlink(row Row) error {
+	return l.exec(`UPDATE entries SET outcome = json_remove(outcome, '$.workflow_id') WHERE id = ? AND (status = 'failed' OR outcome ->> 'task_id' IS NOT NULL)`, row.entry)
+}
+
 // Passwords lists the inputs that went into a password field, in any batch whose rows this run has.
 func (l *Ledger) Passwords() ([]string, error) {
 	return collect(l, only[string], `SELECT DISTINCT value FROM entries, json_each(outcome, '$.passwords')
@@ -148,7 +153,7 @@ func (l *Ledger) rule(task string, done bool) (int64, error) {
 	}
 	return id, l.change(func(c *change) error {
 		c.do(`INSERT OR IGNORE INTO verdicts SELECT batch, ? FROM entries WHERE id = ?`, task, id)
-		c.do(`UPDATE entries SET status = ?, outcome = ?, round = round + ? WHERE id = ?`, o.Status, asJSON{o}, rounds, id)
+		c.do(`UPDATE entries SET updated = ?, status = ?, outcome = ?, round = round + ? WHERE id = ?`, time.Now().UnixNano(), o.Status, asJSON{o}, rounds, id)
 		return nil
 	})
 }

@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 )
@@ -16,6 +15,8 @@ type Question struct {
 	// Alike rows have the values, or the key, of sent ones. New rows may be corrections of sent ones. Gone rows were sent, and are not in the table.
 	Alike, New, Gone Sample
 	Differences      []string
+	// Lapsed is set if the table was left so long that it may be another round of the same values.
+	Lapsed bool
 	// The rows that a run would send after each answer.
 	IfSame, IfFurther, IfNew int
 	// Further is the answer that sends the rows in doubt, and leaves those that are known.
@@ -54,7 +55,7 @@ const (
 func (m *matcher) findDoubts() error {
 	for n := range m.rows {
 		switch r := &m.rows[n]; {
-		case r.held && (!r.source.own() || r.like == sameValues):
+		case r.held && (!r.source.own() || r.like == sameValues || r.lapsed):
 			r.doubt = alike
 		case r.held, r.barred:
 		case r.rival != nil && r.rival.like != unlike:
@@ -65,8 +66,6 @@ func (m *matcher) findDoubts() error {
 	}
 	return nil
 }
-
-func (m *matcher) isGone(entry int64) bool { return m.gone[entry].held }
 
 // partner is the sent entry that a row in doubt may be, if there is one.
 func (r *workRow) partner() *tie {
@@ -88,7 +87,7 @@ func (m *matcher) leaves(r *workRow) bool {
 		return m.Accept.Same && !m.Accept.Rows
 	}
 	t := r.partner()
-	return m.Accept.Same || (m.Accept.Contract && t.like != sameValues && !slices.ContainsFunc(t.source.differences, func(d Difference) bool { return !d.OfContract }))
+	return m.Accept.Same || (m.Accept.Contract && !t.lapsed && t.like != sameValues && !slices.ContainsFunc(t.source.differences, func(d Difference) bool { return !d.OfContract }))
 }
 
 // sends reports whether the user has said that it was not.
@@ -132,10 +131,8 @@ func (m *matcher) ask() error {
 	}
 	var err error
 	if q.New.Count > 0 {
-		for _, gone := range slices.SortedFunc(maps.Values(m.gone), func(a, b tie) int {
-			return cmp.Or(cmp.Compare(b.source.began, a.source.began), a.line-b.line)
-		}) {
-			err = cmp.Or(err, m.show(q, &q.Gone, -1, &gone))
+		for _, gone := range m.gone {
+			err = cmp.Or(err, m.show(q, &q.Gone, -1, &tie{source: gone.source, entry: gone.entry, line: gone.line}))
 		}
 	}
 	if err == nil {
@@ -160,6 +157,7 @@ func (m *matcher) show(q *Question, sample *Sample, n int, was *tie) error {
 	}
 	if was != nil {
 		differences := was.source.differences
+		q.Lapsed = q.Lapsed || was.lapsed
 		if text := map[likeness]string{sameValues: "cells that are not sent were different", sameKey: "the rows with these keys had other values"}[was.like]; text != "" {
 			differences = append(slices.Clip(differences), Difference{Text: text})
 		}

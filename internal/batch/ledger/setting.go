@@ -106,6 +106,12 @@ func otherSecrets(now, past map[string]string) bool {
 	return false
 }
 
+// untouched reports whether the table's file is still as it was.
+func (s Setting) untouched() bool {
+	info, err := os.Stat(s.File)
+	return err == nil && info.ModTime().UnixNano() == s.Saved
+}
+
 var tableExtension = regexp.MustCompile(`(?i)\.(csv|tsv|txt|xls[xm]|jsonl?|ndjson)$`)
 
 // sameFile holds for one that was saved in another format, or was moved. A copy may be next month's.

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -37,104 +36,71 @@ func shapeOf(columns []Column) (s shape) {
 // A view is the run's rows, hashed as the rows of some shape were. A place counts that shape's columns.
 type view struct {
 	shape
-	hashes []uint64
+	grid
+	// at has the table's column for each place, or -1.
+	at []int
 	// all lists the places that the table has a column for, sent those of them that were sent, and key those of --key, if it has them all.
 	all, sent, key []int
 	// nested is set if one of the two sends all that the other does, and same if both do.
 	nested, same bool
-	indexes      map[string]*index
-}
-
-func (v *view) row(n int) []uint64 { return v.hashes[n*len(v.Columns):][:len(v.Columns)] }
-
-// An index finds the rows that have some cells, in the file's order.
-type index struct {
-	// These hold a row's number plus one.
-	first, passed map[uint64]int32
-	next          []int32
-	unique        bool
-}
-
-func (v *view) index(places []int) *index {
-	name := fmt.Sprint(places)
-	if v.indexes[name] == nil {
-		count := len(v.hashes) / len(v.Columns)
-		x := &index{first: map[uint64]int32{}, passed: map[uint64]int32{}, next: make([]int32, count)}
-		for n := count - 1; n >= 0; n-- {
-			mixed := mix(v.row(n), places)
-			x.next[n], x.first[mixed] = x.first[mixed], int32(n+1)
-		}
-		x.unique, v.indexes[name] = len(x.first) == count, x
-	}
-	return v.indexes[name]
-}
-
-// find returns the first row with the hash that is wanted, or -1.
-func (x *index) find(mixed uint64, wanted func(n int) bool) int {
-	at := x.first[mixed]
-	for at != 0 && !wanted(int(at-1)) {
-		at = x.next[at-1]
-	}
-	return int(at - 1)
-}
-
-// take is find for a test that a row never passes again once it has failed, so that many like rows cost no more than others.
-func (x *index) take(mixed uint64, free func(n int) bool) int {
-	at := cmp.Or(x.passed[mixed], x.first[mixed])
-	for at != 0 && !free(int(at-1)) {
-		if x.next[at-1] != 0 {
-			x.passed[mixed] = at
-		}
-		at = x.next[at-1]
-	}
-	return int(at - 1)
 }
 
 // newView finds each of the shape's columns in the table: by its name, or else by its values.
 func (l *Ledger) newView(past shape, partial bool, columns []Column) (*view, error) {
-	v := &view{shape: past, indexes: map[string]*index{}, hashes: make([]uint64, 0, l.count*len(past.Columns))}
+	v := &view{shape: past}
 	at, secret := make([]int, len(past.Columns)), make([]bool, len(past.Columns))
 	for place, name := range past.Columns {
 		at[place], secret[place] = slices.IndexFunc(columns, func(c Column) bool { return c.Name == name }), slices.Contains(past.Secret, name)
 	}
 	hash := func(place int, cell string) uint64 { return l.hasher.cell(past.Columns[place], cell, secret[place]) }
-	var known func(uint64) bool
+	var known sieve
 	var err error
-	if partial || slices.Contains(at, -1) {
-		if known, err = l.knownHashes(past); err == nil {
-			err = l.findRenamed(at, len(columns), func(place int, cell string) bool { return cell != "" && known(hash(place, cell)) })
+	if partial || (slices.Contains(at, -1) && len(columns) > len(slices.DeleteFunc(slices.Clone(at), func(column int) bool { return column < 0 }))) {
+		if known, err = l.knownHashes(past, func(place int) bool { return partial || at[place] < 0 }); err == nil {
+			err = l.findRenamed(at, len(columns), func(place int, cell string) bool { return cell != "" && known.has(hash(place, cell)) })
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	v.at = at
 	v.relate(at, partial, columns)
-	return v, l.contents(func(row content) {
+	hashes := make([]uint64, len(at))
+	err = l.contents(func(row content) {
 		for place, column := range at {
-			var h uint64
 			if column >= 0 {
-				h = hash(place, row.Cells[column])
+				hashes[place] = hash(place, row.Cells[column])
 			}
 			for _, spelling := range row.Spellings[column] {
-				if partial && !known(h) && known(hash(place, spelling)) {
-					h = hash(place, spelling)
+				if partial && !known.has(hashes[place]) && known.has(hash(place, spelling)) {
+					hashes[place] = hash(place, spelling)
 				}
 			}
-			v.hashes = append(v.hashes, h)
 		}
+		v.add(hashes)
 	})
+	return v, cmp.Or(err, l.fault(v.file.Err()))
 }
 
-// knownHashes tells the hashes that rows of a shape have had. Each is of a value in one column.
-func (l *Ledger) knownHashes(past shape) (func(uint64) bool, error) {
-	var all []uint64
-	err := each(l, only[hashList], func(hashes hashList) { all = append(all, hashes...) },
-		`SELECT hashes FROM sightings WHERE source IN (SELECT id FROM sources WHERE shape = ?)`, asJSON{past})
+// A sieve is sorted hashes. Each is of a value in one column.
+type sieve []uint64
+
+func (s sieve) has(hash uint64) bool {
+	_, found := slices.BinarySearch(s, hash)
+	return found
+}
+
+// knownHashes are those that rows of a shape have had at the wanted places.
+func (l *Ledger) knownHashes(past shape, wanted func(place int) bool) (all sieve, err error) {
+	err = each(l, only[hashList], func(hashes hashList) {
+		for place, hash := range hashes {
+			if wanted(place) {
+				all = append(all, hash)
+			}
+		}
+	}, `SELECT hashes FROM sightings WHERE source IN (SELECT id FROM sources WHERE shape = ?)`, asJSON{past})
 	slices.Sort(all)
-	return func(hash uint64) bool {
-		_, found := slices.BinarySearch(all, hash)
-		return found
-	}, err
+	return all, err
 }
 
 // findRenamed gives each place that has no column the spare one that has most of its values.

@@ -35,8 +35,8 @@ type Row struct {
 	Outcome Outcome
 	// SentBefore is set if it may have been sent, and not by this run.
 	SentBefore bool
-	// Key is its idempotency key.
-	Key string
+	// Key is its idempotency key on this machine. SharedKey is one that another ledger would give it too, so its values could be guessed from that.
+	Key, SharedKey string
 
 	n     int
 	entry int64
@@ -141,8 +141,10 @@ func (l *Ledger) rows(order, source string, after int) iter.Seq2[Row, error] {
 				l.mu.Lock()
 				s.SentBefore = s.Outcome.held() && !l.sent[s.n]
 				l.mu.Unlock()
-				key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %x %d %d", s.batch, setting.Goal, setting.Site, setting.Inputs, s.whole, s.copy, s.round))
-				s.Key = fmt.Sprintf("errand-row-%x", key[:12])
+				key := func(inputs string, whole []byte) string {
+					return fmt.Sprintf("errand-row-%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %x %d %d", s.batch, setting.Goal, setting.Site, inputs, whole, s.copy, s.round)))
+				}
+				s.Key, s.SharedKey = key(setting.Inputs, s.whole), key(l.inputs, l.hasher.unkeyed(s.whole))
 				row, err := l.sealer.open(s.sealed)
 				if s.Cells = row.Cells; !yield(s.Row, l.fault(err)) {
 					return

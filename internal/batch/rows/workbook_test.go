@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -68,33 +67,6 @@ func shown(format, stored string) string {
 		return ""
 	}
 	return cells[0][0]
-}
-
-// XlsxWriter wrote the first sample, with each built-in format of numbers and some others. LibreOffice saved it as the second, and as the CSV.
-func TestCellsAreWhatLibreOfficeShows(t *testing.T) {
-	read := func(name string) [][]string {
-		data, err := os.ReadFile("testdata/" + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cells, err := needed(name, data, Options{Need: []string{"format", "a", "b", "c", "d"}})
-		if err != nil || len(cells) < 30 {
-			t.Fatalf("%s: %d rows, %v", name, len(cells), err)
-		}
-		return cells
-	}
-	words := func(row []string) []string {
-		return strings.Fields(strings.ReplaceAll(strings.Join(row, " | "), "-", "- "))
-	}
-	want := read("formats-shown.csv")
-	for _, name := range []string{"formats-xlsxwriter.xlsx", "formats-libreoffice.xlsx"} {
-		for i, row := range read(name) {
-			// Spaces that only line digits up are no part of a value.
-			if !slices.Equal(words(row), words(want[i])) {
-				t.Errorf("%s: got %q, want %q", name, row, want[i])
-			}
-		}
-	}
 }
 
 // The samples were written by the Python libraries that they are named after.

@@ -16,13 +16,14 @@ import (
 
 const connectTime = 10 * time.Second
 
-// connect takes TLS and the API key from Temporal's own variables and profile.
-func connect(ctx context.Context, queue batch.Queue, logs slog.Handler) (client.Client, error) {
+// connect takes TLS and the API key from Temporal's own variables and profile, and the namespace too if the queue has none.
+func connect(ctx context.Context, queue *batch.Queue, logs slog.Handler) (client.Client, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
 		return nil, fmt.Errorf("the settings for Temporal cannot be read: %w", err)
 	}
-	options.HostPort, options.Namespace = queue.Address, cmp.Or(queue.Namespace, options.Namespace)
+	queue.Namespace = cmp.Or(queue.Namespace, options.Namespace, client.DefaultNamespace)
+	options.HostPort, options.Namespace = queue.Address, queue.Namespace
 	options.Logger = log.NewStructuredLogger(slog.New(logs))
 	ctx, cancel := context.WithTimeout(ctx, connectTime)
 	defer cancel()

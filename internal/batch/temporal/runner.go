@@ -1,6 +1,7 @@
 package temporal
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -8,8 +9,10 @@ import (
 	"log/slog"
 	"time"
 
+	"go.temporal.io/api/common/v1"
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
 	sdk "go.temporal.io/sdk/temporal"
@@ -29,7 +32,7 @@ type Runner struct {
 
 // Dial connects a batch to its queue, which must have a worker.
 func Dial(ctx context.Context, queue batch.Queue, order lane.Order) (batch.Runner, error) {
-	c, err := connect(ctx, queue, slog.DiscardHandler)
+	c, err := connect(ctx, &queue, slog.DiscardHandler)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +62,7 @@ func (r *Runner) Close() { r.client.Close() }
 
 // Do is [lane.Pool.Do] on some worker. Hold is called before the row may begin.
 func (r *Runner) Do(ctx context.Context, job lane.Job, hold lane.Hold) (ledger.Outcome, error) {
+	job.Key = job.SharedKey
 	switch earlier := job.Earlier; {
 	case !job.MaybeSent():
 	case earlier.Workflow == "":
@@ -221,6 +225,25 @@ func (r *Runner) lookAgain(ctx context.Context, earlier ledger.Outcome) ledger.O
 	}
 	found.Workflow, found.Worker = earlier.Workflow, earlier.Worker
 	return found
+}
+
+// Forget deletes every run of a row's workflow.
+func (r *Runner) Forget(ctx context.Context, workflow string) error {
+	listed, err := r.client.ListWorkflow(ctx, &workflowservice.ListWorkflowExecutionsRequest{Query: fmt.Sprintf("WorkflowId = %q", workflow)})
+	runs := []*common.WorkflowExecution{{WorkflowId: workflow}} // the list may lag behind the latest
+	for _, each := range listed.GetExecutions() {
+		runs = append(runs, each.Execution)
+	}
+	for _, run := range runs {
+		_, failed := r.client.WorkflowService().DeleteWorkflowExecution(ctx, &workflowservice.DeleteWorkflowExecutionRequest{Namespace: r.queue.Namespace, WorkflowExecution: run})
+		if !errors.As(failed, new(*serviceerror.NotFound)) {
+			err = cmp.Or(err, failed)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("the history of the workflow %s holds a password, and could not be deleted (%w); the same command tries again", workflow, err)
+	}
+	return nil
 }
 
 func (r *Runner) lost(err error) error {

@@ -54,7 +54,7 @@ type runPool struct {
 //
 // Whoever can reach the queue writes the contracts, so they are bound as an agent's are.
 func Work(ctx context.Context, service api.Client, queue batch.Queue, parallel int) error {
-	c, err := connect(ctx, queue, slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	c, err := connect(ctx, &queue, slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	if err != nil {
 		return err
 	}

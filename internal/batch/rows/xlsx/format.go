@@ -2,12 +2,10 @@ package xlsx
 
 import (
 	"math"
-	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/xuri/nfp"
 )
 
 // builtIn is the code that a format's number stands for. Only the kind of a date or time matters.
@@ -47,51 +45,60 @@ type format struct {
 type section struct {
 	holds         func(float64) bool
 	before, after string
-	// whole is a format code for the whole digits; decimals and exponent are placeholders.
-	whole, decimals, exponent string
-	scale                     *big.Rat
-	// A fraction's denominator is from least to most. A mixed one has its whole part in front.
-	fraction, mixed bool
-	least, most     int
-	moment          moment
-
-	general, unknown bool
+	// whole has the tokens from the first placeholder of the whole digits to their last. The other parts have only placeholders.
+	whole                      []string
+	decimals, e, exponent      string
+	gap, over, under           string // of a fraction
+	point, grouped             bool
+	percents, thousands        int
+	moment                     moment
+	general, unknown, fraction bool
 }
 
+// formatToken is the grammar of a format's code. excelize's tokenizer takes the digits and signs within quotes for placeholders.
+var formatToken = regexp.MustCompile(`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|e[+-]|am/pm|a/p|.`)
+
 func parseFormat(code string) format {
-	f, parser := format{code: code}, nfp.NumberFormatParser()
-	for i, each := range parser.Parse(code) {
-		if !slices.ContainsFunc(each.Items, func(t nfp.Token) bool { return t.TType == nfp.TokenTypeTextPlaceHolder }) {
-			if i < 3 {
-				f.sections = append(f.sections, parseSection(each.Items))
-			}
+	f, each := format{code: code}, [][]string{nil}
+	for _, token := range formatToken.FindAllString(code, -1) {
+		if token == ";" {
+			each = append(each, nil)
+		} else {
+			each[len(each)-1] = append(each[len(each)-1], token)
+		}
+	}
+	for i, tokens := range each {
+		if i < 3 && !slices.Contains(tokens, "@") {
+			f.sections = append(f.sections, parseSection(tokens))
 			continue
 		}
 		f.text = []string{""}
-		for _, token := range each.Items {
-			if f.text[len(f.text)-1] += words(token); token.TType == nfp.TokenTypeTextPlaceHolder {
+		for _, token := range tokens {
+			if token == "@" || strings.EqualFold(token, "general") {
 				f.text = append(f.text, "")
+			} else {
+				f.text[len(f.text)-1] += words(token)
 			}
 		}
 	}
-	if len(f.sections) == 0 {
-		f.sections = []section{{general: true, scale: big.NewRat(1, 1)}}
+	if len(f.sections) == 0 || code == "" {
+		f.sections = []section{{general: true}}
 	}
 	return f
 }
 
-// sectionFor also says whether the number needs a minus sign in front.
-func (f format) sectionFor(value float64) (_ section, signed bool) {
+// sectionFor also says whether the number needs a minus sign in front. Only Excel puts one before a later section.
+func (f format) sectionFor(value float64, excel bool) (_ section, signed bool) {
 	for i, s := range f.sections {
+		negative := value < 0 && (i == 0 || excel)
 		switch last := i == len(f.sections)-1; {
 		case s.holds != nil && !s.holds(value):
 		case s.holds != nil:
-			return s, value < 0 && s.holds(math.SmallestNonzeroFloat64)
+			return s, negative && s.holds(math.SmallestNonzeroFloat64)
 		case i == 0 && (last || value > 0 || (value == 0 && len(f.sections) == 2)):
-			return s, value < 0
+			return s, negative
 		case i == 1 && (last || value < 0), i == 2:
-			first := f.sections[0].holds
-			return s, value < 0 && (i == 2 || (last && first != nil))
+			return s, negative && (i == 2 || (last && f.sections[0].holds != nil))
 		}
 	}
 	return section{unknown: true}, false
@@ -102,88 +109,114 @@ func (s section) addsWordsTo(other section) bool {
 	return strings.Trim(s.before+s.after, other.before+other.after+" ") != ""
 }
 
+var (
+	currency = regexp.MustCompile(`^\[\$([^\]-]*)`)
+	colour   = regexp.MustCompile(`(?i)^\[(black|blue|cyan|green|magenta|red|white|yellow|colou?r ?\d+)\]$`)
+	// Programs differ on whether a language without a currency changes the separators and the digits.
+	language  = regexp.MustCompile(`^\[\$-`)
+	english   = regexp.MustCompile(`(?i)^\[\$-([[:xdigit:]]{1,2}09|en-[a-z]+)\]$`)
+	condition = regexp.MustCompile(`^\[([<>=]+) *([^\]]+)\]$`)
+)
+
 // words is the text that a token stands for, whatever the number.
-func words(token nfp.Token) string {
-	switch token.TType {
-	case nfp.TokenTypeLiteral, nfp.TokenTypePercent:
-		return token.TValue
-	case nfp.TokenTypeCurrencyLanguage:
-		for _, part := range token.Parts {
-			if part.Token.TType == nfp.TokenSubTypeCurrencyString {
-				return part.Token.TValue
-			}
-		}
+func words(token string) string {
+	switch rest := token[1:]; {
+	case rest == "":
+		return token
+	case token[0] == '"':
+		return strings.TrimSuffix(rest, `"`)
+	case token[0] == '\\':
+		return rest
+	case token[0] == '_' && strings.Contains(" ()-.,:;!'", rest): // a gap as wide as that character
+		return " "
+	case token[0] == '_':
+		return "  "
+	case currency.MatchString(token):
+		return currency.FindStringSubmatch(token)[1]
+	case token[0] == '*', token[0] == '[':
+		return ""
 	}
-	return ""
+	return token
 }
 
-func parseSection(tokens []nfp.Token) section {
-	s := section{scale: big.NewRat(1, 1), moment: momentOf(tokens)}
-	// Placeholders go to one part after another, and s.after holds the words since the last.
-	part, begun, commas := &s.whole, false, 0
-	var denominator string
+func isPlaceholder(token string) bool { return token == "0" || token == "#" || token == "?" }
+
+func isLetter(token string) bool {
+	return len(token) == 1 && 'a' <= token[0]|0x20 && token[0]|0x20 <= 'z'
+}
+
+func parseSection(tokens []string) section {
+	s := section{moment: momentOf(tokens)}
+	// s.after holds the words since the last placeholder, and s.thousands the commas.
 	for _, token := range tokens {
-		switch kind := token.TType; {
-		case kind == nfp.TokenTypeThousandsSeparator, commas > 0 && token.TValue == ",":
-			commas++
-		case kind == nfp.TokenTypeZeroPlaceHolder, kind == nfp.TokenTypeHashPlaceHolder, kind == nfp.TokenTypeDigitalPlaceHolder, kind == nfp.TokenTypeGeneral:
-			switch {
-			case !begun:
-				s.before = s.after
-			case s.after != "" && part == &s.whole:
-				s.whole += `"` + s.after + `"`
-			case s.after != "":
-				s.unknown = true
-			case commas > 0 && part == &s.whole:
-				s.whole += ","
-			}
-			*part += token.TValue
-			s.after, s.general, begun, commas = "", kind == nfp.TokenTypeGeneral, true, 0
-		case kind == nfp.TokenTypeDecimalPoint:
-			if s.unknown = s.unknown || (begun && s.after != ""); !begun {
-				s.before = s.after
-			}
-			s.after, part, begun = "", &s.decimals, true
-		case kind == nfp.TokenTypeExponential:
-			part = &s.exponent
-		case kind == nfp.TokenTypeFraction:
-			s.fraction, s.mixed, part = true, strings.Contains(s.whole, `"`), &denominator
-		case kind == nfp.TokenTypeDenominator:
-			denominator += token.TValue
-		case kind == nfp.TokenTypeCondition:
-			s.holds = conditionOf(token)
-		case kind == nfp.TokenTypeSwitchArgument, kind == nfp.TokenTypeUnknown:
+		switch begun := s.whole != nil || s.point || s.general; {
+		case s.fraction && s.after == "" && len(token) == 1 && strings.Contains("0123456789#?", token):
+			s.under += token
+		case isPlaceholder(token):
+			s.place(token, begun)
+		case strings.EqualFold(token, "general") && !begun:
+			s.before, s.after, s.general = s.after, "", true
+		case token == "," && begun && s.after == "":
+			s.thousands++
+		case token == "." && !begun:
+			s.before, s.after, s.point = s.after, "", true
+		case token == "." && !s.point && s.after == "":
+			s.point = true
+		case strings.EqualFold(token, "e+"), strings.EqualFold(token, "e-"):
+			s.e = token
+		case token == "/" && s.whole != nil && s.after == "" && !s.point && !s.fraction:
+			s.beginDenominator()
+		case condition.MatchString(token):
+			s.holds = conditionOf(condition.FindStringSubmatch(token))
+		case language.MatchString(token) && !english.MatchString(token):
+			s.unknown = true
+		case isLetter(token), strings.EqualFold(token, "general"), token[0] == '[' && !colour.MatchString(token) && !currency.MatchString(token):
 			s.unknown = true
 		default:
-			if s.after += words(token); kind == nfp.TokenTypePercent {
-				s.scale.Mul(s.scale, big.NewRat(100, 1))
+			if s.after += words(token); token == "%" {
+				s.percents++
 			}
 		}
 	}
-	for range commas {
-		s.scale.Quo(s.scale, big.NewRat(1000, 1))
-	}
-	if s.least, _ = strconv.Atoi(denominator); s.least > 0 {
-		s.most = s.least
-	} else {
-		s.least, s.most = 1, int(math.Pow10(min(len(denominator), 4)))-1
-	}
-	if s.whole = strings.ReplaceAll(s.whole, "?", "#"); strings.Trim(s.whole, "#") == "" && s.exponent == "" && !s.fraction && s.whole != "" {
-		s.whole = "#"
-	}
+	s.unknown = s.unknown || (s.fraction && s.under == "") || (s.e != "" && s.exponent == "") || s.percents > 1
 	return s
 }
 
-func conditionOf(token nfp.Token) func(float64) bool {
-	var operator string
-	var bound float64
-	for _, part := range token.Parts {
-		if part.Token.TType == nfp.TokenTypeOperator {
-			operator = part.Token.TValue
-		} else {
-			bound, _ = strconv.ParseFloat(part.Token.TValue, 64)
-		}
+// place adds a placeholder to the part that the section has got to.
+func (s *section) place(token string, begun bool) {
+	switch {
+	case !begun:
+		s.before, s.whole = s.after, []string{token}
+	case s.general, s.fraction, s.after != "" && (s.point || s.e != ""):
+		s.unknown = true
+	case s.e != "":
+		s.exponent += token
+	case s.point:
+		s.decimals += token
+	case s.after != "":
+		s.whole = append(s.whole, `"`+s.after+`"`, token)
+	default:
+		s.whole, s.grouped = append(s.whole, token), s.grouped || s.thousands > 0
+		s.thousands = 0
 	}
+	s.after = ""
+}
+
+// beginDenominator takes the latest placeholders for a numerator.
+func (s *section) beginDenominator() {
+	for s.fraction = true; len(s.whole) > 0; {
+		last := s.whole[len(s.whole)-1]
+		if s.whole = s.whole[:len(s.whole)-1]; !isPlaceholder(last) {
+			s.gap = words(last)
+			return
+		}
+		s.over = last + s.over
+	}
+}
+
+func conditionOf(parts []string) func(float64) bool {
+	operator := parts[1]
+	bound, _ := strconv.ParseFloat(strings.TrimSpace(parts[2]), 64) // a spreadsheet takes no other text
 	return func(value float64) bool {
 		return (value < bound && strings.Contains(operator, "<")) || (value == bound && strings.Contains(operator, "=")) || (value > bound && strings.Contains(operator, ">"))
 	}

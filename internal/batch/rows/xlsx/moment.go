@@ -3,10 +3,9 @@ package xlsx
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 	"time"
-
-	"github.com/xuri/nfp"
 )
 
 // A moment is the parts of a date and time that a format shows. They are written in ISO form, which is what fill takes.
@@ -18,17 +17,24 @@ type moment struct {
 
 func (m moment) any() bool { return m.date || m.clock || m.elapsed }
 
-func momentOf(tokens []nfp.Token) (m moment) {
+var elapsedTime = regexp.MustCompile(`^\[(h+|m+|s+)\]$`)
+
+func momentOf(tokens []string) (m moment) {
 	var letters string
 	for _, token := range tokens {
-		switch text := strings.ToLower(token.TValue); {
-		case token.TType == nfp.TokenTypeElapsedDateTimes:
-			m.elapsed, letters = true, letters+text
-		case token.TType == nfp.TokenTypeDateTimes && !strings.Contains(text, "/"): // not AM/PM
-			letters += text
-		case token.TType == nfp.TokenTypeZeroPlaceHolder && strings.HasSuffix(letters, "s"):
-			m.decimals = min(len(text), 3)
+		switch token = strings.ToLower(token); {
+		case elapsedTime.MatchString(token):
+			m.elapsed, letters = true, letters+token[1:2]
+		case isLetter(token) && strings.Contains("ymdhsebg", token):
+			letters += token
+		case token == "0" && strings.HasSuffix(letters, "s"):
+			m.decimals = min(m.decimals+1, 3)
+		case isPlaceholder(token), token == "general": // the letters are a unit that lacks its quotes
+			return moment{}
 		}
+	}
+	if !strings.ContainsAny(letters, "ymdhs") { // those of an era alone are a word, such as BOOLEAN
+		return moment{}
 	}
 	m.seconds = strings.Contains(letters, "s")
 	m.clock = m.seconds || strings.Contains(letters, "h")

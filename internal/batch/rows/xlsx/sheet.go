@@ -118,7 +118,11 @@ func (s *Sheet) row(start xml.StartElement) (Row, error) {
 	row := Row{Line: line, Hidden: hidden}
 	for _, m := range marks {
 		value := ""
-		if m.column < len(stored) {
+		if m.kind == "s" && s.book.texts.has(m.shared) {
+			if value, err = s.book.texts.at(m.shared); err != nil {
+				return Row{}, err
+			}
+		} else if m.column < len(stored) {
 			value = stored[m.column]
 		}
 		if utf8.RuneCountInString(value) > excelize.TotalCellChars {
@@ -183,14 +187,14 @@ func (b *Book) cell(m mark, stored string) Cell {
 	switch {
 	case m.formula && (!m.value || (b.stale && (stored == "0" || stored == "")) || (stored == "" && m.kind != "str")):
 		return Cell{Fault: "is a formula that was never worked out; open the workbook in a spreadsheet, recalculate it, and save it"}
-	case m.kind == "s" && (m.shared < 0 || m.shared >= b.texts):
+	case m.kind == "s" && !b.texts.has(m.shared):
 		return Cell{Fault: "refers to a text that the workbook lacks; save it again"}
 	case stored == "":
 		return Cell{}
 	}
 	switch m.kind {
 	case "s", "str", "inlineStr":
-		return Cell{Text: b.display.text(m.style, strings.ReplaceAll(stored, "\r\n", "\n"))}
+		return b.display.text(m.style, strings.ReplaceAll(stored, "\r\n", "\n"))
 	case "e":
 		return Cell{Text: stored, Fault: "holds the error " + strconv.Quote(stored) + "; mend its formula"}
 	case "b":

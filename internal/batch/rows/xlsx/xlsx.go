@@ -43,7 +43,7 @@ type Book struct {
 	folder  string
 	parts   map[string]*zip.File // by sheet
 	display *display
-	texts   int // how many the cells share
+	texts   texts
 	// stale is set if the program that wrote it has left the formulas for the next one to work out. It stores 0 for those.
 	stale bool
 }
@@ -76,7 +76,7 @@ func Open(content *io.SectionReader) (_ *Book, err error) {
 		b.parts[sheet.Name] = byID[sheet.ID]
 	}
 	b.stale = book.CalcPr != nil && book.CalcPr.FullCalcOnLoad != nil && *book.CalcPr.FullCalcOnLoad
-	b.display = newDisplay(b.file)
+	b.display = newDisplay(b.file, b.stale)
 	return b, nil
 }
 
@@ -85,6 +85,7 @@ func (b *Book) Close() {
 	if b.file != nil {
 		b.file.Close()
 	}
+	b.texts.Close()
 	os.RemoveAll(b.folder)
 }
 
@@ -137,7 +138,7 @@ func (b *Book) strip(archive *zip.Reader, to string) (sheets map[string]*zip.Fil
 	}
 	var kept links
 	sheets, err = map[string]*zip.File{}, cmp.Or(checkSettings(book), s.copy(book, "workbook.xml"))
-	var texts *zip.File
+	var shared *zip.File
 	for _, l := range old.Relationship {
 		name, absolute := strings.CutPrefix(l.Target, "/")
 		if !absolute {
@@ -155,11 +156,11 @@ func (b *Book) strip(archive *zip.Reader, to string) (sheets map[string]*zip.Fil
 		case kind == "styles":
 			err = cmp.Or(checkSettings(part), s.copy(part, "styles.xml"))
 		case kind == "sharedStrings":
-			texts, err = part, s.copy(part, "sharedStrings.xml")
+			shared, err = part, s.count(part)
 		}
 	}
-	if err == nil && texts != nil {
-		b.texts, err = survey(texts, "si", mostTexts, "different texts")
+	if err == nil && shared != nil {
+		err = b.texts.read(shared)
 	}
 	root := links{Links: []link{{ID: "book", Type: excelize.SourceRelationshipOfficeDocument, Target: "xl/workbook.xml"}}}
 	return sheets, cmp.Or(err, s.add("_rels/.rels", root), s.add("xl/_rels/workbook.xml.rels", kept))
@@ -171,10 +172,18 @@ type stripper struct {
 	unpacked uint64
 }
 
-// copy unpacks nothing. A part that is larger than its header says fails when it is read.
-func (s *stripper) copy(part *zip.File, name string) error {
+// count trusts a part's header, as one that is larger fails when it is read.
+func (s *stripper) count(part *zip.File) error {
 	if s.unpacked += min(part.UncompressedSize64, mostUnpacked+1); s.unpacked > mostUnpacked {
 		return LimitError(fmt.Sprintf("its sheets take more than %d GB when unpacked", mostUnpacked>>30))
+	}
+	return nil
+}
+
+// copy unpacks nothing.
+func (s *stripper) copy(part *zip.File, name string) error {
+	if err := s.count(part); err != nil {
+		return err
 	}
 	renamed := *part
 	renamed.Name = "xl/" + name
@@ -193,8 +202,7 @@ func checkSettings(part *zip.File) error {
 	if part.UncompressedSize64 > mostSettingBytes {
 		return LimitError(fmt.Sprintf("its styles or names take more than %d MB", mostSettingBytes>>20))
 	}
-	_, err := survey(part, "", mostSettings, "styles or names")
-	return err
+	return survey(part, "", mostSettings, "styles or names", func(*scanner, xml.StartElement) error { return nil })
 }
 
 func decode(part *zip.File, into any) error {
@@ -208,23 +216,24 @@ func decode(part *zip.File, into any) error {
 	return s.Decode(into)
 }
 
-// survey counts the elements of a name, or all for the empty one. It refuses a part that is damaged, or has too many.
-func survey(part *zip.File, name string, most int, what string) (count int, err error) {
+// survey visits the elements of a name, or all for the empty one. It refuses a part that is damaged, or has too many.
+func survey(part *zip.File, name string, most int, what string, visit func(*scanner, xml.StartElement) error) error {
 	s, err := scan(part)
-	for err == nil {
+	for count := 0; err == nil; {
 		var token xml.Token
 		token, err = s.Token()
 		if start, ok := token.(xml.StartElement); ok && (name == "" || start.Name.Local == name) {
 			if count++; count > most {
-				return 0, LimitError(fmt.Sprintf("it has more than %d %s", most, what))
+				return LimitError(fmt.Sprintf("it has more than %d %s", most, what))
 			}
 			s.renew()
+			err = visit(s, start)
 		}
 	}
 	if errors.Is(err, io.EOF) {
-		return count, nil
+		return nil
 	}
-	return 0, err
+	return err
 }
 
 // A scanner reads a part's XML, and fails if it takes more than mostRowBytes without being renewed.
