@@ -49,6 +49,24 @@ func TestLearning(t *testing.T) {
 		}
 		w.Want(t, "1", "1")
 	})
+	story("so are they in place of the step", strings.Replace(shelf, "$OPEN", "", 1), func(t *testing.T, w world) {
+		w.repair(w.run(api.TargetNotFound, store), "", "--steps", `[{click: Annex}, {click: Store}]`)
+		w.run("", store)
+		w.Want(t, "1", "1")
+	})
+	const card = `<label>Custodian <input id=a></label><label>Shelf <input id=b></label><button onclick="saw(a.value + b.value); show('Stored')">Accession</button>`
+	const guessed = `steps: [{fill: Zebra, value: Bo}, {fill: Yak, value: 7}, {click: Finish}]`
+	story("other names for the steps ahead are remembered", card, func(t *testing.T, w world) {
+		w.repair(w.run(api.TargetNotFound, guessed), "", "--steps", `[{fill: Custodian, value: Bo}, {fill: Shelf, value: 7}, {click: Accession}]`, "--rest")
+		w.run("", guessed)
+		w.Want(t, "Bo7", "Bo7")
+	})
+	story("but not those of steps that do something else", card, func(t *testing.T, w world) {
+		w.repair(w.run(api.TargetNotFound, guessed), "", "--steps", `[{fill: Shelf, value: 7}, {fill: Custodian, value: Bo}, {click: Accession}]`, "--rest")
+		if o := w.run(api.TargetNotFound, guessed); o.StepsDone != 0 {
+			t.Errorf("a step was done: %s", o.Stdout)
+		}
+	})
 	story("steps that write are not", strings.Replace(shelf, "$OPEN", "fetch('/_ok', {method: 'POST'})", 1), func(t *testing.T, w world) {
 		w.repair(w.run(api.TargetNotFound, store), "", "--before", `click: Annex`)
 		w.run(api.TargetNotFound, store)

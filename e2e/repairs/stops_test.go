@@ -49,9 +49,9 @@ func (w world) repair(o testkit.Outcome, reason api.Reason, flag, text string, m
 	return w.small(w.home.Resume(w.t, o, append(more, flag, w.home.Write(w.t, o.TaskID+".yaml", text))...).Want(w.t, reason))
 }
 
-func (w world) refuses(o testkit.Outcome, flag, text, why string) {
+func (w world) refuses(o testkit.Outcome, flag, text, why string, more ...string) {
 	w.t.Helper()
-	if refusal := w.home.Resume(w.t, o, flag, w.home.Write(w.t, o.TaskID+".yaml", text)); refusal.Exit != 2 || !strings.Contains(refusal.Stderr, why) {
+	if refusal := w.home.Resume(w.t, o, append(more, flag, w.home.Write(w.t, o.TaskID+".yaml", text))...); refusal.Exit != 2 || !strings.Contains(refusal.Stderr, why) {
 		w.t.Errorf("%s %s gave exit %d: %s%s", flag, text, refusal.Exit, refusal.Stdout, refusal.Stderr)
 	}
 }
@@ -143,6 +143,31 @@ func TestWhatAStopTells(t *testing.T) {
 		lacks(t, o.Stdout, "Old news", "s3cr3t")
 		lacks(t, w.home.Errand(t, "observe", "--task", o.TaskID).Stdout, "s3cr3t")
 	})
+	formats := `<option>Archive<option>Cover sheet<option>Curves<option>Canvas<option>Slides<option>Vectors<option>Scans<option>Delimited text<option>Web page`
+	story("every option of a list that lacks the value", `<label>Format <select onchange="saw(value); show('Stored')">`+formats+`</select></label>`, func(t *testing.T, w world) {
+		o := w.run(api.TargetNotFound, `steps: [{select: Format, value: CSV}]`)
+		has(t, o.Page.Options, "Delimited text", "Web page", "Archive")
+		w.repair(o, "", "--steps", `{select: Format, value: Delimited text}`)
+		w.Want(t, "Delimited text")
+	})
+	story("and of one that is drawn", `<button role=combobox aria-label=Format aria-controls=l onclick="l.hidden = false">None</button><div id=l role=listbox hidden style="position: absolute">`+
+		strings.ReplaceAll(formats, "<option>", "<p role=option>")+`</div>`, func(t *testing.T, w world) {
+		has(t, w.run(api.TargetNotFound, `steps: [{select: Format, value: CSV}]`).Page.Options, "Delimited text", "Web page", "Archive")
+	})
+	story("a later step whose option is missing", `<label>Title <input></label><label>Format <select>`+formats+`</select></label>`, func(t *testing.T, w world) {
+		has(t, w.run(api.TargetNotFound, `steps: [{fill: Zebra, value: a}, {select: Format, value: CSV}]`).Ahead, "Lacks:CSV")
+	})
+	story("a nameless icon", frame+`<button><i class=icon-bars>&nbsp;</i></button><button><i class=icon-bars>&nbsp;</i></button>`, func(t *testing.T, w world) {
+		has(t, w.run(api.TargetNotFound, `steps: [{click: Menu, expect: {text: Stored}}]`).Candidates[0], "menu icon")
+	})
+	story("the links that are like an address which is not there", "", func(t *testing.T, w world) {
+		w.Handle("/staff/list", func(out http.ResponseWriter, _ *http.Request) {
+			out.Header().Set("Content-Type", "text/html")
+			out.WriteHeader(http.StatusNotFound)
+			fmt.Fprint(out, frame+`<div hidden><a href=/office/staff>People</a></div>`)
+		})
+		has(t, w.run(api.NavigationFailed, `steps: [{goto: /staff/list}]`).Page.Nearest, "link 'People' to /office/staff")
+	})
 	story("two tables without names", `<table><tr><th>Fruit<th>Price<tr><td>Fig<td>2</table><table><tr><th>Tool<th>Price<tr><td>Saw<td>9</table>`, func(t *testing.T, w world) {
 		o := w.run(api.AmbiguousTarget, "steps: [{read: {role: table}, as: rows}]\nsuccess: {text: Fig}")
 		has(t, o.Candidates[1].Target, "table", "2")
@@ -190,6 +215,16 @@ func TestRepairs(t *testing.T) {
 		w.repair(o, api.OutcomeUnknown, "--steps", `{click: Send off, effect: submit, expect: {text: Still wrong}}`)
 		w.repair(o, "", "--steps", `{click: Send off, effect: submit, expect: {text: were stored}}`)
 		w.Want(t, "sent")
+	})
+	story("steps to do first, with a pick", `<label><input type=checkbox id=c> Ready</label><label>Custodian <input oninput="saw(c.checked + value)"></label>`, func(t *testing.T, w world) {
+		o := w.run(api.TargetNotFound, "steps: [{fill: Zebra, value: Bo}]\nsuccess: {value: Bo, in: Zebra}")
+		w.repair(o, "", "--before", `check: Ready`, "--pick", o.Candidates[0].Ref)
+		w.Want(t, "trueBo")
+	})
+	story("but not with a pick by place, nor a pick with steps in its place", `<button>Go</button><button>Go</button>`, func(t *testing.T, w world) {
+		o := w.run(api.AmbiguousTarget, `steps: [{click: Go}]`)
+		w.refuses(o, "--before", `press: Tab`, "may be another control", "--pick", o.Candidates[1].Ref)
+		w.refuses(o, "--steps", `press: Tab`, "replaces the step", "--pick", o.Candidates[1].Ref)
 	})
 	const gated = `<label><input type=checkbox id=c> Ready</label><button onclick="saw('click'); $WRITE; if (c.checked) show('Stored')">Go</button>`
 	story("a click that wrote nothing may go again", strings.Replace(gated, "$WRITE", "", 1), func(t *testing.T, w world) {

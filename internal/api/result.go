@@ -140,11 +140,12 @@ type Candidate struct {
 	Target contract.Target `json:"target"`
 }
 
-// A Miss is a step whose target matches no control, or several.
+// A Miss is a step whose target matches no control, or several, or a list that Lacks its value.
 type Miss struct {
 	Step    any             `json:"step"`
 	Target  contract.Target `json:"target"`
 	Matches int             `json:"matches"`
+	Lacks   string          `json:"lacks,omitempty"`
 }
 
 // A Page is where a task is. Unless it completed, there is a digest too.
@@ -161,6 +162,8 @@ type Page struct {
 	Changed  []string `json:"changed,omitempty"`
 	Nearest  []string `json:"nearest,omitempty"`
 	Controls []string `json:"controls,omitempty"`
+	// Options are the labels of a list that lacks a step's value, if they are more than the candidates.
+	Options []string `json:"options,omitempty"`
 	// Unread lists the origins of frames that are out of scope.
 	Unread []string `json:"unread_frames,omitempty"`
 }

@@ -168,11 +168,16 @@ func printSummary(r api.Result) {
 		lines("error", p.Errors...)
 		lines("new text", p.Changed...)
 		lines("nearest", p.Nearest...)
+		lines("options", strings.Join(p.Options, " | "))
 		lines("near by", p.Controls[:min(12, len(p.Controls))]...)
 	}
 	lines("wrote", r.Writes...)
 	for _, miss := range r.Ahead {
-		line("ahead", fmt.Sprintf("step %v: %s has %d matches here", miss.Step, miss.Target, miss.Matches))
+		has := fmt.Sprintf("%d matches here", miss.Matches)
+		if miss.Lacks != "" {
+			has = fmt.Sprintf("no option %q", miss.Lacks)
+		}
+		line("ahead", fmt.Sprintf("step %v: %s has %s", miss.Step, miss.Target, has))
 	}
 	for _, note := range r.Notes {
 		line("note", note)

@@ -86,6 +86,7 @@ func BySign(snap *ui.Snapshot, spec match.Spec, run Run) (*ui.Node, string) {
 	}{
 		{"its words", l.hasWords}, {"its type", l.hasType}, {"its name in the markup", l.hasKey}, {"the button beside it", l.hasButton}, {"the key beside it", l.hasKeyBox},
 		{"its options", l.hasOption}, {"being the only search box", l.searches}, {"being the only file input", l.takesFile},
+		{"being the only editor", l.isMainEditor},
 	} {
 		if fitting := only(l.fields, sign.holds); len(fitting) > 0 {
 			if n := sole(fitting); n != nil && !n.Password && spec.Admits(n, l.words) {
@@ -110,14 +111,16 @@ func (l leftover) password() *ui.Node {
 	return boxes[0]
 }
 
-// hasWords reports whether a field's name has all the words, in another order.
 func (l leftover) hasWords(n *ui.Node) bool {
-	words := lexicon.Split(l.words)
-	return len(words) > 1 && slices.ContainsFunc(append([]string{n.Title()}, n.Labels...), func(label string) bool {
-		return !lexicon.Read(label).Negates(lexicon.Read(l.words)) && !slices.ContainsFunc(words, func(word lexicon.Word) bool {
-			_, has := lexicon.Find(lexicon.Split(label), []lexicon.Word{word}, true)
-			return !has
-		})
+	return slices.ContainsFunc(append([]string{n.Title()}, n.Labels...), func(label string) bool { return HasAllWords(label, l.words) })
+}
+
+// HasAllWords reports whether a field's name has all of several words, in any order.
+func HasAllWords(name, wanted string) bool {
+	words := lexicon.Split(wanted)
+	return len(words) > 1 && !lexicon.Read(name).Negates(lexicon.Read(wanted)) && !slices.ContainsFunc(words, func(word lexicon.Word) bool {
+		_, has := lexicon.Find(lexicon.Split(name), []lexicon.Word{word}, true)
+		return !has
 	})
 }
 
@@ -204,14 +207,39 @@ func (l leftover) searches(n *ui.Node) bool {
 	return n.Editable() && lexicon.Searching.Begins(l.words) && box && !other && (lexicon.Searching.Is(l.words) || under(n, "banner", "navigation") == nil)
 }
 
+// longestCaption is how many words may stand over a field and be its name, and not a sentence about the page.
+const longestCaption = 5
+
+// isMainEditor is for words such as "Content", and the one text area or editor in reach, if nothing calls it something else.
+func (l leftover) isMainEditor(n *ui.Node) bool {
+	generic := func(text string) bool {
+		return lexicon.Only(text, lexicon.Content, lexicon.Editing, lexicon.ControlKind)
+	}
+	roomy := func(n *ui.Node) bool {
+		return n.Editable() && !n.OneLine && !n.ReadOnly && usable(n) && n.Role != "combobox"
+	}
+	if !lexicon.Content.In(l.words) || !generic(l.words) || !roomy(n) {
+		return false
+	}
+	unnamed := generic(n.Title()) || (n.Name == "" && len(lexicon.Split(n.Title())) > longestCaption)
+	said := n.Title() + " " + strings.Join(keyWords(strings.Join(n.Keys, " ")), " ")
+	return unnamed && !lexicon.Remark.In(said) && !slices.ContainsFunc(l.fields, func(other *ui.Node) bool {
+		return other != n && roomy(other) && (other.Name == "" || area(other) >= area(n))
+	})
+}
+
+func area(n *ui.Node) float64 { return n.Box[2] * n.Box[3] }
+
 // ByIcon returns the one nameless control that depicts a target's words.
 func ByIcon(snap *ui.Snapshot, spec match.Spec) *ui.Node {
 	words, controls := Words(spec.Target), outline.Controls(snap)
 	depicts := func(n *ui.Node) bool {
-		if MeansMenu(words) {
-			return spec.Target.Within != nil && opensMenu(n)
+		if MeansMenu(words) && spec.Target.Within != nil {
+			return opensMenu(n)
 		}
-		return n.Icon != "" && (spec.Target.Within != nil || !inItem(n)) && lexicon.Read(n.Icon).Means(lexicon.Read(words).WithoutKind())
+		// One record's icon is not the page's, but to open the wrong menu does no harm.
+		placed := spec.Target.Within != nil || !inItem(n) || (MeansMenu(words) && !inRow(n))
+		return n.Icon != "" && placed && lexicon.Read(n.Icon).Means(lexicon.Read(words).WithoutKind())
 	}
 	open := match.Spec{Target: contract.Target{Role: spec.Target.Role, Within: spec.Target.Within}, Use: spec.Use, Only: func(n *ui.Node) bool {
 		return usable(n) && slices.Contains(controls, n) && depicts(n) && (spec.Only == nil || spec.Only(n))

@@ -1,6 +1,7 @@
 package cope
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -46,7 +47,13 @@ func MeansMenu(words string) bool {
 }
 
 func opensMenu(n *ui.Node) bool {
-	return n.Hints.Opens == ui.Menu || (n.Field == "" && n.Href == "" && !n.Expanded && n.Role != "tab" && MeansMenu(name(n)))
+	return n.Hints.Opens == ui.Menu || (n.Field == "" && n.Href == "" && !n.Expanded && n.Role != "tab" && (MeansMenu(name(n)) || namesItsMenu(n)))
+}
+
+// namesItsMenu is for an icon called "Open header menu" or "Column options". In words on show, "Save options" would be a deed.
+func namesItsMenu(n *ui.Node) bool {
+	name := n.Title()
+	return n.Hints.Wordless && lexicon.Menu.Ends(name) && !lexicon.Storing.Begins(name) && !lexicon.Commanding.Begins(name) && !lexicon.BackingOut.Begins(name)
 }
 
 // A Sought is a control that is not on the page, not even hidden.
@@ -99,10 +106,31 @@ func Probes(snap *ui.Snapshot, s Sought) []*ui.Node {
 		if n.Layer > 0 || MeansMenu(name(n)) || n.Hints.Opens == ui.View {
 			points++
 		}
+		// A menu leaves the page as it is, which another view does not.
+		if opensMenu(n) {
+			points += 1.25
+		}
 		return points + 3*max(0, match.Likeness(n.Title(), words)-0.4)
 	}
 	slices.SortStableFunc(probes, func(a, b *ui.Node) int { return int(100 * (promise(b) - promise(a))) })
 	return probes
+}
+
+// Strayed reports whether an address lacks a number or an id that an earlier one had in its path, so that it is no longer that record's page.
+func Strayed(from, to string) bool {
+	segments := func(address string) []string {
+		at, err := url.Parse(address)
+		if err != nil {
+			return nil
+		}
+		route, _, _ := strings.Cut(at.Fragment, "?")
+		if !strings.Contains(route, "/") {
+			route = ""
+		}
+		return strings.Split(at.Path+"/"+route, "/")
+	}
+	now := segments(to)
+	return slices.ContainsFunc(segments(from), func(segment string) bool { return lexicon.HasDigit(segment) && !slices.Contains(now, segment) })
 }
 
 // repeated reports whether a nameless control has a twin in a box that is built like its own.

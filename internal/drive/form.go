@@ -37,6 +37,8 @@ type Field struct {
 	Wrote bool
 	// Offered is set once it has been read back before a button that may have used it up.
 	Offered bool
+	// Again is set when it had lost its value, and this is the second time that it was set.
+	Again bool
 	// Disputed is set when the task has stopped over what it holds now.
 	Disputed bool
 
@@ -119,7 +121,7 @@ func (s *Step) Remember(spec match.Spec, n *ui.Node) {
 	if s.For == progress.Reacting {
 		return
 	}
-	field := &Field{Move: s.Move, Step: s.Spec, Spec: spec, Node: n, ID: n.ID, Held: n.State(), Now: n.State(), Wrote: len(s.Writes()) > 0, by: s}
+	field := &Field{Move: s.Move, Step: s.Spec, Spec: spec, Node: n, ID: n.ID, Held: n.State(), Now: n.State(), Wrote: len(s.Writes()) > 0, Again: s.For == progress.Restoring, by: s}
 	if f.Fields = append(f.Fields, field); n.Focused && match.UseOf(s.Spec.Op) == match.Filling && (n.Field == ui.TextField || n.Field == ui.SetField) {
 		f.Open = field
 	}

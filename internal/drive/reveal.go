@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -61,6 +63,26 @@ func (s *Step) Reveal(ctx context.Context, f Found, action ui.Action, rule Write
 		s.Note(fmt.Sprintf("step %s: held back a write that errand's own %s would have caused", s.Label(), action.Kind))
 	}
 	return true, err
+}
+
+// Retreat goes back from where a move of errand's own has led, if the surface can. It is such a move too, but the page may fetch what it needs.
+func (s *Step) Retreat(ctx context.Context) error {
+	nav := s.driver.navigator
+	if nav == nil {
+		return nil
+	}
+	left := s.Left()
+	defer func() { s.EndIn(max(left, afterMove)) }()
+	s.EndIn(s.limit)
+	s.beforeOwnWrite = nil
+	s.watchWrites(progress.Reveal)
+	err := s.send(ctx, outgoing{class: progress.Reveal, what: string(contract.Back), send: func(ctx context.Context) (bool, error) {
+		return true, nav.Navigate(ctx, contract.Back, "")
+	}})
+	if err == nil || errors.As(err, new(*ui.NotReady)) {
+		_, err = s.Settle(ctx, ui.Query{})
+	}
+	return err
 }
 
 const (

@@ -30,7 +30,8 @@ func (s *step) coping() *resolve.Coping {
 	}
 	return &resolve.Coping{
 		Step: s.Spec, Goal: s.run.goal, MayMove: scope.CheckAction(contract.Click) == nil,
-		Next: func() *contract.Step { return listed(at + 1) },
+		AfterField: sets(listed(at-1)) && !steps[at-1].Effect.BeyondLocal(),
+		Next:       func() *contract.Step { return listed(at + 1) },
 		Run: sync.OnceValue(func() (run cope.Run) {
 			if !sets(&s.Spec) {
 				return run

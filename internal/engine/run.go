@@ -86,7 +86,7 @@ func (r *run) loop(ctx context.Context) error {
 		if limit := r.plan.Limits().Steps; r.log.Progress().Taken >= limit {
 			return stop.Blame(stop.Spent("steps", limit, "steps"), move.Label)
 		}
-		if err = r.do(ctx, *move); err != nil && !r.log.Open().Unresolved() {
+		if err = r.do(ctx, *move); err != nil && (!r.log.Open().Unresolved() || r.ledNowhere(err)) {
 			if err = r.setup.Strategy.Failed(r.task, *move, err); err == nil {
 				r.log.CloseOpen(progress.Withdrawn)
 			}
@@ -95,6 +95,12 @@ func (r *run) loop(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// ledNowhere reports whether a step has only led to an error page, and was seen to write nothing.
+func (r *run) ledNowhere(err error) bool {
+	open, stopped := r.log.Open(), stop.In(err)
+	return stopped != nil && stopped.Kind == stop.ErrorPage && !open.Move.Listed && !open.Effect.BeyondLocal() && !open.Blind && r.driver.Page.Deeds.Silent(open)
 }
 
 // Screen implements strategy.Host.

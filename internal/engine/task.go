@@ -282,7 +282,7 @@ func (t *Task) finish(ctx context.Context, s *stop.Stop) api.Result {
 	final, silent := t.results().Of(s, digest), t.driver.Page.Deeds.Silent(t.log.Open())
 	t.log.Update(func(p *progress.Progress) {
 		p.Reason, p.Asked, p.Origin, p.Offers = s.Reason, s.Asked, t.plan.Secrets.Mask(s.Origin), digest.Offers(final)
-		p.Silent, p.Question = silent, digest.Question
+		p.Silent, p.Question, p.Missing = silent, digest.Question, digest.Missing
 	})
 	t.lessons.Close(s.Reason, digest.Question)
 	event := api.Event{Kind: api.EventStop, Reason: s.Reason, Text: cmp.Or(final.Message, "completed")}

@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -19,29 +20,80 @@ const mostMoves = 4
 func Teach(p *plan.Plan, now *progress.Progress, repair api.Repair) {
 	done, lessons := now.Done(), slices.Clone(now.Lessons)
 	drop := func(doubtful func(progress.Lesson) bool) { lessons = slices.DeleteFunc(lessons, doubtful) }
-	reveals := now.Question != "" && !slices.ContainsFunc(repair.Before, func(step contract.Step) bool { return !onlyReveals(p, step) })
-	switch {
-	case repair.Steps != nil, len(repair.Success) > 0, repair.Outcome == api.OutcomeNotDone, len(repair.Before) > 0 && !reveals:
+	before, controls, plain := takeApart(p, *now, repair)
+	if !plain || len(repair.Success) > 0 || repair.Outcome == api.OutcomeNotDone ||
+		(len(before) > 0 && now.Question == "") || slices.ContainsFunc(before, func(step contract.Step) bool { return !onlyReveals(p, step) }) {
 		// The task may complete in spite of what came before.
 		drop(func(l progress.Lesson) bool { return !proved(p, *now, l) })
-	case repair.Pick != "":
-		drop(func(l progress.Lesson) bool { return l.Step > done || (l.Question == now.Question && l.Control != nil) })
-		if control := now.Offers[repair.Pick].Lasting; control != nil && now.Question != "" {
-			lessons = append(lessons, progress.Lesson{Question: now.Question, Answer: progress.Answer{Control: control}, Step: done})
-		}
-	case len(repair.Before) > 0:
-		l := progress.Lesson{Question: now.Question, Step: done + len(repair.Before)}
+		now.Lessons = lessons
+		return
+	}
+	if len(before) > 0 {
+		l := progress.Lesson{Question: now.Question, Step: done + len(before)}
 		if at := slices.IndexFunc(lessons, func(l progress.Lesson) bool { return l.Step == done && l.Before != nil }); at >= 0 {
 			l.Question, l.Before = lessons[at].Question, slices.Clip(lessons[at].Before) // the first steps were not enough
 		}
-		for _, step := range repair.Before {
+		for _, step := range before {
 			l.Before = append(l.Before, contract.Step{Op: step.Op, Target: step.Target})
 		}
 		if drop(func(l progress.Lesson) bool { return l.Step >= done }); len(l.Before) <= mostMoves {
 			lessons = append(lessons, l)
 		}
 	}
+	if repair.Pick != "" || repair.Steps != nil {
+		drop(func(l progress.Lesson) bool {
+			return l.Step > done+len(before) || (l.Control != nil && (l.Question == now.Question || l.Step >= done))
+		})
+	}
+	for _, l := range controls {
+		l.Step += len(before)
+		lessons = append(lessons, l)
+	}
 	now.Lessons = lessons
+}
+
+// takeApart returns the steps that a repair puts first, and the controls that it names for targets that were missing.
+// Plain is false if its steps do anything else than those that they replace.
+func takeApart(p *plan.Plan, now progress.Progress, repair api.Repair) (before []contract.Step, controls []progress.Lesson, plain bool) {
+	done, steps := now.Done(), p.Contract.Steps
+	learn := func(question string, control *contract.Target, index int) {
+		if question != "" && control != nil {
+			controls = append(controls, progress.Lesson{Question: question, Answer: progress.Answer{Control: control}, Step: index})
+		}
+	}
+	if repair.Steps == nil {
+		learn(now.Question, now.Offers[repair.Pick].Lasting, done)
+		return repair.Before, controls, true
+	}
+	old, given := steps[min(done, len(steps)):], slices.Concat(repair.Before, repair.Steps)
+	if !repair.Rest {
+		old = old[:min(1, len(old))]
+	}
+	first := len(given) - len(old)
+	if now.Question == "" || first < 0 {
+		return nil, nil, false
+	}
+	for i, was := range old {
+		step := given[first+i]
+		if step.Op != was.Op || step.Arg != was.Arg || !slices.Equal(step.Values, was.Values) || step.Effect != was.Effect || (step.Target == nil) != (was.Target == nil) {
+			return nil, nil, false
+		}
+		if was.Target != nil {
+			learn(now.Missing[done+i], renamed(p, *was.Target, *step.Target), done+i)
+		}
+	}
+	return given[:first], controls, true
+}
+
+// renamed returns what a target that was given in place of another calls its control, if that is all that it changes.
+func renamed(p *plan.Plan, was, now contract.Target) *contract.Target {
+	samePlace := reflect.DeepEqual(was.Within, now.Within)
+	was.Within, now.Within = nil, nil
+	words := contract.Target{Text: now.Text, Role: now.Role, Name: now.Name, ID: now.ID}
+	if !samePlace || now == was || now != words || now.Text+now.Name+now.ID == "" || HoldsValue(was) || HoldsValue(now) || p.Secrets.In(now.String()) {
+		return nil
+	}
+	return &contract.Target{Role: now.Role, Name: now.Text + now.Name, ID: now.ID}
 }
 
 // onlyReveals reports whether a step, by its words, does nothing but show something, and would mean the same in another task.

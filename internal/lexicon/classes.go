@@ -54,7 +54,14 @@ const (
 	Refusing   Class = "refusing" // a consent banner's way out
 	Caution    Class = "caution"  // what a warning says
 	Terms      Class = "terms"
-	Deciding   Class = "deciding" // an answer to a question about the work
+	Deciding   Class = "deciding"    // an answer to a question about the work
+	Content    Class = "content"     // what a page's main editor is called
+	Editing    Class = "editing"     // what else that name may say
+	Remark     Class = "remark"      // a text beside the main one
+	Storing    Class = "storing"     // what any form's button may say
+	StoringOne Class = "storing one" // those of them that may go on to say what is stored
+	Qualifying Class = "qualifying"  // what makes another deed of it: as a draft, and close
+	Updating   Class = "updating"
 )
 
 func readClasses() map[Class]list {

@@ -68,6 +68,25 @@ func startsWith(text, start string) bool {
 	return strings.HasPrefix(words, first)
 }
 
+// Options returns those of a native list that a value names best, by their index.
+func Options(list *ui.Node, value string) ([]int, Fit) {
+	labels := make([]string, len(list.Options))
+	for i, option := range list.Options {
+		labels[i] = option.Label
+	}
+	fits, fit := Among(labels, value)
+	// An option's code is as exact as its label, and tells two of one label apart.
+	if code := slices.IndexFunc(list.Options, func(o ui.Option) bool { return o.Value == value }); code >= 0 && (fit == 0 || fit > Folded) {
+		return []int{code}, Exact
+	}
+	if fit == 0 { // Weekly, in a list called Backup, is "Weekly backup"
+		if fits, fit = Among(labels, value+" "+strings.TrimRight(list.Title(), " *:")); fit != 0 {
+			fit = max(fit, Glossed)
+		}
+	}
+	return fits, fit
+}
+
 // Among returns the options that a value names best, by their index among the labels.
 func Among(labels []string, value string) (found []int, best Fit) {
 	for i, label := range labels {

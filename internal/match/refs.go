@@ -83,13 +83,13 @@ func Proposals(n *ui.Node) (targets []contract.Target) {
 func Unique(snap *ui.Snapshot, n *ui.Node, use Use, ref string) contract.Target {
 	proposals := Proposals(n)
 	for _, t := range proposals {
-		if found := Find(snap, Spec{Target: t, Use: use}).Nodes; len(found) == 1 && found[0] == n {
+		if found := Find(snap, Spec{Target: t, Use: use}).Nodes; len(found) == 1 && (found[0] == n || (use == Clicking && !n.Control && n.Contains(found[0]) && !found[0].Control)) {
 			return t
 		}
 	}
 	if len(proposals) > 1 && proposals[0].Text != "" {
 		t := proposals[1]
-		if t.Nth = slices.Index(Find(snap, Spec{Target: t, Use: use}).Nodes, n) + 1; t.Nth > 0 {
+		if t.Nth = slices.Index(Find(snap, Spec{Target: t, Use: use}).Nodes, n) + 1; t.Nth > 0 && NthInFront(snap, Spec{Target: t, Use: use}) == nil {
 			return t
 		}
 	}

@@ -39,6 +39,20 @@ func BreakTies(nodes []*ui.Node, use Use, filled *ui.Node) []*ui.Node {
 	return mergeTwins(nodes)
 }
 
+// NthInFront returns the control that a target's `nth` gives if those behind a modal are not counted, unless that is the one that it gives anyway.
+func NthInFront(snap *ui.Snapshot, s Spec) *ui.Node {
+	if s.Target.Nth == 0 || s.Use == Anything || s.Target.Exact {
+		return nil
+	}
+	front := s
+	front.Only = func(n *ui.Node) bool { return !n.Behind && (s.Only == nil || s.Only(n)) }
+	all, seen := Find(snap, s), Find(snap, front)
+	if len(all.Nodes) == 0 || len(seen.Nodes) == 0 || seen.Nodes[0] == all.Nodes[0] || seen.Rung > max(2, all.Rung) || seen.Plain {
+		return nil
+	}
+	return seen.Nodes[0]
+}
+
 // outermost keeps the wholes among nested matches of a role or a selector, but not a table that only lays another out.
 func outermost(nodes []*ui.Node) (wholes []*ui.Node) {
 	nodes = prefer(nodes, func(n *ui.Node) bool { return !n.Behind })

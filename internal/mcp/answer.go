@@ -109,6 +109,7 @@ func fit(result api.Result) shown {
 	shorten(&page.Front, 40)
 	shed(&page.Alerts, 1, over)
 	shed(&s.Candidates, 2, over)
+	shed(&page.Options, 0, over)
 	shorten(&page.Title, 8)
 	shorten(&page.URL, 30)
 	for i := range s.Notes {

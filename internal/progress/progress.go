@@ -53,6 +53,8 @@ type Progress struct {
 	Origin    string                     `json:"origin,omitempty"` // that was out of scope
 	// Question is what a repair of the stop would be remembered under, if anything.
 	Question string `json:"question,omitempty"`
+	// Missing has the same for each step, by its index, whose target named nothing on that page.
+	Missing map[int]string `json:"missing,omitempty"`
 	// Silent means that the step's action had caused no write by the time of the stop.
 	Silent bool `json:"silent,omitempty"`
 }

@@ -19,8 +19,10 @@ func (s stopped) checkSteps() error {
 	switch {
 	case s.Rest && s.Steps == nil:
 		return fmt.Errorf("%s says what %s replaces, so it needs %[2]s", s.words.Of(api.ArgRest), s.words.Of(api.ArgSteps))
-	case len(s.Before) > 0 && s.Pick != "":
-		return fmt.Errorf("a ref may not outlast %s; put the candidate's target in %s instead", s.words.Of(api.ArgBefore), s.words.Of(api.ArgSteps))
+	case s.Steps != nil && s.Pick != "":
+		return fmt.Errorf("%s replaces the step that %s is for; put the candidate's target in it instead", s.words.Of(api.ArgSteps), s.words.Of(api.ArgPick))
+	case len(s.Before) > 0 && s.Pick != "" && s.picked() == nil:
+		return fmt.Errorf("this candidate may be another control after %s; give that alone, and pick at the next stop", s.words.Of(api.ArgBefore))
 	case len(s.Before) > 0 && s.Steps == nil && !s.progress.Started():
 		return fmt.Errorf("the task has not reached its start, so nothing can come before; give %s that go there", s.words.Of(api.ArgSteps))
 	case len(s.Before) > 0 && s.Steps == nil && len(s.plan.Contract.Steps) == 0 && s.goal() == nil:
@@ -88,6 +90,10 @@ func (s stopped) goalGoesOn() bool {
 func (s stopped) spliceSteps(log *progress.Log) {
 	steps, vouched, reworded := s.plan.Contract.Steps, s.Outcome == api.OutcomeDone || (s.Accept && s.open != nil), s.rewords()
 	given, from := s.given(), s.progress.Done()
+	if picked := s.picked(); picked != nil { // a pick lasts only until the next step is done
+		steps = slices.Concat(steps[:from], []contract.Step{*picked}, steps[from+1:])
+		log.Update(s.aliasPick)
+	}
 	to := min(from+1, len(steps))
 	switch {
 	case !s.progress.Started():

@@ -21,6 +21,8 @@ type Coping struct {
 	// Run lists the steps round this one that fill the same form, and Next returns the one after it, if there is one.
 	Run  func() cope.Run
 	Next func() *contract.Step
+	// AfterField is set if the step before this one set a field, and has no effect.
+	AfterField bool
 	// MayMove is set if the scope allows the moves that errand makes by itself.
 	MayMove bool
 
@@ -147,6 +149,43 @@ func (l *ladder) bySign(_ context.Context, v drive.View) (drive.Found, bool, err
 	return l.guess(v, n, how)
 }
 
+// byLikeButton takes a control with other words, once nothing that could be opened has shown one with the target's own.
+func (l *ladder) byLikeButton(ctx context.Context, v drive.View) (none drive.Found, again bool, err error) {
+	s, c := l.search, l.Coping
+	if time.Since(s.missedAt) < lateness {
+		return none, false, nil
+	}
+	if m := cope.InPlace(v.Snapshot, s.Spec); len(m.Nodes) > 0 {
+		return l.found(s, v, m), false, nil
+	}
+	// After any other step, the form may have been sent already.
+	if c.Step.Op != contract.Click || !c.AfterField || s.Slot != SlotTarget || s.Target.ID != "" || s.Target.CSS != "" || cope.Words(s.Target) == "" {
+		return none, false, nil
+	}
+	n, how := cope.FormButton(v.Snapshot, c.Step, l.sought(v).Entered)
+	if next := c.Next(); n != nil && next != nil {
+		spec, q := match.Spec{Target: *next.Target, Use: match.UseOf(next.Op)}, ui.Query{}
+		match.Ask(&q, spec.Target)
+		// If the next step is about this form too, it is not to be sent yet.
+		ahead, err := l.Screen.Glance(ctx, q)
+		if err != nil || slices.ContainsFunc(match.Find(ahead.Snapshot, spec).Nodes, func(other *ui.Node) bool { return other.Form == n.Form }) {
+			return none, false, err
+		}
+	}
+	return l.guess(v, n, how)
+}
+
+// recount takes `nth` as someone would who sees only a dialog. If the page's own count gives another control in reach, the two are tied.
+func (l *ladder) recount() {
+	s := l.search
+	if !l.copes(s) {
+		return
+	}
+	if n := match.NthInFront(l.view.Snapshot, s.Spec); n != nil {
+		l.match.Nodes = append(slices.DeleteFunc(l.match.Nodes, func(counted *ui.Node) bool { return counted.Behind }), n)
+	}
+}
+
 // placeRun keeps a search to the form that its run of steps fits best, if it has matches in several.
 func (l *ladder) placeRun(ctx context.Context) error {
 	s := l.search
@@ -179,7 +218,7 @@ func (l *ladder) untie(ctx context.Context) (f drive.Found, err error) {
 	s := l.search
 	l.surveyedAt = time.Time{}
 	v, err := l.survey(ctx)
-	if err != nil || v.Snapshot == nil {
+	if err != nil || v.Snapshot == nil || s.Target.Nth > 0 {
 		return f, err
 	}
 	tie := cope.Tie{Words: cope.Words(s.Target), Use: s.Use, Goal: l.Coping.Goal, Filled: v.Node(l.Screen.Form().Last)}

@@ -46,6 +46,7 @@ var sources = []source{
 	(*ladder).byGuide,
 	(*ladder).byMeaning,
 	surveying((*ladder).byProbing),
+	surveying((*ladder).byLikeButton),
 }
 
 // look climbs the rungs. It looks again if it needs more of the page to break a tie.
@@ -64,6 +65,7 @@ func (l *ladder) look(ctx context.Context) (err error) {
 	if l.match = match.Find(l.view.Snapshot, s.Spec); !s.All {
 		l.match.Nodes = match.Untie(l.match.Nodes, s.Spec, l.view.Node(last))
 	}
+	l.recount()
 	count := len(l.match.Nodes)
 	if (l.view.Partial && count != 1) || (count > 1 && !s.All && last != 0 && !slices.Contains(l.query.IDs, last)) {
 		l.query.Near, l.query.IDs = "", append(l.query.IDs, last)
@@ -210,6 +212,9 @@ func tied(s *Search, v drive.View, nodes []*ui.Node) error {
 			return stop.New(api.AmbiguousTarget, "%s is to be seen in %d places", s.Target, len(nodes)).Resume(stop.Steps.For("that narrow it with within or nth"))
 		}
 		sought.Rivals = append(sought.Rivals, n)
+	}
+	if s.Target.Nth > 0 {
+		return stop.New(api.AmbiguousTarget, "%s is one control if those behind the dialog count, and another if not", s.Target).Seeking(&sought).Resume(stop.Pick, stop.Steps.For("that narrow it with within"))
 	}
 	return stop.New(api.AmbiguousTarget, "%s matches %d controls", s.Target, len(nodes)).Seeking(&sought).Resume(stop.Pick, stop.Steps.For("that narrow it with within"))
 }

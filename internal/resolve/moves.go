@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/cope"
 	"github.com/errand-gui/errand/internal/drive"
@@ -12,6 +13,7 @@ import (
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -39,12 +41,32 @@ func (r *Resolver) move(ctx context.Context, v drive.View, n *ui.Node, action ui
 // open shows what a control holds, and has the page looked at again.
 func (l *ladder) open(ctx context.Context, v drive.View, n *ui.Node, action ui.Action) (drive.Found, bool, error) {
 	moved, err := l.move(ctx, v, n, action)
-	if moved {
-		verb := map[ui.Kind]string{ui.Click: "opened", ui.Hover: "pointed at"}[action.Kind]
-		l.search.opened = opened{control: n, before: v, said: verb + " " + l.describe(n)}
-		l.surveyedAt = time.Time{}
+	if !moved || err != nil {
+		return drive.Found{}, moved, err
 	}
-	return drive.Found{}, moved, err
+	l.surveyedAt = time.Time{}
+	now, err := l.Screen.Glance(ctx, ui.Query{})
+	if err == nil && !now.Busy.Loading && cope.Strayed(v.URL, now.URL) {
+		return drive.Found{}, true, l.retreat(ctx, v, now, n)
+	}
+	verb := map[ui.Kind]string{ui.Click: "opened", ui.Hover: "pointed at"}[action.Kind]
+	l.search.opened = opened{control: n, before: v, said: verb + " " + l.describe(n)}
+	return drive.Found{}, true, err
+}
+
+// retreat undoes a move that has left a record's page, since a namesake on another must not be taken for the control.
+func (l *ladder) retreat(ctx context.Context, before, now drive.View, by *ui.Node) (err error) {
+	l.search.opened, l.search.strayed = opened{}, true
+	if now.Document == before.Document { // a document is not loaded a second time
+		if err = l.Screen.Retreat(ctx); err == nil {
+			now, err = l.Screen.Glance(ctx, ui.Query{})
+		}
+	}
+	if err == nil && now.URL != before.URL {
+		return stop.New(api.TargetNotFound, "%s is not on %s, and looking for it under %s led to another page", l.search.Target, before.URL, l.describe(by)).
+			Resume(stop.Before.For("steps that go back and show it"), stop.Steps)
+	}
+	return err
 }
 
 // opened is the last thing that a search has opened.
@@ -135,8 +157,11 @@ func (l *ladder) byProbing(ctx context.Context, v drive.View) (none drive.Found,
 		probes = slices.Insert(probes, 0, cope.Revealer(v.Snapshot, sought))
 	}
 	for _, probe := range probes {
+		if s.strayed && probe != nil && probe.Hints.Opens == ui.View {
+			continue
+		}
 		if _, again, err = l.open(ctx, v, probe, click); again || err != nil {
-			if s.sureOf = false; again && s.home == nil {
+			if s.sureOf = false; again && s.home == nil && s.opened.control != nil {
 				s.home = cope.Current(v.Snapshot, probe)
 			}
 			return none, again, err

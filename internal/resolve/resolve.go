@@ -26,6 +26,7 @@ type Screen interface {
 	Poll(ctx context.Context, why string, try func() (drive.Next, error)) error
 	Sweep(ctx context.Context, restart bool) (more bool, err error)
 	Reveal(ctx context.Context, f drive.Found, action ui.Action, rule drive.WriteRule) (moved bool, err error)
+	Retreat(ctx context.Context) error
 	Note(text string)
 	AskExpect(q *ui.Query)
 	Extend(more time.Duration)
@@ -45,6 +46,9 @@ const (
 	SlotIn     = "in"
 	SlotTo     = "to"
 )
+
+// SlotOption is the slot of one of a step's values, by its index.
+func SlotOption(i int) string { return fmt.Sprint("value ", i+1) }
 
 // A Resolver finds the controls of one step.
 type Resolver struct {
@@ -92,6 +96,8 @@ type Search struct {
 	opened opened
 	sureOf bool
 	home   *ui.Node
+	// strayed is set once a move has led off the page.
+	strayed bool
 }
 
 // Pick returns the caller's pick for a slot of this step, if there is one.

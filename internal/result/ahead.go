@@ -6,7 +6,10 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/cope"
+	"github.com/errand-gui/errand/internal/lesson"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -24,7 +27,8 @@ func (t Task) stopped(s *stop.Stop) (step contract.Step, listed bool) {
 // A coming step is one that is meant for the page as it is now.
 type coming struct {
 	match.Spec
-	label any
+	index int
+	step  contract.Step
 }
 
 // staysOnPage reports whether the step after this one meets the same controls.
@@ -43,7 +47,7 @@ func (t Task) later(s *stop.Stop) (later []coming) {
 	for i := t.Log.Progress().Done() + 1; i < len(steps); i++ {
 		step, err := t.Plan.Step(steps[i])
 		if err == nil && step.Target != nil && len(step.If) == 0 && !step.All && step.Target.See == "" && step.Target.Describe == "" {
-			later = append(later, coming{match.Spec{Target: *step.Target, Use: match.UseOf(step.Op)}, contract.LabelOf(steps, i)})
+			later = append(later, coming{match.Spec{Target: *step.Target, Use: match.UseOf(step.Op)}, i, step})
 		}
 		if !staysOnPage(steps[i]) {
 			break
@@ -52,14 +56,24 @@ func (t Task) later(s *stop.Stop) (later []coming) {
 	return later
 }
 
-// misses lists the steps for which the rules find no one control.
-func (t Task) misses(snap *ui.Snapshot, later []coming) (misses []api.Miss) {
-	for _, step := range later {
-		nodes := match.Untie(match.Find(snap, step.Spec).Nodes, step.Spec, snap.Node(t.Driver.Page.Form.Last))
-		folded := slices.ContainsFunc(snap.Nodes, func(n *ui.Node) bool { return n.Hidden && n.Control && match.Same(n.Name, wordsOf(step.Target)) })
-		if (len(nodes) > 1 || (len(nodes) == 0 && !folded)) && !t.Plan.Secrets.In(step.Target.String()) {
-			misses = append(misses, api.Miss{Step: step.label, Target: step.Target, Matches: len(nodes)})
+// addAhead lists the steps for which the rules find no one control, or no option.
+func (t Task) addAhead(d *Digest, snap *ui.Snapshot, later []coming) {
+	for _, c := range later {
+		nodes := match.Untie(match.Find(snap, c.Spec).Nodes, c.Spec, snap.Node(t.Driver.Page.Form.Last))
+		miss := api.Miss{Step: contract.LabelOf(t.Plan.Contract.Steps, c.index), Target: c.Target, Matches: len(nodes)}
+		if len(nodes) == 1 {
+			if miss.Lacks = t.clip(lacking(nodes[0], c.step.Values), 60); miss.Lacks == "" {
+				continue
+			}
+		}
+		folded := slices.ContainsFunc(snap.Nodes, func(n *ui.Node) bool {
+			return n.Hidden && n.Control && (match.Same(n.Name, wordsOf(c.Target)) || (n.Field != "" && cope.HasAllWords(n.Name, wordsOf(c.Target))))
+		})
+		if (len(nodes) == 0 && folded) || t.Plan.Secrets.In(c.Target.String()) {
+			continue
+		}
+		if d.ahead = append(d.ahead, miss); len(nodes) == 0 {
+			d.Missing[c.index] = lesson.Question(t.Plan, snap.URL, c.step.Op, resolve.SlotTarget, c.Target)
 		}
 	}
-	return misses
 }

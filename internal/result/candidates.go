@@ -9,6 +9,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/cope"
 	"github.com/errand-gui/errand/internal/lesson"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
@@ -32,7 +33,7 @@ func wordsOf(t contract.Target) string { return cmp.Or(t.Text, t.Name, t.Describ
 
 // askAround adds to a query what might be offered for a target.
 func askAround(q *ui.Query, sought *stop.Sought) {
-	q.IDs = append(q.IDs, sought.Also...)
+	q.IDs, q.Hints = append(q.IDs, sought.Also...), cope.MeansMenu(wordsOf(sought.Target))
 	for _, n := range sought.Rivals[:min(len(sought.Rivals), mostTied)] {
 		q.IDs = append(q.IDs, n.ID)
 	}
@@ -49,7 +50,7 @@ func offer(snap *ui.Snapshot, s *stop.Stop, sought *stop.Sought) []*ui.Node {
 		return rivals[:min(len(rivals), mostTied)]
 	}
 	nodes := nearest(snap, sought)
-	if s.Reason != api.NotActionable {
+	if nodes = nodes[:min(len(nodes), mostNearest)]; s.Reason != api.NotActionable {
 		return nodes
 	}
 	// Its look-alikes that can be used, and then the control itself.
@@ -70,7 +71,7 @@ func again(snap *ui.Snapshot, nodes []*ui.Node) []*ui.Node {
 	return now
 }
 
-// nearest lists what might have been meant by a target that matched nothing.
+// nearest lists what might have been meant by a target that matched nothing, the likeliest first.
 func nearest(snap *ui.Snapshot, q *stop.Sought) []*ui.Node {
 	nodes := outline.Controls(snap)
 	if q.Use == match.Anything {
@@ -81,19 +82,22 @@ func nearest(snap *ui.Snapshot, q *stop.Sought) []*ui.Node {
 	})
 	score := map[*ui.Node]float64{}
 	for _, n := range nodes {
-		score[n] = match.Likeness(n.Title(), wordsOf(q.Target)) + float64(outline.Weight(n))/200 + 2*q.Likely[n.ID]
+		score[n] = match.Likeness(cmp.Or(n.Title(), n.Icon), wordsOf(q.Target)) + float64(outline.Weight(n))/200 + 2*q.Likely[n.ID]
 		if within := q.Target.Within; within != nil {
 			score[n] += match.Likeness(n.Context, within.Text) / 2
 		}
 		if n.Role == q.Target.Role || (q.Use == match.Selecting && n.Field != "" && n.Field != ui.TextField) {
 			score[n] += 0.2
 		}
+		if menu := n.Hints.Opens == ui.Menu || cope.MeansMenu(cmp.Or(n.Title(), n.Icon)); menu && q.Use == match.Clicking && cope.MeansMenu(wordsOf(q.Target)) {
+			score[n] += 0.5
+		}
 		if slices.Contains(q.Taken, n.ID) {
 			score[n] -= 0.2
 		}
 	}
 	slices.SortStableFunc(nodes, func(a, b *ui.Node) int { return cmp.Compare(score[b], score[a]) })
-	return nodes[:min(len(nodes), mostNearest)]
+	return nodes
 }
 
 func isTable(n *ui.Node) bool { return n.Role == "table" || n.Role == "grid" || n.Role == "treegrid" }
@@ -127,8 +131,11 @@ func (t Task) candidates(ctx context.Context, page *ui.Snapshot, nodes []*ui.Nod
 	for i, n := range now {
 		target := match.Unique(snap, n, spec.Use, refs[n])
 		if nth := slices.Index(match.Find(snap, spec).Nodes, n) + 1; target.Ref != "" && nth > 0 && spec.Target.Nth == 0 && spec.Target.Ref == "" {
-			target = spec.Target
-			target.Name, target.Text, target.Nth = cmp.Or(target.Name, target.Text), "", nth
+			counted := spec
+			counted.Target.Name, counted.Target.Text, counted.Target.Nth = cmp.Or(spec.Target.Name, spec.Target.Text), "", nth
+			if match.NthInFront(snap, counted) == nil {
+				target = counted.Target
+			}
 		}
 		if t.Plan.Secrets.In(target.String()) {
 			target = contract.Target{Ref: refs[n]}
@@ -154,6 +161,9 @@ func (t Task) addLessons(d *Digest, s *stop.Stop, snap *ui.Snapshot, sought *sto
 	spec, written := sought.Spec, *slot(t.Plan.Contract.Steps[t.Log.Progress().Done()])
 	spec.Target, written.Within = *slot(step), nil
 	d.Question, d.lasting = lesson.Question(t.Plan, snap.URL, step.Op, sought.Slot, spec.Target), map[string]*contract.Target{}
+	if missing && sought.Slot == resolve.SlotTarget {
+		d.Missing[t.Log.Progress().Done()] = d.Question
+	}
 	for i, n := range offered {
 		if lasting := lesson.Lasting(snap, n, spec); missing && lasting != nil && !lesson.HoldsValue(written) && !t.Plan.Secrets.In(lasting.String()) {
 			d.lasting[d.candidates[i].Ref] = lasting
@@ -172,6 +182,9 @@ func (t Task) contexts(page *ui.Snapshot, nodes, detailed []*ui.Node) []string {
 	for i, n := range nodes {
 		if add(i, n.Context); isTable(n) || (n.Title() == "" && !n.Control) {
 			add(i, contentOf(detailed[i]))
+		}
+		if n.Title() == "" && n.Icon != "" {
+			add(i, n.Icon+" icon")
 		}
 		if n.Disabled {
 			add(i, "disabled")
@@ -240,30 +253,4 @@ func pathOf(address string) string {
 		return "/" + parts[3]
 	}
 	return address
-}
-
-func (t Task) optionCandidates(offer *stop.Options) (candidates []api.Candidate) {
-	options, among := offer.List.Options, offer.Tied
-	if len(among) < 2 {
-		among = nil
-		for i, option := range options {
-			if !option.Disabled && option.Label != "" {
-				among = append(among, i)
-			}
-		}
-		slices.SortStableFunc(among, func(a, b int) int {
-			return cmp.Compare(match.Likeness(options[b].Label, offer.Wanted), match.Likeness(options[a].Label, offer.Wanted))
-		})
-	}
-	for _, at := range among[:min(len(among), mostTied)] {
-		option, text := options[at], options[at].Label
-		if slices.ContainsFunc(options, func(other ui.Option) bool { return other.Label == text && other.Value != option.Value }) {
-			text = option.Value
-		}
-		candidates = append(candidates, api.Candidate{
-			Ref: match.RefOf(option.Label + "\n" + option.Value), Role: "option", Name: t.clip(option.Label, 80),
-			Context: t.clip(cmp.Or(option.Group, offer.List.Title()), 60), Target: contract.Target{Text: t.Plan.Secrets.Mask(text)},
-		})
-	}
-	return candidates
 }

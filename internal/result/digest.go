@@ -22,6 +22,7 @@ const (
 	resultTokens = 680
 	noteTokens   = 220
 	mostControls = 30
+	mostOptions  = 50
 )
 
 // A Digest is enough of the page to repair a stop from. Each list has first what is likeliest to matter.
@@ -29,9 +30,12 @@ type Digest struct {
 	// Question is what a repair would be learned under, and lasting, by ref, what a pick would be learned as.
 	Question string
 	lasting  map[string]*contract.Target
+	// Missing has the question of each step, by its index, whose target names nothing on the page.
+	Missing map[int]string
 
 	candidates []api.Candidate
 	slot       string
+	options    []string
 	ahead      []api.Miss
 	writes     []string
 
@@ -46,7 +50,7 @@ type Digest struct {
 
 // Digest looks at the page for what a stop is about.
 func (t Task) Digest(ctx context.Context, s *stop.Stop) (d Digest) {
-	d.writes = t.writes()
+	d.writes, d.Missing = t.writes(), map[int]string{}
 	sought, later := t.sought(s), t.later(s)
 	q := ui.Query{Controls: true, Lines: true}
 	if s.Near != nil {
@@ -58,6 +62,8 @@ func (t Task) Digest(ctx context.Context, s *stop.Stop) (d Digest) {
 	for _, step := range later {
 		match.Ask(&q, step.Target)
 	}
+	lost := t.lostPath(s)
+	askLinks(&q, lost)
 	snap, err := t.Driver.Observe(ctx, q)
 	if err != nil || snap.Busy.Loading {
 		return d
@@ -67,14 +73,16 @@ func (t Task) Digest(ctx context.Context, s *stop.Stop) (d Digest) {
 	var offered []*ui.Node
 	switch {
 	case s.Options != nil:
-		d.slot, d.candidates = s.Options.Slot, t.optionCandidates(s.Options)
+		t.addOptions(&d, s.Options)
 	case sought != nil:
 		offered = offer(snap, s, sought)
 		d.slot, d.candidates = sought.Slot, t.candidates(ctx, snap, offered, sought.Spec)
 		t.addLessons(&d, s, snap, sought, offered)
+		t.addEntries(&d, snap, sought)
 	}
 	text := outline.TextOf(snap)
-	d.ahead = t.misses(snap, later)
+	t.addAhead(&d, snap, later)
+	t.addLikeLinks(&d, snap, lost)
 	t.addText(&d, s, snap, text)
 	t.addControls(&d, nearby(snap, text, s, t.Driver.Page.Form.Last), offered, text)
 	return d
@@ -151,6 +159,11 @@ func (d Digest) addTo(result *api.Result) {
 	result.Candidates = slices.Clone(d.candidates[:min(2, len(d.candidates))]) // a pick needs them, whatever they cost
 	for page.Front = d.front; !fits() && len([]rune(page.Front)) > 40; {
 		page.Front = outline.Clip(page.Front, len([]rune(page.Front))*3/4)
+	}
+	if len(d.options) > len(d.candidates) {
+		grow(&page.Options, d.options, mostOptions, fits)
+	} else {
+		grow(&result.Candidates, d.candidates, len(d.options), fits)
 	}
 	grow(&page.Controls, d.controls, min(d.inFront, 6), fits)
 	grow(&page.Errors, d.errors, 2, fits)

@@ -54,12 +54,15 @@ func (t Task) addText(d *Digest, s *stop.Stop, snap *ui.Snapshot, text outline.T
 	said = append(said, d.nearest...)
 	acted := t.Driver.Page.ActedAt
 	fresh := outline.Prose(slices.DeleteFunc(slices.Clone(text.Rest), func(line ui.Line) bool {
-		return acted.IsZero() || line.At < acted.UnixMilli() || line.Aside || line.Behind
+		return acted.IsZero() || line.At < acted.UnixMilli() || isLineNumber(line.Text) || line.Aside || line.Behind
 	}))
 	for _, line := range fresh[:min(len(fresh), 12)] {
 		add(&d.changed, line)
 	}
 }
+
+// isLineNumber is for an editor's margin, which would crowd out what the page says.
+func isLineNumber(text string) bool { return len(text) <= 2 && strings.Trim(text, "0123456789") == "" }
 
 // wanted lists the words that the conditions which failed were looking for.
 func (t Task) wanted(s *stop.Stop) []string {

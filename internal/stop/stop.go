@@ -25,6 +25,7 @@ const (
 	ProgramDenied Kind = "programs"
 	Overwrite     Kind = "overwrite"
 	LabelUnlisted Kind = "labels"
+	ErrorPage     Kind = "error page"
 	SecretNeeded  Kind = "secret"
 )
 

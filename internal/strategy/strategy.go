@@ -19,7 +19,7 @@ type Strategy interface {
 	Guide(task *Task, sought Sought) *resolve.Guide
 	// Done is told of a move that has been verified, before that is journalled.
 	Done(task *Task, move progress.Move)
-	// Failed is told of a move that stopped with nothing sent that may not be sent again. If it returns nil, the task goes on.
+	// Failed is told of a move that stopped with nothing sent that may not be sent again, or on an error page with nothing written. If it returns nil, the task goes on.
 	Failed(task *Task, move progress.Move, err error) error
 }
 

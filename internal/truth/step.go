@@ -118,7 +118,11 @@ func (s *Step) Judge() Verdict {
 		return unknown("it was sent, and then %s", failure)
 	case strict && !s.Quiet && !s.TimeUp:
 	default:
-		return Verdict{Finding: Refuted, Stop: stop.New(api.NavigationFailed, "%s", failure).Resume(stop.Steps.For("that go another way"))}
+		stopped := stop.New(api.NavigationFailed, "%s", failure).Resume(stop.Steps.For("that go another way"))
+		if s.Load.Status >= 400 {
+			stopped = stopped.Of(stop.ErrorPage)
+		}
+		return Verdict{Finding: Refuted, Stop: stopped}
 	}
 	if s.TimeUp {
 		return s.late()

@@ -8,6 +8,7 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -23,7 +24,7 @@ func setDrawnList(ctx context.Context, f *field) error {
 			return err
 		}
 		f.Restart()
-		option := f.resolver.Search(optionSlot(0), contract.Target{See: value}, match.Clicking)
+		option := f.resolver.Search(resolve.SlotOption(0), contract.Target{See: value}, match.Clicking)
 		option.Only = func(n *ui.Node) bool { return list.View.Node(n.ID) == nil }
 		if _, err := f.click(ctx, option, nil); err != nil {
 			return err

@@ -16,7 +16,7 @@ func (f *field) optionSearch(i int, value string) *resolve.Search {
 	if f.exactOptions() {
 		target = contract.Target{Name: value, Exact: true}
 	}
-	return f.resolver.Search(optionSlot(i), target, match.Choosing)
+	return f.resolver.Search(resolve.SlotOption(i), target, match.Choosing)
 }
 
 func inside(ids ...ui.ID) func(*ui.Node) bool {

@@ -123,7 +123,8 @@ func (l *leaving) commitment(v drive.View, field, popup *ui.Node) (*ui.Node, ui.
 		}
 		return field, enterOnly
 	}
-	spec := match.Spec{Target: contract.Target{Text: l.field.Step.Values[0]}, Use: match.Choosing, Strict: true, Only: inside(popup.ID)}
+	// A list's offer to add the value is taken only once it has shown that it keeps no plain text.
+	spec := match.Spec{Target: contract.Target{Text: l.field.Step.Values[0]}, Use: match.Choosing, Strict: !l.field.Again, Only: inside(popup.ID)}
 	options := match.Untie(match.Find(v.Snapshot, spec).Nodes, spec, nil)
 	if len(options) != 1 || spec.Target.Text == "" || options[0].Href != "" || field.Searches() || lexicon.Searching.Is(field.Title()) {
 		return nil, click

@@ -2,18 +2,16 @@ package widget
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
-
-func optionSlot(i int) string { return fmt.Sprint("value ", i+1) }
 
 // exactOptions reports whether the step's values name options to the letter, as its target names the list.
 func (f *field) exactOptions() bool { return f.step.Target.Exact }
@@ -111,19 +109,10 @@ func (f *field) nativeOptions(found drive.Found) (chosen []int, lacking *stop.St
 	list := found.Node
 	options, labels := list.Options, labelsOf(list)
 	for i, value := range f.step.Values {
-		if picked, ok := f.resolver.Pick(optionSlot(i)); ok {
+		if picked, ok := f.resolver.Pick(resolve.SlotOption(i)); ok {
 			value = picked.Text
 		}
-		fits, fit := match.Among(labels, value)
-		// An option's code is as exact as its label, and tells two of one label apart.
-		if code := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == value }); code >= 0 && (fit == 0 || fit > match.Folded) {
-			fits, fit = []int{code}, match.Exact
-		}
-		if fit == 0 { // Weekly, in a list called Backup, is "Weekly backup"
-			if fits, fit = match.Among(labels, value+" "+strings.TrimRight(list.Title(), " *:")); fit != 0 {
-				fit = max(fit, match.Glossed)
-			}
-		}
+		fits, fit := match.Options(list, value)
 		if f.exactOptions() {
 			fits = slices.DeleteFunc(fits, func(at int) bool { return !match.Identical(labels[at], value) })
 		}
@@ -141,7 +130,7 @@ func (f *field) nativeOptions(found drive.Found) (chosen []int, lacking *stop.St
 			chosen = append(chosen, fits[0])
 			continue
 		}
-		lacking.Options = &stop.Options{Slot: optionSlot(i), List: list, Wanted: value, Tied: fits}
+		lacking.Options = &stop.Options{Slot: resolve.SlotOption(i), List: list, Wanted: value, Tied: fits}
 		return nil, lacking.At(list)
 	}
 	slices.Sort(chosen)

@@ -47,7 +47,7 @@ func setRadio(ctx context.Context, f *field) error {
 	if radio == nil {
 		return setList(ctx, f)
 	}
-	return f.setChecked(ctx, f.resolver.Search(optionSlot(0), *radio, match.Checking), true)
+	return f.setChecked(ctx, f.resolver.Search(resolve.SlotOption(0), *radio, match.Checking), true)
 }
 
 func (f *field) setChecked(ctx context.Context, s *resolve.Search, on bool) error {

@@ -190,3 +190,79 @@
   page: <p>The draft could not be saved.</p><button onclick="saw('on')">Go on</button>
   steps: "[{click: Go on, if: {not: {text: Saved}}}, {wait: {text: not be saved}}]"
   saw: ["on"]
+- name: the one nameless editor is the content
+  page: <label>Summary <input></label><hr><div style="height:70px"></div><textarea name=w oninput="saw(value)"></textarea>
+  steps: "[{fill: Page content, value: Hello}]"
+  mentions: [the only editor]
+  saw: [Hello]
+- name: but not a box for a comment
+  page: <textarea name=comment oninput="saw(value)"></textarea>
+  steps: "[{fill: Content, value: Hello, timeout: 1s}]"
+  reason: target_not_found
+- name: nor one of two
+  page: <textarea oninput="saw(value)"></textarea><textarea oninput="saw(value)"></textarea>
+  steps: "[{fill: Content, value: Hello, timeout: 1s}]"
+  reason: target_not_found
+- name: nth does not count what is behind a dialog
+  page: |
+    <input aria-label=Guest><input aria-label=Guest><dialog id=d><input aria-label=Guest oninput="saw(1)"><input aria-label=Guest oninput="saw(2)"></dialog><script>d.showModal()</script>
+  steps: "[{fill: {name: Guest, nth: 2}, value: Bo}, {fill: {name: Guest, nth: 3}, value: Al}]"
+  saw: ["2", "1"]
+- name: and asks if either count would do
+  page: |
+    <input aria-label=Guest><dialog id=d><input aria-label=Guest oninput="saw(1)"><input aria-label=Guest id=second oninput="saw(2)"></dialog><script>d.showModal()</script>
+  steps: "[{fill: {name: Guest, nth: 2}, value: Bo}]"
+  reason: ambiguous_target
+  pick: second
+  saw: ["2"]
+- name: a name within a row may be a part of the control's
+  page: |
+    <table><tr><td>Oak<td><a href=#1 onclick="saw('oak')">Edit Record</a><tr><td>Elm<td><a href=#2 onclick="saw('elm')">Edit Record</a></table>
+  steps: "[{click: {name: Edit, within: Elm}}]"
+  saw: [elm]
+- name: but not of one beside the table, or of another row
+  page: |
+    <div><button onclick="saw('columns')">Edit columns</button><table><tr><td>Oak<td><a href=#1 onclick="saw('oak')">Edit Record</a><tr><td>Elm<td>Locked</table></div>
+  steps: "[{click: {name: Edit, within: Elm}, timeout: 1500ms}]"
+  reason: target_not_found
+- name: a form's only button stores it, whatever it is called
+  page: |
+    <form onsubmit="saw(a.value); show('Done'); return false"><label>Title <input id=a></label><button>Create ticket</button><button type=button>Cancel</button></form>
+  steps: "[{fill: Title, value: Jam}, {click: Save, effect: submit}]"
+  mentions: [only button]
+  saw: [Jam]
+- name: a form's heading names its only button
+  page: |
+    <form onsubmit="saw(a.value); show('Done'); return false"><h2>Book a room</h2><label>Guest <input id=a></label><button>Proceed</button></form>
+  steps: "[{fill: Guest, value: Bo}, {click: Book a room}]"
+  saw: [Bo]
+- name: a form's button is not taken for a step after it was pressed
+  page: |
+    <form onsubmit="saw(a.value); return false"><label>Title <input id=a></label><button>Save</button></form>
+  steps: "[{fill: Title, value: Jam}, {click: Save}, {click: Confirm, effect: submit, timeout: 1500ms}]"
+  reason: target_not_found
+  saw: [Jam]
+- name: nor for a step before the one that names it
+  page: |
+    <form onsubmit="saw(a.value); return false"><label>Title <input id=a></label><button>Submit</button></form>
+  steps: "[{fill: Title, value: Jam}, {click: Save, effect: submit, timeout: 1500ms}, {click: Submit}]"
+  reason: target_not_found
+- name: a menu is known by its icon, or by what it is called
+  page: |
+    <button aria-label="Show header menu" onclick="pop.innerHTML = `<button onclick=saw('renamed')>Rename</button>`">&nbsp;</button><div id=pop></div>
+    <nav><a href=# onclick="pop.innerHTML = 'Sections'"><i class=fa-bars>&nbsp;</i></a></nav>
+  steps: "[{click: Rename}, {click: Menu, expect: {text: Sections}}]"
+  saw: [renamed]
+- name: a view that leaves the record's page is taken back, and its namesake left alone
+  page: |
+    <nav><div style="display:flex"><button aria-pressed=true>Record</button><button aria-pressed=false onclick="location.hash = '/all'">Everything</button></div></nav><main id=m></main>
+    <script>history.replaceState(0, "", "#/runs/7"); onhashchange = () => m.innerHTML = location.hash == "#/all" ? `<button onclick="saw('all')">Rename</button>` : ""</script>
+  steps: "[{click: Rename, timeout: 2500ms}]"
+  reason: target_not_found
+  mentions: ["#/runs/7"]
+- name: a list that keeps no plain text is asked to add it
+  page: |
+    <form onsubmit="saw(k.value); return false"><label>Key <input id=k role=combobox aria-controls=l oninput="o.textContent = `Add &quot;${value}&quot;`; l.hidden = false" onblur="if (!l.hidden) value = ''; l.hidden = true"></label>
+    <div id=l role=listbox hidden style="position:absolute"><p id=o role=option onmousedown="return false" onclick="l.hidden = true"></div><button>Go</button></form>
+  steps: "[{fill: Key, value: size}, {click: Go}]"
+  saw: [size]

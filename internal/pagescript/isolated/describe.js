@@ -82,7 +82,7 @@ function describe(el, rivals, passage) {
     control,
     print: printOf(el),
   };
-  if (!face) return { ...common, hidden: true, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
+  if (!face) return { ...common, hidden: true, href: role === "link" ? addressOf(el) : undefined, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
 
   const form = formOf(el);
   const labelled = labelledBy(el);

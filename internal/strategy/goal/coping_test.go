@@ -2,6 +2,7 @@ package goal_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -46,6 +47,26 @@ func TestWhatAModelIsShown(t *testing.T) {
 		w.run("inputs: {code: ABCDE}").Want(t, api.ValueRejected)
 		contains(t, strings.Join(w.asked()[1].State.Recent, "\n"), "which failed")
 		w.Want(t)
+	})
+	story("a click that led to an error page", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, `<a href=/broken>Report</a> <a href=/sound>Summary</a>`, func(a ask) answers { return first(a.do("click", "'Report'"), a.do("click", "'Summary'")) }, "/sound", "<p>Received")
+		w.Handle("/broken", func(out http.ResponseWriter, _ *http.Request) {
+			w.Record("broken")
+			http.Error(out, "Received, but no report", http.StatusInternalServerError)
+		})
+		o := w.run("").Want(t, "")
+		contains(t, o.Page.URL, "/sound")
+		contains(t, strings.Join(w.asked()[1].State.Recent, "\n"), "HTTP 500")
+		w.repeat(o)
+		w.Want(t, "broken")
+	})
+	story("but not one that wrote", func(t *testing.T, home *testkit.Home) {
+		w := newWorld(t, home, `<a href=/broken onclick="post('x').then(() => location = href); return false">Report</a>`, func(a ask) answers { return first(a.do("click", "'Report'")) })
+		w.Handle("/broken", func(out http.ResponseWriter, _ *http.Request) { http.Error(out, "No", http.StatusInternalServerError) })
+		if o := w.run(""); o.Status == api.Completed || !strings.Contains(o.Page.URL, "/broken") {
+			t.Errorf("the goal went on: %s", o.Stdout)
+		}
+		w.Want(t, "post x")
 	})
 	story("a repair does not drop the goal", func(t *testing.T, home *testkit.Home) {
 		w := newWorld(t, home, `<p onclick="b.hidden = false">Knock</p><button id=b hidden onclick="post('in').then(() => show('Received'))">Enter</button>`, func(a ask) answers { return first(a.do("click", "'Enter'")) })

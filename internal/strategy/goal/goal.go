@@ -146,6 +146,9 @@ func (s *Strategy) Next(ctx context.Context, plain *strategy.Task) (*progress.Mo
 
 // next returns nil when the conditions hold, or are all that is left to wait for.
 func (p *pursuit) next(ctx context.Context) (*progress.Move, error) {
+	if back := p.task.WayBack(); back != nil {
+		return back, nil
+	}
 	for held := p.task.Held(); ; {
 		var err error
 		if p.page, err = p.task.Look(ctx, p.step.Expect, p.patience()); err != nil || p.page.Met {

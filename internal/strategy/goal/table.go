@@ -110,6 +110,10 @@ func (p *situation) entry(n *ui.Node, id, wanted string) entry {
 		e.line += " (covered)"
 		return e
 	}
+	if slices.ContainsFunc(p.task.Turns(), func(turn turns.Turn) bool { return turn.End == turns.Misled && turn.Control == p.task.Identity(n) }) {
+		e.line += " (leads to an error)"
+		return e
+	}
 	name := outline.Clip(p.task.Mask(n.Title()), 32)
 	for _, o := range operations {
 		switch {

@@ -31,6 +31,8 @@ const (
 	Stale    End = "stale"    // its control changed or went before it was used
 	Refused  End = "refused"  // its control could not be reached
 	Rejected End = "rejected" // its field did not take the value
+	Misled   End = "misled"   // its click led to an error page
+	Returned End = "returned" // from there
 	Waited   End = "waited"
 	Idled    End = "idled"   // the answer named no action
 	Claimed  End = "claimed" // the answer was "done"
@@ -165,6 +167,17 @@ func (t *Task) Held() (move *progress.Move) {
 	return move
 }
 
+// WayBack returns the move that leaves the error page to which the last turn has led, or nil. No condition is judged on such a page.
+func (t *Task) WayBack() *progress.Move {
+	if past := t.Turns(); len(past) == 0 || past[len(past)-1].End != Misled {
+		return nil
+	}
+	return &progress.Move{
+		Step: contract.Step{Op: contract.Back}, Cursor: t.Progress().Cursor.Into("goal", t.memory.Count), Label: t.label(),
+		Decision: plan.Encode(decision{Turn: Turn{End: Returned, What: "go back"}}),
+	}
+}
+
 // Record journals a decision or a text call under the next action's label.
 func (t *Task) Record(event api.Event) error {
 	event.Step = t.label()
@@ -180,7 +193,9 @@ func (t *Task) Pick(ctx context.Context, c strategy.Choice) (*ui.Node, error) {
 func Done(task *strategy.Task, move progress.Move) {
 	if d := decisionOf(move); d != nil {
 		t := Of(task)
-		d.Turn.End, d.Turn.Document, d.Turn.Node = Acted, d.Document, d.Node
+		if d.Turn.End != Returned {
+			d.Turn.End, d.Turn.Document, d.Turn.Node = Acted, d.Document, d.Node
+		}
 		t.memory.Count++
 		t.Pass(d.Turn)
 	}
@@ -201,6 +216,12 @@ func Failed(task *strategy.Task, move progress.Move, err error, told bool) error
 		turn.End, turn.What = Refused, turn.What+", which failed: "+t.Mask(stopped.Cause)
 	case told && move.Step.Op.SetsField() && slices.Contains([]api.Reason{api.ValueRejected, api.TargetNotFound, api.AmbiguousTarget}, stopped.Reason):
 		turn.End, turn.What = Rejected, turn.What+", which failed: "+t.Mask(stopped.Cause)
+	case told && stopped.Kind == stop.ErrorPage && move.Step.Op == contract.Click && t.Permits(contract.Back):
+		turn.End, turn.What = Misled, turn.What+", which failed: "+t.Mask(stopped.Cause)
+		t.memory.Count++
+		t.Pass(turn)
+		t.Note(fmt.Sprintf("step %v: %s; went back", move.Label, turn.What))
+		return nil
 	case stopped.Reason == api.EffectNotAllowed, stopped.Reason == api.InputNeeded:
 		t.memory.Held = new(t.Storable(move))
 		t.Memorize(t.memory)
