@@ -11,10 +11,18 @@ import (
 // The service trusts that what it is sent has been through the parser, so typed values are written out and read again.
 
 func checkSteps(steps *[]Step) (err error) {
-	if len(*steps) > 0 {
+	if err = checkBlocks(*steps); err == nil && len(*steps) > 0 {
 		*steps, err = parse.Steps("", part(Contract{Steps: *steps}), nil)
 	}
 	return withoutLines(err)
+}
+
+// checkBlocks finds the one mistake that writing steps out would hide.
+func checkBlocks(steps []Step) error {
+	if len(contract.Around(steps, len(steps))) > 0 {
+		return Problems{{Key: "steps", Message: "a loop has no end; make it with errand.Block"}}
+	}
+	return nil
 }
 
 func checkSuccess(conditions *[]Condition) (err error) {

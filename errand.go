@@ -55,6 +55,9 @@ func Run(ctx context.Context, c *Contract, opt *Options) (Result, error) {
 	if c == nil {
 		return Result{}, Problems{{Message: "the contract is nil"}}
 	}
+	if err := checkBlocks(c.Steps); err != nil {
+		return Result{}, err
+	}
 	return follow(ctx, opt, func(client *api.Client, opt *Options) (api.Work, error) {
 		dir, err := filepath.Abs(opt.Dir)
 		if err != nil {
@@ -75,7 +78,7 @@ func RunFile(ctx context.Context, file string, opt *Options) (Result, error) {
 	})
 }
 
-// Parse reads a contract in YAML or JSON. The error is [Problems].
+// Parse reads a contract in YAML or JSON. The error is [Problems]. For one that includes others, use [RunFile].
 func Parse(text []byte) (*Contract, error) {
 	return parse.With("", text, parse.Options{AnyName: true})
 }

@@ -53,6 +53,13 @@ func TestARepairIsChecked(t *testing.T) {
 	}
 }
 
+func TestALoopWithoutItsEndIsRefused(t *testing.T) {
+	steps := []errand.Step{{Op: errand.ForEach, Target: &errand.Target{Role: "row"}}, {Op: errand.Reload}, {Op: errand.Back}}
+	if _, err := errand.Run(t.Context(), &errand.Contract{Steps: steps}, nil); err == nil || !strings.Contains(err.Error(), "errand.Block") {
+		t.Errorf("got %v", err)
+	}
+}
+
 var outside = flag.Bool("outside", false, "also run the examples in another module, which gets the last commit through git")
 
 func TestFromAnotherModule(t *testing.T) {

@@ -98,6 +98,15 @@ const (
 	CloseWindow = contract.CloseWindow
 )
 
+// The operations that hold other steps; see [Block].
+const (
+	ForEach = contract.ForEach
+	Repeat  = contract.Repeat
+)
+
+// Block returns a [ForEach] or a [Repeat] with the steps that it holds, to be added to a contract's.
+func Block(head Step, body ...Step) []Step { return contract.Block(head, body...) }
+
 // The effects.
 const (
 	None      = contract.None

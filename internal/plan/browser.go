@@ -77,14 +77,19 @@ func (p *Plan) headerRule(headers map[string]string, start string) (func(url str
 	}, nil
 }
 
-var credentials = regexp.MustCompile(`(?i)^(bearer|basic|token) +(\S.*)`)
+var (
+	credentialsHeader = regexp.MustCompile(`(?i)(authorization|auth|-key|bypass)$`)
+	credentials       = regexp.MustCompile(`(?i)^(bearer|basic|token) +(\S.*)`)
+)
+
+// shortestCredentials keeps a switch such as `X-Auth: on` from being masked wherever that word is.
+const shortestCredentials = 6
 
 // hideHeaders makes a secret of each header that is called as credentials are. One that is spelt out becomes an input.
 func (p *Plan) hideHeaders() {
 	headers := maps.Clone(p.Contract.Browser.Headers)
 	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		lower := strings.ToLower(name)
-		if contract.Blank(headers[name]) || (!lexicon.NamesSecret(name) && !strings.Contains(lower, "auth") && !strings.HasSuffix(lower, "-key")) {
+		if !lexicon.NamesSecret(name) && !credentialsHeader.MatchString(name) {
 			continue
 		}
 		// A page may show the token without the word before it.
@@ -92,9 +97,17 @@ func (p *Plan) hideHeaders() {
 		if parts := credentials.FindStringSubmatch(secret); parts != nil {
 			word, secret = parts[1]+" ", parts[2]
 		}
-		// A switch such as `X-Auth: on` would be masked wherever that word is.
-		if len(secret) >= shortestInWord+2 {
-			headers[name] = word + p.HideValue(secret)
+		switch {
+		case contract.HasPlaceholder(secret):
+			p.HideValue(secret)
+		case len(secret) >= shortestCredentials:
+			input := contract.InputName(name, func(taken string) bool {
+				_, declared := p.Contract.Inputs[taken]
+				return declared || slices.Contains(p.Contract.Outputs(), taken)
+			})
+			p.setInput(input, contract.Input{Value: secret, Purpose: "the header " + name})
+			p.hideInput(input)
+			headers[name] = word + "{{" + input + "}}"
 		}
 	}
 	p.Contract.Browser.Headers = headers

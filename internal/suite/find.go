@@ -48,12 +48,16 @@ func Find(client *api.Client, paths []string, inputs map[string]string) (s Suite
 	}
 	included, unused := onlyIncluded(files), maps.Clone(inputs)
 	for _, f := range files {
-		own := maps.Clone(inputs)
-		maps.DeleteFunc(own, func(name, _ string) bool { return !f.mentions(name) })
-		maps.DeleteFunc(unused, func(name, _ string) bool { return f.mentions(name) })
 		if included[f.real] {
 			s.Included = append(s.Included, f.path)
 			continue
+		}
+		own, parts := map[string]string{}, append(f.parts(), f)
+		for name, value := range inputs {
+			if slices.ContainsFunc(parts, func(part file) bool { return part.mentions(name) }) {
+				own[name] = value
+				delete(unused, name)
+			}
 		}
 		c := &Case{File: filepath.ToSlash(f.path)}
 		if c.request, err = client.Load(f.path, own); err != nil {
@@ -175,6 +179,17 @@ func (f file) includes() (paths []string) {
 	return paths
 }
 
+// parts are the files that it includes, and those that they do.
+func (f file) parts() (parts []file) {
+	for todo := f.includes(); len(todo) > 0; todo = todo[1:] {
+		if !slices.ContainsFunc(parts, func(part file) bool { return part.real == realPath(todo[0]) }) {
+			part := read(todo[0])
+			parts, todo = append(parts, part), append(todo, part.includes()...)
+		}
+	}
+	return parts
+}
+
 // onlyIncluded finds the files that are run as a part of another. Those that just include each other are not among them.
 func onlyIncluded(files []file) map[string]bool {
 	named, reached := map[string]bool{}, map[string]bool{}
@@ -183,18 +198,11 @@ func onlyIncluded(files []file) map[string]bool {
 			named[path] = true
 		}
 	}
-	var follow func(file)
-	follow = func(f file) {
-		for _, path := range f.includes() {
-			if !reached[path] {
-				reached[path] = true
-				follow(read(path))
-			}
-		}
-	}
 	for _, f := range files {
 		if !named[f.real] {
-			follow(f)
+			for _, part := range f.parts() {
+				reached[part.real] = true
+			}
 		}
 	}
 	return reached

@@ -23,6 +23,7 @@ func (e *emulation) Emulate(ctx context.Context, settings ui.Settings) error {
 	var calls []*cdp.Call
 	s.locked(func() {
 		was := e.settings
+		clear(s.noted) // it may be another task
 		if e.settings = settings; settings.Device != was.Device {
 			s.width, s.height = e.usualSize()
 		}
