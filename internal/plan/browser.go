@@ -8,13 +8,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
-	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
@@ -75,42 +73,6 @@ func (p *Plan) headerRule(headers map[string]string, start string) (func(url str
 		}
 		return allowed[origin], note
 	}, nil
-}
-
-var (
-	credentialsHeader = regexp.MustCompile(`(?i)(authorization|auth|-key|bypass)$`)
-	credentials       = regexp.MustCompile(`(?i)^(bearer|basic|token) +(\S.*)`)
-)
-
-// shortestCredentials keeps a switch such as `X-Auth: on` from being masked wherever that word is.
-const shortestCredentials = 6
-
-// hideHeaders makes a secret of each header that is called as credentials are. One that is spelt out becomes an input.
-func (p *Plan) hideHeaders() {
-	headers := maps.Clone(p.Contract.Browser.Headers)
-	for _, name := range slices.Sorted(maps.Keys(headers)) {
-		if !lexicon.NamesSecret(name) && !credentialsHeader.MatchString(name) {
-			continue
-		}
-		// A page may show the token without the word before it.
-		word, secret := "", headers[name]
-		if parts := credentials.FindStringSubmatch(secret); parts != nil {
-			word, secret = parts[1]+" ", parts[2]
-		}
-		switch {
-		case contract.HasPlaceholder(secret):
-			p.HideValue(secret)
-		case len(secret) >= shortestCredentials:
-			input := contract.InputName(name, func(taken string) bool {
-				_, declared := p.Contract.Inputs[taken]
-				return declared || slices.Contains(p.Contract.Outputs(), taken)
-			})
-			p.setInput(input, contract.Input{Value: secret, Purpose: "the header " + name})
-			p.hideInput(input)
-			headers[name] = word + "{{" + input + "}}"
-		}
-	}
-	p.Contract.Browser.Headers = headers
 }
 
 const longestCertificates = 4 << 20

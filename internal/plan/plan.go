@@ -53,7 +53,6 @@ func New(request api.Run, limits policy.Cap) (*Plan, error) {
 		return nil, err
 	}
 	p.HidePasswords()
-	p.hideHeaders()
 	if file, err := p.Text(p.Contract.Browser.Trust); err == nil && file != "" {
 		if _, err := readCertificates(p.Dir, file, limits); err != nil {
 			return nil, err

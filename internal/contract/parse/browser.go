@@ -1,6 +1,9 @@
 package parse
 
 import (
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows has no list of zones
@@ -9,6 +12,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/contract/source"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/suggest"
 )
 
@@ -107,6 +111,34 @@ func readHeaders(r *source.Reader, v source.Value) (headers map[string]string) {
 		}
 	}
 	return headers
+}
+
+var (
+	credentialsHeader = regexp.MustCompile(`(?i)(authorization|auth|-key|bypass)$`)
+	// A page may show a token without the word before it.
+	credentialsScheme = regexp.MustCompile(`(?i)^\s*((bearer|basic|token) +)?`)
+)
+
+// shortestCredentials keeps a switch such as `X-Auth: on` from being masked wherever that word is.
+const shortestCredentials = 6
+
+// hideCredentials makes a secret of each header that is called as credentials are. One that is spelt out becomes an input.
+func hideCredentials(r *source.Reader, c *contract.Contract) {
+	headers := c.Browser.Headers
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		if !lexicon.NamesSecret(name) && !credentialsHeader.MatchString(name) {
+			continue
+		}
+		scheme, uses := credentialsScheme.FindString(headers[name]), contract.Placeholder.FindAllStringSubmatch(headers[name], -1)
+		for _, use := range uses {
+			makeSecret(r, c, use[1])
+		}
+		if secret := headers[name][len(scheme):]; uses == nil && len(secret) >= shortestCredentials {
+			input := contract.InputName(name, func(taken string) bool { return r.Inputs[taken] || r.Reads[taken] })
+			declare(r, c, input, contract.Input{Value: secret, Secret: true, Purpose: "the header " + name})
+			headers[name] = scheme + "{{" + input + "}}"
+		}
+	}
 }
 
 func browserSchema() object {

@@ -258,6 +258,7 @@ func readContractKey(r *source.Reader, c *contract.Contract, f source.Value) {
 		c.Pause = readConditions(r, f, true)
 	case "browser":
 		c.Browser = readBrowser(r, f)
+		hideCredentials(r, c)
 	case "result_fields":
 		c.ResultFields = source.OneOf(r, f, "extra set of fields", []string{contract.Delegate}, nil)
 	case "whenever":

@@ -44,7 +44,7 @@ func (fs *faults) TakeFaults() (taken []ui.Fault, more int) {
 	return taken, more
 }
 
-func (fs *faults) keep(kind ui.FaultKind, source string, logged loggedFault) {
+func (fs *faults) keepFault(kind ui.FaultKind, source string, logged loggedFault) {
 	fs.logged = append(fs.logged[max(0, len(fs.logged)-consoleLines+1):], logged)
 	// A flood on the console leaves room for the exception that follows it.
 	if len(fs.untaken) < consoleLines || (kind != ui.ConsoleError && len(fs.untaken) < 2*consoleLines) {
@@ -93,7 +93,7 @@ func (fs *faults) noticeFailure(t *tab, name string, event networkEvent, r *requ
 		return
 	}
 	if f := t.frames[r.frame]; f == nil || t.inScope(f) {
-		fs.keep(ui.FailedRequest, "", loggedFault{LogLine: LogLine{Kind: "request", Text: r.method + " " + t.shortAddress(r.url) + ": " + why, At: time.Now()}})
+		fs.keepFault(ui.FailedRequest, "", loggedFault{LogLine: LogLine{Kind: "request", Text: r.method + " " + t.shortAddress(r.url) + ": " + why, At: time.Now()}})
 	}
 }
 
@@ -159,7 +159,7 @@ func (t *tab) log(wire string, event consoleEvent) {
 	}
 	t.console = append(t.console[max(0, len(t.console)-consoleLines+1):], line)
 	if line.Kind == "exception" || line.Kind == "error" || line.Kind == "assert" {
-		t.session.faults.keep(kind, t.sourceOf(calls), loggedFault{line, t.id})
+		t.session.keepFault(kind, t.sourceOf(calls), loggedFault{line, t.id})
 	}
 }
 

@@ -28,10 +28,10 @@ func (e *emulation) Emulate(ctx context.Context, settings ui.Settings) error {
 			s.width, s.height = e.usualSize()
 		}
 		for _, t := range s.tabs {
-			calls = append(calls, e.apply(t.wire, "page", was)...)
+			calls = append(calls, e.sendSettings(t.wire, "page", was)...)
 			for _, wire := range t.helpers {
 				if _, isWorker := s.running[wire]; !isWorker {
-					e.apply(wire, "iframe", was)
+					e.sendSettings(wire, "iframe", was)
 				}
 			}
 			if settings.Device != was.Device {
@@ -40,7 +40,7 @@ func (e *emulation) Emulate(ctx context.Context, settings ui.Settings) error {
 		}
 		for wire, worker := range s.running {
 			if worker.Type != "worker" {
-				e.apply(wire, worker.Type, was)
+				e.sendSettings(wire, worker.Type, was)
 			}
 		}
 	})
@@ -58,8 +58,8 @@ func (e *emulation) Emulate(ctx context.Context, settings ui.Settings) error {
 	return nil
 }
 
-// apply sends a page, a frame or a shared worker the settings that differ from those that it has.
-func (e *emulation) apply(wire, kind string, was ui.Settings) (calls []*cdp.Call) {
+// sendSettings gives a page, a frame or a shared worker the settings that differ from those that it has.
+func (e *emulation) sendSettings(wire, kind string, was ui.Settings) (calls []*cdp.Call) {
 	now := e.settings
 	send := func(changed bool, method string, params cdp.Params) {
 		if changed {

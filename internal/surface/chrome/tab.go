@@ -100,7 +100,7 @@ func (t *tab) setUp(wire, kind string) {
 		if !s.browser.visible {
 			send("Page.setInterceptFileChooserDialog", cdp.Params{"enabled": true})
 		}
-		s.emulation.apply(wire, kind, ui.Settings{})
+		s.sendSettings(wire, kind, ui.Settings{})
 	} else {
 		send("Runtime.enable", nil) // for its errors
 	}
