@@ -48,6 +48,7 @@ async function run(who, rows, parallel, contract = { ...CONTRACT, start: `${site
   const options = { cwd: env.work, timeout: 0, env: { ...process.env, ERRAND_HOME: home, ERRAND_BROWSER: env.browser } };
   fs.writeFileSync(path.join(env.work, "task.json"), JSON.stringify(contract));
   fs.writeFileSync(path.join(env.work, "rows.csv"), table(rows));
+  fs.rmSync(path.join(env.work, "results.csv"), { force: true });
   try {
     const { ms } = who === "errand"
       ? await timed(env.bin, ["batch", "task.json", "--rows", "rows.csv", "--parallel", `${parallel}`, "--out", "results.csv"], options)

@@ -75,7 +75,7 @@ func (ds *Deeds) did(s *Step, out outgoing) {
 	}
 	if deed.At = time.Now(); !aside {
 		s.deed, deed.attempt, deed.done = deed, int(s.attempt.Load()), false
-		deed.Meant = deed.Meant || s.Effect.BeyondLocal() || s.Spec.Op == contract.Upload || (!deed.Edit && truth.Means(out.action, out.control))
+		deed.Meant = deed.Meant || s.Effect.BeyondLocal() || s.Spec.Op == contract.Upload || (!deed.Edit && out.meansChange())
 	}
 	deed.note(ds.driver.traffic)
 }

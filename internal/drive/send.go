@@ -33,6 +33,17 @@ type outgoing struct {
 	send    func(ctx context.Context) (reached bool, err error)
 }
 
+// meansChange is [truth.Means]. A key that is aimed at nothing is judged by the field that has the focus.
+func (out outgoing) meansChange() bool {
+	control := out.control
+	if v := out.before; control == nil && v.Snapshot != nil {
+		if at := slices.IndexFunc(v.Nodes, func(n *ui.Node) bool { return n.Focused && n.Field != "" }); at >= 0 {
+			control = v.Nodes[at]
+		}
+	}
+	return truth.Means(out.action, control)
+}
+
 // send makes a record of one of the step's actions, and has it sent.
 func (s *Step) send(ctx context.Context, out outgoing) error {
 	d, own := s.driver, out.class != progress.Reveal
@@ -60,7 +71,7 @@ func (s *Step) send(ctx context.Context, out outgoing) error {
 	if first {
 		record.Move, record.Before, record.Load = &s.Move, s.Evidence(out.before), d.Load().Serial
 	}
-	if d.resender != nil && own && (s.Effect.BeyondLocal() || (out.class == progress.Commit && truth.Means(out.action, out.control))) {
+	if d.resender != nil && own && (s.Effect.BeyondLocal() || (out.class == progress.Commit && out.meansChange())) {
 		d.resender.SendOnce()
 	}
 	n := d.log.Add(record)

@@ -116,7 +116,7 @@ func (s *Step) AskExpect(q *ui.Query) {
 
 // Ready is the look before an action that has no target.
 func (s *Step) Ready(ctx context.Context) (View, error) {
-	var q ui.Query
+	q := ui.Query{Focus: s.Spec.Op == contract.Press}
 	s.AskExpect(&q)
 	return s.Rest(ctx, q)
 }
