@@ -167,6 +167,10 @@ func TestContexts(t *testing.T) {
 		o.write("task.yaml", task+"session: work\n")
 		o.people("ann", "bob")
 		o.run(0, "--parallel", "2")
+		o.run(0)
+		o.home.Run(t, o.Expand(login+"session: work\n")).Want(t, "")
+		o.write("task.yaml", task+"session: work\n")
+		o.refused("another account")
 		o.has("ann", "bob")
 	})
 

@@ -95,7 +95,7 @@ func Prepare(client *api.Client, spec Spec) (_ *Batch, err error) {
 			_ = b.Close() // nothing was sent, so nothing can be lost
 		}
 	}()
-	b.setting = b.settingOf(table, client.Caller)
+	b.setting = b.settingOf(table, client)
 	if err := b.add(table); err != nil {
 		return nil, err
 	}

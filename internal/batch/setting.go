@@ -14,15 +14,16 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/service"
 )
 
 // settingOf gathers what, beside a row's cells, says what work it is.
-func (b *Batch) settingOf(table *rows.Table, caller api.Caller) ledger.Setting {
+func (b *Batch) settingOf(table *rows.Table, client *api.Client) ledger.Setting {
 	task, digests := b.Order.Task, map[string]string{}
 	var secrets policy.Secrets
 	var variables []string
 	for name, s := range b.secrets() {
-		if value := cmp.Or(s.value, caller.Getenv(s.Env), s.Value); value != "" && !s.column {
+		if value := cmp.Or(s.value, client.Caller.Getenv(s.Env), s.Value); value != "" && !s.column {
 			secrets.Add(value)
 			digests[name] = b.ledger.SecretDigest(value)
 		}
@@ -33,10 +34,14 @@ func (b *Batch) settingOf(table *rows.Table, caller api.Caller) ledger.Setting {
 	shared := sharedInputs(task)
 	maps.DeleteFunc(shared, func(name, _ string) bool { _, varies := b.columns.inputs[name]; return varies })
 	start := withInputs(task.Contract.Start, shared)
-	account := []any{task.Contract.Session, variables}
+	account, session := []any{task.Contract.Session, variables}, task.Contract.Session
 	if setup := b.Order.Setup; setup != nil {
 		inputs := sharedInputs(*setup)
+		session = cmp.Or(session, setup.Contract.Session)
 		account = append(account, setup.Contract.Session, policy.Origin(withInputs(setup.Contract.Start, inputs)), fixedValues(setup.Contract, inputs))
+	}
+	if session != "" {
+		account = append(account, service.SignedIn(client.Home, session).UTC())
 	}
 	task.Contract.Inputs = nil
 	setting := ledger.Setting{

@@ -217,6 +217,7 @@ func (s visits) login(ctx context.Context, request api.Look, tell api.Tell) (api
 	defer v.leave()
 	defer v.session.close()
 	v.session.agents.Store(false)
+	v.session.signedIn = time.Now()
 	if err := v.navigate(ctx, request.URL, nil); err != nil {
 		return api.None{}, err
 	}

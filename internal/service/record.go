@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/evidence"
@@ -91,6 +92,7 @@ func (s *recordings) witness(ctx context.Context, request api.Recording, recorde
 	}
 	if v.session != nil {
 		v.session.agents.Store(false)
+		v.session.signedIn = time.Now()
 	}
 	leave = func() {
 		if v.session != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/drive"
@@ -158,6 +159,10 @@ func (s *runner) surfaceFor(ctx context.Context, j *job, shared *sharedPage) (_ 
 		kind = drive.Kept
 	} else if plan.Contract.Start != "" && !session.borrowed {
 		session.page.HandOver()
+	}
+	if kind != drive.Kept && len(j.task.Secrets().Forms()) > 0 {
+		session.signedIn = time.Now()
+		_ = session.save(ctx, chrome.Cookies) // a batch may ask before the last save, which reports a failure
 	}
 	session.owner = j.task.ID
 	session.secrets.Include(j.task.Secrets())

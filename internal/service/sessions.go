@@ -39,6 +39,8 @@ type named struct {
 	visible, borrowed bool
 	state             *chrome.State
 	written           []byte // the file's content
+	// signedIn is when a person, or a task with a secret, last had it. Either may have changed its account.
+	signedIn time.Time
 	// owner is the task whose page it shows.
 	owner string
 	// deleted is set until the next user of its name, whose own it then is.
@@ -53,8 +55,9 @@ type named struct {
 const sessionVersion = 1
 
 type sessionFile struct {
-	Version int  `json:"version"`
-	Agents  bool `json:"agents,omitempty"`
+	Version  int       `json:"version"`
+	Agents   bool      `json:"agents,omitempty"`
+	SignedIn time.Time `json:"signed_in,omitzero"`
 	chrome.State
 }
 
@@ -77,6 +80,14 @@ func UsersSessions(home string) (names []string) {
 		}
 	}
 	return names
+}
+
+// SignedIn says when a saved session may last have changed its account.
+func SignedIn(home, name string) time.Time {
+	var saved sessionFile
+	data, _ := os.ReadFile(filepath.Join(sessionsFolder(home), name+".json"))
+	_ = json.Unmarshal(data, &saved) // one that cannot be read signs nobody in
+	return saved.SignedIn
 }
 
 func sessionsFolder(home string) string { return filepath.Join(home, "sessions") }
@@ -223,7 +234,7 @@ func (n *named) load() error {
 			return fmt.Errorf("the session's file %s is damaged; move it away, and sign in again", n.file)
 		}
 	}
-	n.state = &saved.State
+	n.state, n.signedIn = &saved.State, saved.SignedIn
 	return nil
 }
 
@@ -239,7 +250,7 @@ func (n *named) save(ctx context.Context, depth chrome.Depth) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), machine.Stretch(limit))
 	defer cancel()
 	partly := n.page.Save(ctx, n.state, depth)
-	data, err := json.Marshal(sessionFile{sessionVersion, n.agents.Load(), withoutSecrets(*n.state, &n.secrets)})
+	data, err := json.Marshal(sessionFile{sessionVersion, n.agents.Load(), n.signedIn, withoutSecrets(*n.state, &n.secrets)})
 	if err != nil || bytes.Equal(data, n.written) {
 		return errors.Join(partly, err)
 	}
