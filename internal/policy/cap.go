@@ -96,25 +96,26 @@ func among(origins []string, origin string) bool {
 func (c Cap) CheckSecret(name, origin string, fromVariable bool) error {
 	what := fmt.Sprintf("the secret %s to go to %s", name, origin)
 	listed, bound := destinations(c.Secrets, name)
-	if bound && !among(listed, origin) {
-		return c.deny(what, "secrets", "secret", name, origin)
+	use, named := origin, bound
+	if !bound && c.Agent {
+		listed, named = destinations(c.ForAgents.Secrets, name)
 	}
-	if !fromVariable || c.FirstUse == nil {
-		return nil
-	}
-	listed, named := destinations(c.ForAgents.Secrets, name)
-	use := origin
-	if c.Agent && !bound && named && !among(listed, origin) {
+	if named && !among(listed, origin) {
 		use = "" // the user has said where it belongs, so this cannot be its first use
 	}
-	first, err := c.FirstUse(name, use)
-	if err != nil || bound || !c.Agent {
-		return err
+	remembered, first := fromVariable && c.FirstUse != nil, ""
+	if remembered && (!bound || len(listed) > 0) { // an empty list allows nothing
+		var err error
+		if first, err = c.FirstUse(name, use); err != nil {
+			return err
+		}
 	}
-	if first == "" {
+	switch {
+	case among(listed, origin), !bound && (!c.Agent || !remembered):
+		return nil
+	case first == "":
 		return c.deny(what, "secrets", "secret", name, origin)
-	}
-	if among(slices.Concat(listed, DefaultOrigins(first), []string{first}), origin) {
+	case among(append(DefaultOrigins(first), first), origin):
 		return nil
 	}
 	return c.deny(what+" (it was first used at "+first+")", "secrets", "secret", name, origin)

@@ -147,6 +147,22 @@ func TestAListedSecretHasNoFirstUseElsewhereByAnAgent(t *testing.T) {
 	}
 }
 
+func TestAListOfSecretsAddsToTheFirstUse(t *testing.T) {
+	const first, listed, other = "https://a.test", "https://b.test", "https://c.test"
+	for _, agent := range []bool{false, true} {
+		c := Cap{Agent: agent, FirstUse: func(string, string) (string, error) { return first, nil }}
+		c.Secrets = map[string][]string{"PW": {listed}, "NONE": {}}
+		for origin, allowed := range map[string]bool{first: true, listed: true, other: false} {
+			if err := c.CheckSecret("PW", origin, true); (err == nil) != allowed {
+				t.Errorf("agent %t, %s: %v", agent, origin, err)
+			}
+		}
+		if c.CheckSecret("NONE", first, true) == nil || c.CheckSecret("PW", first, false) == nil {
+			t.Errorf("agent %t: an empty list, or a value that is not the variable's, was let through", agent)
+		}
+	}
+}
+
 func TestAllowsEffect(t *testing.T) {
 	for _, tt := range []struct{ listed, want []contract.Effect }{
 		{nil, []contract.Effect{contract.None, contract.Local, contract.Submit}},
