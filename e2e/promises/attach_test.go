@@ -119,6 +119,21 @@ func TestAPersonsOwnChrome(t *testing.T) {
 		chrome.wantTabs(w, "/") // its click has no outcome
 		w.saw("GET a")
 	})
+	for _, own := range []string{"", "/worker"} {
+		story("a redirect does not reach a service worker out of scope"+own, `<form method=post action=/pass><button>Send</button></form>`, func(t *testing.T, w *world) {
+			w.Handle("/pass", http.RedirectHandler(w.Other+"/do/a", http.StatusTemporaryRedirect).ServeHTTP)
+			w.run("", "scope: {origins: [$URL, $OTHER]}\nsteps: [{goto: $OTHER/worker}, {wait: {text: Ready}}]", auto)
+			if own != "" {
+				w.run("", "steps: [{goto: /worker}, {wait: {text: Ready}}]", auto)
+			}
+			w.home.Errand(t, "cancel", w.run(api.OutOfScope, "steps: [{goto: /pass}]", auto).TaskID)
+			o := w.run(api.OutOfScope, "steps: [{click: Send, expect: {text: Did a}}]", auto)
+			w.saw()
+			w.resume("", o, "--allow-origin", w.Other)
+			w.saw("POST a")
+		}, "/worker", `<p>Wait</p><script>navigator.serviceWorker.register("/worker.js"); navigator.serviceWorker.oncontrollerchange = () => document.body.append("Ready")</script>`,
+			"/worker.js", `onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(fetch(e.request)) //`)
+	}
 	story("an edited tab is kept, and one whose outcome is unknown", `<label>Name <input></label>`+buttons, func(t *testing.T, w *world) {
 		w.run("", "start: $URL/?edited\nsteps: [{fill: Name, value: Ann}]", auto)
 		w.run("", "start: $URL/?sent\nsteps: [{fill: Name, value: Ann}, {click: A, effect: submit}, {goto: /}]", auto)

@@ -66,7 +66,7 @@ func (e *emulation) sendSettings(wire, kind string, was ui.Settings) (calls []*c
 			calls = append(calls, e.session.conn.Send(wire, method, params))
 		}
 	}
-	send((len(now.Headers) > 0) != (len(was.Headers) > 0), "Fetch.enable", e.pausedRequests())
+	send((len(now.Headers) > 0) != (len(was.Headers) > 0), "Fetch.enable", e.pausedRequests(kind))
 	if kind != "page" && kind != "iframe" {
 		return calls
 	}
@@ -98,11 +98,15 @@ func (e *emulation) usualSize() (width, height int) {
 }
 
 // pausedRequests are those that wait for the fence; with headers to add, all do.
-func (e *emulation) pausedRequests() cdp.Params {
-	if len(e.settings.Headers) == 0 {
-		return pausedKinds
+func (e *emulation) pausedRequests(kind string) cdp.Params {
+	patterns := pausedKinds
+	if len(e.settings.Headers) > 0 {
+		patterns = []cdp.Params{{"urlPattern": "*"}}
 	}
-	return cdp.Params{"handleAuthRequests": true, "patterns": []cdp.Params{{"urlPattern": "*"}}}
+	if e.session.browser.borrowed {
+		patterns = append(answerPatterns(kind), patterns...)
+	}
+	return cdp.Params{"handleAuthRequests": true, "patterns": patterns}
 }
 
 // addHeaders puts the task's headers in the reply to a paused request, if they may go there.

@@ -43,6 +43,8 @@ type stoppedRequest struct {
 }
 
 type pausedRequest struct {
+	pausedAnswer
+
 	RequestID, NetworkID, FrameID, ResourceType string
 	Request                                     stoppedRequest
 }
@@ -73,6 +75,11 @@ func (g *gate) Guard(_ context.Context, allows func(url string) bool, release bo
 // requestPaused decides on every request for a document or for data, before it leaves.
 func (t *tab) requestPaused(wire string, event pausedRequest) {
 	s, r := t.session, event.Request
+	if event.answered() {
+		s.answerPaused(wire, event)
+		return
+	}
+	r.URL = undetoured(r.URL)
 	reply := cdp.Params{"requestId": event.RequestID}
 	if s.beforeRequest(t, r.URL); event.ResourceType == "Document" {
 		s.addHeaders(reply, r.sentRequest)
@@ -112,6 +119,7 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 			s.conn.Send(wire, "Fetch.continueRequest", reply)
 		}
 		s.released = nil
+		s.setBypass(t, false)
 	case s.person || s.allows == nil || s.allows(r.URL) || t.isPagesOwnFrame(event):
 		s.conn.Send(wire, "Fetch.continueRequest", reply)
 	default:
@@ -127,6 +135,10 @@ func (t *tab) requestPaused(wire string, event pausedRequest) {
 
 // dataPaused lets a request for data go to any host. A write may first have to be journalled.
 func (g *gate) dataPaused(wire string, event pausedRequest) {
+	if event.answered() {
+		g.answerPaused(wire, event)
+		return
+	}
 	s, reply := g.session, cdp.Params{"requestId": event.RequestID}
 	s.addHeaders(reply, event.Request.sentRequest)
 	if writing(event.Request.Method) && event.ResourceType != "CSPViolationReport" {

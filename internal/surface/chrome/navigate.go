@@ -62,7 +62,9 @@ func (nav *navigator) navigateFrame(t *tab, frame, method string, params cdp.Par
 	// It counts as under way until the browser says otherwise, however long a leave-page dialog takes.
 	f.asked = time.Now().Add(time.Hour)
 	serial := t.load.Serial
-	nav.session.bypassWorkers(t, false)
+	if nav.session.bypassWorkers(t, false); s.released != nil && writing(s.released.Method) {
+		s.setBypass(t, true) // a form is released as a GET, and only the fence makes it a form again
+	}
 	call := s.conn.Send(t.wire, method, params)
 	go func() {
 		<-call.Done

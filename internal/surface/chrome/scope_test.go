@@ -25,7 +25,7 @@ func TestServiceWorkerOutOfScope(t *testing.T) {
 					"/worker.js": `onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(e.request.url.endsWith("/form")
 						? new Response('<form method=post action="` + action + `"><button>Send</button></form>', {headers: {"content-type": "text/html"}}) : fetch(e.request))`,
 				})
-				v.site.Handle("/take", func(http.ResponseWriter, *http.Request) { v.site.Record("taken") })
+				v.site.Handle("/take", func(_ http.ResponseWriter, r *http.Request) { v.site.Record(r.Method) })
 				v.site.Handle("/pass", http.RedirectHandler(v.site.Other+"/take", http.StatusTemporaryRedirect).ServeHTTP)
 				v.allow(v.site.URL, v.site.Other)
 				for _, origin := range []string{v.site.Other, v.site.URL} {
@@ -46,6 +46,9 @@ func TestServiceWorkerOutOfScope(t *testing.T) {
 					v.Wait(v.ctx)
 				}
 				v.site.Want(t)
+				v.must(v.Guard(v.ctx, func(string) bool { return true }, true))
+				v.until("the released form", ui.Query{}, func(*ui.Snapshot) bool { return len(v.site.Saw()) > 0 })
+				v.site.Want(t, "POST")
 			})
 		}
 	}

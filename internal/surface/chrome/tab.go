@@ -86,7 +86,7 @@ func (t *tab) setUp(wire, kind string) {
 	send("Network.enable", networkOptions)
 	if kind != "worker" {
 		isolated, main := scripts()
-		send("Fetch.enable", pausedKinds)
+		send("Fetch.enable", s.pausedRequests(kind))
 		send("Page.enable", nil)
 		send("Runtime.enable", nil)
 		send("Runtime.addBinding", cdp.Params{"name": pagescript.Binding, "executionContextName": world})

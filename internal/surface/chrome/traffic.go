@@ -159,7 +159,7 @@ func (tr *traffic) networkEvent(t *tab, wire, name string, params json.RawMessag
 func (tr *traffic) requestBegan(t *tab, wire string, event networkEvent, before *request) {
 	s := tr.session
 	r := &request{
-		method: event.Request.Method, url: event.Request.URL,
+		method: event.Request.Method, url: undetoured(event.Request.URL),
 		tab: t, kind: event.Type, frame: event.FrameID, loader: event.LoaderID, step: tr.step, began: time.Now(),
 	}
 	if epoch, b := event.WallTime-event.Timestamp, s.browser; event.WallTime > 0 && (b.epoch == 0 || epoch < b.epoch) {

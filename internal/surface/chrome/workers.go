@@ -26,7 +26,7 @@ const serviceWorker = "service_worker"
 var networkOptions = cdp.Params{"maxTotalBufferSize": 8 * longestBody, "maxResourceBufferSize": longestBody, "maxPostDataSize": longestBody}
 
 // pausedKinds are the requests that wait for the fence.
-var pausedKinds = cdp.Params{"handleAuthRequests": true, "patterns": []cdp.Params{{"resourceType": "Document"}, {"resourceType": "XHR"}, {"resourceType": "Fetch"}, {"resourceType": "Ping"}}}
+var pausedKinds = []cdp.Params{{"resourceType": "Document"}, {"resourceType": "XHR"}, {"resourceType": "Fetch"}, {"resourceType": "Ping"}}
 
 // share readies a service worker or a shared one, which belongs to no one tab, and lets it run.
 func (ws *workers) share(event attachment) {
@@ -49,7 +49,7 @@ func (ws *workers) share(event attachment) {
 		})
 	})
 	s.conn.Send(wire, "Network.enable", networkOptions)
-	s.conn.Send(wire, "Fetch.enable", s.pausedRequests())
+	s.conn.Send(wire, "Fetch.enable", s.pausedRequests(event.TargetInfo.Type))
 	ws.release(wire)
 }
 
@@ -77,9 +77,13 @@ func (ws *workers) fenceWorkers() {
 // bypassWorkers is the fence in a person's own browser, whose other tabs need their service workers as they are:
 // a tab skips them all, unless its page has one of its own.
 func (ws *workers) bypassWorkers(t *tab, bypass bool) {
-	if s := ws.session; s.browser.borrowed {
-		s.conn.Send(t.wire, "Network.setBypassServiceWorker", cdp.Params{"bypass": bypass})
+	if ws.session.browser.borrowed {
+		ws.setBypass(t, bypass)
 	}
+}
+
+func (ws *workers) setBypass(t *tab, bypass bool) {
+	ws.session.conn.Send(t.wire, "Network.setBypassServiceWorker", cdp.Params{"bypass": bypass})
 }
 
 func (ws *workers) hasOwnWorker(t *tab) bool {
