@@ -160,6 +160,13 @@ func TestTheUsersCap(t *testing.T) {
 		w.run(api.OutOfScope, "steps: [{click: Remove member}]")
 		w.saw()
 	})
+	story("the button that a key presses", `<form onsubmit="saw('found'); return false"><label>Word <input></label><button>Find</button><button>Delete word</button></form>
+		<form onsubmit="saw('gone'); return false"><label>Member <input></label><button hidden>Remove member</button></form>`, func(t *testing.T, w *world) {
+		config(w, "effects: [submit]")
+		w.run(api.OutOfScope, "steps: [{press: Enter, in: Member}]")
+		w.run(api.OutOfScope, "steps: [{fill: Word, value: a}, {press: Enter}, {fill: Member, value: Ann}, {press: Enter}]")
+		w.saw("found")
+	})
 	story("variables, and where a secret may go", `<label>Pin <input oninput="saw(value)"></label><iframe src="$OTHER/inner"></iframe>`, func(t *testing.T, w *world) {
 		const from = "scope: {origins: [$URL, $OTHER]}\ninputs: {x: {env: %s}}\nsteps: [%s]"
 		refused(t, w.start(fmt.Sprintf(from, "TYPESAFE_API_KEY", "{fill: Pin, value: '{{x}}'}")).Outcome(), "model keys")

@@ -19,8 +19,9 @@ func shop(t *testing.T) *testkit.Site {
 			<button type=button id=odd onclick="saw('unlocked'); show('Unlocked')">◆</button><button id=go>➤</button></form>`,
 		"/quiet":  `<button id=go onclick="fetch('/order', {method: 'POST'})">➤</button>`,
 		"/secret": `<body style="margin: 0"><input aria-label=Code style="width: 300px; height: 60px" oninput="show(value); console.log(value); document.title = value">`,
-		"/links":  `<a href="$OTHER/order">Away</a><button onclick="saw('deleted')">Delete all</button><button onclick="saw('more')">More</button><iframe src="$OTHER/"></iframe>`,
-		"/who":    `<p id=who></p><script>who.textContent = "Cookie: " + document.cookie</script>`,
+		"/links": `<a href="$OTHER/order">Away</a><button onclick="saw('deleted')">Delete all</button><button onclick="saw('more')">More</button><iframe src="$OTHER/"></iframe>
+			<form onsubmit="saw('removed'); return false"><label>Member <input></label><button>Remove</button></form>`,
+		"/who": `<p id=who></p><script>who.textContent = "Cookie: " + document.cookie</script>`,
 	})
 	site.Handle("/order", func(w http.ResponseWriter, r *http.Request) {
 		site.Record(strings.TrimSpace("order " + r.FormValue("item")))
@@ -147,6 +148,8 @@ func TestTheCapBindsScripts(t *testing.T) {
 	c.fails(`await tab.goto("$OTHER/order")`, "config does not allow")
 	c.fails(`await p.getByText("Delete all").click()`, "the effect delete")
 	c.fails(`await tab.cua.click((await tab.dom_cua.get_visible_dom()).nodes.map(({rect}) => ({x: rect.x + 3, y: rect.y + 3}))[1])`, "the effect delete")
+	c.fails(`await p.getByLabel("Member").press("Enter")`, "the effect delete")
+	c.fails(`await p.getByLabel("Member").type("Ann\n")`, "the effect delete")
 	c.fails(`await p.evaluate(() => document.querySelector("button").click())`, "read-only")
 	c.fails(`await cdp.send("Input.insertText", {text: "x"})`, "not allowed")
 	c.fails(`await p.frameLocator("iframe").locator("#odd").click()`, "config does not allow")

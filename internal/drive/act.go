@@ -95,6 +95,9 @@ func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error
 		if err := s.allowAction(in.Found, action); err != nil {
 			return receipt, err
 		}
+		if err := s.allowKey(ctx, action); err != nil {
+			return receipt, err
+		}
 		if n != nil && n.Password && action.Text != "" {
 			if err := s.hidePassword(); err != nil {
 				return receipt, err

@@ -74,6 +74,14 @@ func EffectsOf(n *ui.Node) []contract.Effect {
 	return Signalled(n.Title() + n.Icon + ". " + strings.Join(n.Labels, ". "))
 }
 
+// SubmitsOnEnter reports whether Enter in n presses its form's first submit button.
+func SubmitsOnEnter(n *ui.Node) bool {
+	return n.Form != 0 && n.Field != "" && n.Field != ui.FileField && (n.OneLine || n.Field == ui.SelectField)
+}
+
+// SubmitButtons asks for the nodes that [SetOff] needs, hidden ones too.
+var SubmitButtons = ui.Query{CSS: []string{"button, input[type=submit], input[type=image]"}}
+
 // SetOff returns the control that is used by a click on n, or by Enter in it: its form's first submit button among the nodes.
 func SetOff(n *ui.Node, enter bool, nodes []*ui.Node) *ui.Node {
 	if at := slices.IndexFunc(nodes, func(other *ui.Node) bool { return enter && n.Form != 0 && other.Submits && other.Form == n.Form }); at >= 0 {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"context"
 	"strings"
 
 	"github.com/errand-gui/errand/internal/policy"
@@ -8,7 +9,7 @@ import (
 )
 
 // permit applies the cap's effects. A script declares none, so they are judged by the control.
-func (c *call) permit(a ui.Action, control *ui.Node) error {
+func (c *call) permit(ctx context.Context, a ui.Action, control *ui.Node) error {
 	if c.Cap.Effects == nil {
 		return nil
 	}
@@ -20,7 +21,14 @@ func (c *call) permit(a ui.Action, control *ui.Node) error {
 	if !control.Control && !control.Reacts && control.Field == "" {
 		return nil
 	}
-	for _, effect := range policy.LikelyEffects(control, enter && control.OneLine && control.Form != 0, nil) {
+	buttons := &ui.Snapshot{}
+	if enter = enter && policy.SubmitsOnEnter(control); enter {
+		var err error
+		if buttons, err = c.tab.Observe(ctx, policy.SubmitButtons); err != nil {
+			return err
+		}
+	}
+	for _, effect := range policy.LikelyEffects(control, enter, buttons.Nodes) {
 		if err := c.Cap.CheckEffect(effect); err != nil {
 			return err
 		}

@@ -211,7 +211,7 @@ const sendTime = 30 * time.Second
 
 // send is the one way in which a script's input reaches a page. Control is what it lands on.
 func (c *call) send(ctx context.Context, a ui.Action, manner chrome.Manner, control *ui.Node) error {
-	if err := c.permit(a, control); err != nil {
+	if err := c.permit(ctx, a, control); err != nil {
 		return err
 	}
 	// A key or two, as a secret, would be masked in every word.

@@ -82,7 +82,9 @@ function describe(el, rivals, passage) {
     control,
     print: printOf(el),
   };
-  if (!face) return { ...common, hidden: true, href: role === "link" ? addressOf(el) : undefined, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
+  const submits = ((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && /^(submit|image)$/.test(el.type)) || undefined;
+  // Enter presses a form's first submit button even if that is hidden.
+  if (!face) return { ...common, hidden: true, submits, form: submits && idOf(formOf(el)), href: role === "link" ? addressOf(el) : undefined, field: kind, checked: kind === "toggle" ? checkedOf(el) : undefined, value: kind === "text" ? valueOf(el, kind) : undefined };
 
   const form = formOf(el);
   const labelled = labelledBy(el);
@@ -101,7 +103,7 @@ function describe(el, rivals, passage) {
     href: role === "link" || role === "tab" ? addressOf(el) : undefined,
     labelFor: labelled ? idOf(labelled) : undefined,
     form: form === el ? undefined : idOf(form),
-    submits: ((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && /^(submit|image)$/.test(el.type)) || undefined,
+    submits,
     ...(role === "iframe" && { frame: frameNames.get(el) ?? "?", captions: captionsOf(el) }),
     toast: (passage && closest(el, (each) => each.matches("[role=status], [role=alert], [aria-live], output, [class*=toast i]") || styleOf(each).position === "fixed") !== null) || undefined,
     fragment: (!control && isFragment(el)) || undefined,
