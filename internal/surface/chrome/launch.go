@@ -41,6 +41,7 @@ var quietFlags = []string{
 		"PaintHolding,Prerender2,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,LensOverlay,PreconnectToSearch,AimEnabled,DeferRendererTasksAfterInput," +
 		// With these, each context's window draws parts of its own interface in a further renderer.
 		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton," +
+		"SpareRendererForSitePerProcess," + // it starts a process anew whenever another context navigates
 		"RenderDocument", // it builds a new frame and compositor for each page of one site
 }
 
