@@ -47,7 +47,7 @@ func TestWindowsUnderWine(t *testing.T) {
 	}
 	for name, passes := range map[string][]string{
 		"service": {"--- PASS: TestTheServiceIsOnAPipe"},
-		"uia":     {"--- PASS: TestPatterns", "--- PASS: TestConformance/Win32_messages ", "--- PASS: TestNotepad", "--- PASS: TestSelfTest"},
+		"uia":     {"--- PASS: TestPatterns", "--- PASS: TestConformance/Win32_messages ", "--- PASS: TestNotepad", "--- PASS: TestSelfTest", "--- PASS: TestAStoreApp"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			said := do(t, screen.Command(t, "wine", filepath.Join(folder, name+".test.exe"), "-test.v", "-test.timeout=6m"))

@@ -165,6 +165,8 @@ type Target struct {
 	Otherwise string `json:"otherwise,omitempty"`
 	// See is text that is looked for in the pixels alone.
 	See string `json:"see,omitempty"`
+	// Focused is whatever has the keyboard. It stands alone, and only in `type`.
+	Focused bool `json:"focused,omitempty"`
 }
 
 // A Condition holds when all of its set fields hold.

@@ -278,6 +278,7 @@ func targetYAML(t *Target) string {
 	p.add("within", targetYAML(t.Within))
 	p.add("frame", optional(t.Frame))
 	p.flag("exact", t.Exact)
+	p.flag("focused", t.Focused)
 	p.add("otherwise", optional(t.Otherwise))
 	return p.flow()
 }

@@ -106,7 +106,7 @@ func (t *Task) interrupted() *stop.Stop {
 	if open := t.log.Open(); open.Unresolved() {
 		return stop.New(api.OutcomeUnknown, "errand's service ended just as %s was sent", open.Move.Step).Resume(truth.LookOrSay...)
 	}
-	return stop.New(api.DriverLost, "errand's service ended while the task ran").Resume(stop.NewPage)
+	return stop.New(api.DriverLost, "errand's service ended while the task ran").Resume(stop.Afresh)
 }
 
 func (t *Task) results() result.Task {

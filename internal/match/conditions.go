@@ -64,7 +64,7 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 		j := judge{snap: snap, fileExists: fileExists, verdict: &all}
 		instead, ok := j.holds(c)
 		if snap.Opaque && restsOnAbsence(c) {
-			instead, ok = "the window shows nothing to accessibility, so that cannot be known; `see` looks at its pixels", false
+			instead, ok = "the window does not show all its content to accessibility, so that cannot be known; `see` looks at its pixels", false
 		}
 		if !ok {
 			why := c.String() + " does not hold"

@@ -69,6 +69,8 @@ func Ask(q *ui.Query, t contract.Target) {
 		if meansPassword(words) {
 			q.Roles = append(q.Roles, "textbox") // one that has no name is known by its type
 		}
+	case t.Focused:
+		q.Focus = true
 	case t.ID == "" && t.CSS == "" && t.Role != "" && t.Role != fileRole && t.Role != clickableRole:
 		q.Roles = append(append(q.Roles, t.Role), kindred[t.Role]...)
 	case t.ID == "" && t.CSS == "":
@@ -172,6 +174,7 @@ func (s Spec) keysHold(n *ui.Node, refs map[*ui.Node]string) bool {
 		(t.Frame == "" || t.Frame == n.Address) &&
 		(t.ID == "" || slices.Contains(n.Keys, t.ID)) &&
 		(t.CSS == "" || slices.Contains(n.Selectors, t.CSS)) &&
+		(!t.Focused || n.Focused) &&
 		(t.Ref == "" || refs[n] == t.Ref) &&
 		n.Seen == (t.See != "" || s.Pixels) &&
 		(s.Only == nil || s.Only(n))

@@ -126,6 +126,11 @@ func enterLaunched(ctx context.Context, s Step) error {
 		if err != nil || w == nil {
 			return drive.Wait, notEntered(err)
 		}
+		if w.Adopted {
+			if err := s.Plan.Scope.Cap.CheckProgram(w.Program, false); err != nil {
+				return drive.End, err
+			}
+		}
 		s.Passed("its window is open")
 		return drive.End, enter(ctx, s, desk, *w, "")
 	})

@@ -50,6 +50,9 @@ func Do(ctx context.Context, s Step) error {
 	case contract.Scroll:
 		return scroll(ctx, s)
 	case contract.Fill, contract.Type, contract.Select, contract.Check, contract.Uncheck:
+		if s.Spec.Target.Focused {
+			return typeAtFocus(ctx, s)
+		}
 		return widget.Set(ctx, s.Step, s.Resolver, s.Spec)
 	case contract.Upload:
 		return upload(ctx, s)

@@ -46,7 +46,7 @@ func (t Task) later(s *stop.Stop) (later []coming) {
 	steps := t.Plan.Contract.Steps
 	for i := t.Log.Progress().Done() + 1; i < len(steps); i++ {
 		step, err := t.Plan.Step(steps[i])
-		if err == nil && step.Target != nil && len(step.If) == 0 && !step.All && step.Target.See == "" && step.Target.Describe == "" {
+		if err == nil && step.Target != nil && len(step.If) == 0 && !step.All && step.Target.See == "" && step.Target.Describe == "" && !step.Target.Focused {
 			later = append(later, coming{match.Spec{Target: *step.Target, Use: match.UseOf(step.Op)}, i, step})
 		}
 		if !staysOnPage(steps[i]) {

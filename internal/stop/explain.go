@@ -12,8 +12,8 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
-// NewPage is the remedy for a page that is gone.
-var NewPage = Again.For("to go on in a new page, if that repeats nothing")
+// Afresh is the remedy for a page or a program that is out of reach.
+var Afresh = Again.For("to find its place again and go on, if that repeats nothing")
 
 // Explain returns a stop of the caller's own for an error. One that errand does not understand is reported as that.
 func Explain(err error, scope policy.Scope, mask func(string) string) *Stop {
@@ -64,7 +64,7 @@ func classify(err error, scope policy.Scope, mask func(string) string) *Stop {
 	case errors.As(err, &refusal):
 		return New(api.ValueRejected, "%s", refusal).Resume(AnyInput, Steps)
 	case errors.As(err, &lost):
-		return New(api.DriverLost, "%s", lost).Resume(NewPage).WithoutDigest()
+		return New(api.DriverLost, "%s", lost).Resume(Afresh).WithoutDigest()
 	case errors.Is(err, context.DeadlineExceeded):
 		return New(api.DriverLost, "the window gave no answer in time").Resume(LookAgain).WithoutDigest()
 	}

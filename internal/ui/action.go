@@ -45,6 +45,8 @@ type Action struct {
 	Key     contract.Key
 	Repeat  int
 	Files   []string
+	// AtCaret puts Keys where the caret is, and replaces only what is selected. There need be no Node.
+	AtCaret bool
 	// NoSubmit keeps a key from sending a form. A surface that cannot do that does not press it.
 	NoSubmit bool
 	// By is how many pixels a Scroll up or down goes; zero means most of a screen.

@@ -12,6 +12,8 @@ type Window struct {
 	// Program is the path of the executable, or of the script that it runs.
 	Program string `json:"program"`
 	PID     int    `json:"process"`
+	// Adopted is set for the window of another program than the one that was launched, which that has handed its work to.
+	Adopted bool `json:"-"`
 }
 
 // A Command is a program to start. Args begins with its name.

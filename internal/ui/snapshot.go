@@ -81,7 +81,7 @@ type Snapshot struct {
 	Tabs   int
 	// Errors is the task's, which the loop fills in. It is nil on a surface that does not tell of any.
 	Errors *ErrorCount
-	// Opaque is set when the window in front tells nothing of its content.
+	// Opaque is set when the window in front tells nothing of its content, or some window only a part.
 	Opaque bool
 	Busy   Activity
 	Signs  Signs

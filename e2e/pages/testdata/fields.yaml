@@ -159,3 +159,31 @@
       onkeydown="ariaValueNow = +ariaValueNow + (event.key == 'ArrowRight' ? 1 : -1); saw(ariaValueNow)"></span></div>
   steps: "[{fill: Gears, value: 8}]"
   saw: ["8"]
+- name: typing at the focus goes in at the caret, and follows a tab
+  page: |
+    <form onsubmit="saw(a.value, b.value); return false"><label>A <input id=a></label><label>B <input id=b></label><button>OK</button></form>
+  steps: |
+    - {fill: A, value: ad}
+    - press: ArrowLeft
+    - {type: {focused: true}, value: b}
+    - {type: {focused: true}, value: "c\tZoë\n"}
+  saw: [abcd Zoë]
+- name: typing at the focus reaches a frame's editor and a canvas
+  page: |
+    <iframe src=/inner></iframe><canvas aria-label=Board tabindex=0 onkeydown="saw(event.key)"></canvas>
+  pages: {/inner: '<div contenteditable aria-label=Note onblur="parent.saw(textContent)">Hi</div>'}
+  steps: |
+    - click: Note
+    - {type: {focused: true}, value: " there"}
+    - click: {css: canvas}
+    - {type: {focused: true}, value: ab}
+  saw: [Hi there, a, b]
+- name: typing at the focus presses no button
+  page: <button autofocus onclick="saw('pressed')">Delete</button>
+  steps: "[{type: {focused: true}, value: a b, timeout: 1s}]"
+  reason: not_actionable
+  mentions: [takes no text]
+- name: typing at the focus stops when the field does not take it
+  page: <input aria-label=Digits autofocus onkeydown="return false">
+  steps: "[{type: {focused: true}, value: abc, timeout: 1s}]"
+  reason: value_rejected

@@ -133,7 +133,8 @@ func targetSchema() object {
 		"exact":     flag("Take role and name to the letter, and break no ties."),
 		"frame":     about("With `exact`: the whole URL of its document.", ref("words")),
 		"otherwise": about("With `exact`: a description to choose by, if the other keys do not single it out.", ref("words")),
-	}), "anyOf", eachRequired("role", "name", "describe", "id", "css", "ref", "see")))
+		"focused":   flag("Alone, in `type`: wherever the caret is."),
+	}), "anyOf", eachRequired("role", "name", "describe", "id", "css", "ref", "see", "focused")))
 }
 
 func conditionSchema() object {

@@ -140,7 +140,7 @@ func misfitAdvice(op contract.Op, key string) string {
 func readArgument(r *source.Reader, s *contract.Step, v source.Value) {
 	switch opSpecs[s.Op].arg {
 	case targetArg:
-		s.Target = readTarget(r, v)
+		s.Target = readTargetOf(r, s.Op, v)
 	case trueArg:
 		before := len(r.Problems)
 		if v.Kind != source.EmptyNode && !r.Boolean(v) && len(r.Problems) == before {

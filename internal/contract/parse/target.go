@@ -10,7 +10,7 @@ import (
 
 var targetShape = source.Shape{
 	What: "a target: the control's name, or a map such as {role: button, name: Save}",
-	Keys: []string{"role", "name", "describe", "id", "css", "ref", "see", "nth", "within", "exact", "frame", "otherwise"},
+	Keys: []string{"role", "name", "describe", "id", "css", "ref", "see", "nth", "within", "exact", "frame", "otherwise", "focused"},
 	Hints: suggest.Synonyms(map[string]string{
 		"name": "text label placeholder title alt aria-label", "css": "selector class", "role": "type tag",
 		"id": "testid test_id data-testid", "nth": "index position", "within": "in inside near row parent",
@@ -19,7 +19,10 @@ var targetShape = source.Shape{
 	}),
 }
 
-func readTarget(r *source.Reader, v source.Value) *contract.Target {
+func readTarget(r *source.Reader, v source.Value) *contract.Target { return readTargetOf(r, "", v) }
+
+// readTargetOf reads the target that an operation acts on.
+func readTargetOf(r *source.Reader, op contract.Op, v source.Value) *contract.Target {
 	t := &contract.Target{}
 	if v.Kind == source.ScalarNode {
 		t.Text, _ = r.Template(v, "the control's name")
@@ -48,6 +51,8 @@ func readTarget(r *source.Reader, v source.Value) *contract.Target {
 			t.Within = readTarget(r, f)
 		case "exact":
 			t.Exact = r.Boolean(f)
+		case "focused":
+			t.Focused = r.Boolean(f)
 		case "frame":
 			t.Frame, _ = r.Template(f, "the frame's whole URL")
 		case "otherwise":
@@ -56,6 +61,9 @@ func readTarget(r *source.Reader, v source.Value) *contract.Target {
 	}
 	for _, f := range fields {
 		switch {
+		case f.Key == "focused" && (op != contract.Type || len(fields) > 1):
+			r.Fail(f, "`focused` stands alone, as in `{type: {focused: true}, value: …}`; elsewhere, name the control")
+			return t
 		case t.See != "" && f.Key != "see" && f.Key != "nth" && f.Key != "within":
 			r.Fail(f, "pixels have no `%s`; `see` goes only with `within` and `nth`", f.Key)
 		case f.Key == "within" && t.See != "" && t.Within.Text == "":
@@ -68,7 +76,7 @@ func readTarget(r *source.Reader, v source.Value) *contract.Target {
 			r.Fail(f, "an exact target has no `describe`; use `otherwise`")
 		}
 	}
-	if clean && !slices.ContainsFunc(fields, func(f source.Value) bool { return slices.Contains(targetShape.Keys[:7], f.Key) }) {
+	if clean && !t.Focused && !slices.ContainsFunc(fields, func(f source.Value) bool { return slices.Contains(targetShape.Keys[:7], f.Key) }) {
 		r.Fail(v, "the target would match anything; add role, name, describe, id, css or ref")
 	}
 	return t

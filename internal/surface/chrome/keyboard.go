@@ -54,7 +54,7 @@ func endOfText() contract.Key {
 // write puts text in place of the selection that Prepare made.
 func (p *prepared) write(ctx context.Context) error {
 	a := p.action
-	if a.Node.Field != ui.TextField {
+	if a.Node.Field != ui.TextField && !a.AtCaret {
 		// An editor keeps a selection of its own, which only its keys move.
 		reach := shortcut("a")
 		if a.Append {
@@ -85,7 +85,7 @@ func (p *prepared) write(ctx context.Context) error {
 func (p *prepared) typeKeys(ctx context.Context) error {
 	a := p.action
 	// A mask that listens only to keys knows nothing of the selection, and is emptied key by key.
-	for held := a.Node.Value; !a.Append && held != ""; {
+	for held := a.Node.Value; !a.Append && !a.AtCaret && held != ""; {
 		now, err := p.key(ctx, keystroke(contract.Key{Name: "Backspace"})...)
 		if err != nil || !now.Editable {
 			return err
@@ -102,7 +102,7 @@ func (p *prepared) typeKeys(ctx context.Context) error {
 			return p.dispatch(ctx, events...)
 		}
 		// On anything but a field, the remaining keys could press buttons.
-		if now, err := p.key(ctx, events...); err != nil || !now.Editable {
+		if now, err := p.key(ctx, events...); err != nil || (!now.Editable && (!a.AtCaret || a.Node.Editable())) {
 			return err
 		}
 	}

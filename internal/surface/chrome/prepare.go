@@ -104,6 +104,8 @@ func wish(a ui.Action) cdp.Params {
 	selection := "all"
 	if a.Append {
 		selection = "end"
+	} else if a.AtCaret {
+		selection = "keep"
 	}
 	switch a.Kind {
 	case ui.Click, ui.DoubleClick, ui.RightClick, ui.Drag:
@@ -117,7 +119,7 @@ func wish(a ui.Action) cdp.Params {
 	case ui.Hover:
 		w["device"] = "hover"
 	case ui.Insert, ui.Keys, ui.Paste:
-		w["device"], w["focus"], w["uncovered"] = "keys", selection, true
+		w["device"], w["focus"], w["uncovered"] = "keys", selection, !a.AtCaret
 	case ui.Assign, ui.Choose:
 		w["focus"], w["uncovered"] = "keep", true
 	case ui.Press:

@@ -48,7 +48,7 @@ func (p *prepared) takeKeyboard(ctx context.Context) error {
 	}
 	it := p.item
 	// Keys for a part of the window go to whatever has the focus in it.
-	exact := it != nil && it.Ref != nil && it.parent != nil && p.action.Kind != ui.Choose
+	exact := it != nil && it.Ref != nil && it.parent != nil && p.action.Kind != ui.Choose && (!p.action.AtCaret || it.Field == ui.TextField)
 	if exact && !p.focused(ctx) {
 		focus := p.way(ctx, it, Deed{Verb: Focus})
 		if focus == nil || focus(ctx) != nil || !await(ctx, func() bool { return p.focused(ctx) }) {
@@ -106,6 +106,13 @@ func (p *prepared) planKey(ctx context.Context) error {
 
 func (p *prepared) planText(ctx context.Context) (err error) {
 	a, it := p.action, p.item
+	if it == nil {
+		p.do = p.typing(ctx)
+		return p.takeKeyboard(ctx)
+	}
+	if !a.Append && !a.AtCaret && p.s.restored[it.Value] {
+		return &ui.Rejected{Why: p.s.name() + " brought this text back when it was launched, and it may be someone's unsaved work; open a new document first, use `append`, or launch it with the file's name"}
+	}
 	deed := Deed{Verb: SetText, Text: a.Text}
 	if a.Append {
 		deed.Verb = AddText
@@ -122,7 +129,7 @@ func (p *prepared) planText(ctx context.Context) (err error) {
 	p.do = func(ctx context.Context) error {
 		err := write(ctx)
 		if k := p.s.remember(it.Key); it.Password && err == nil {
-			if k.secret = new(a.Text); a.Append {
+			if k.secret = new(a.Text); a.Append || a.AtCaret {
 				k.secret = new(it.node.Value + a.Text)
 			}
 			if it.Unreadable {
@@ -139,9 +146,11 @@ func (p *prepared) typing(ctx context.Context) Way {
 	a, it := p.action, p.item
 	var empty Way
 	var keys []contract.Key
-	if a.Append {
+	switch {
+	case a.AtCaret:
+	case a.Append:
 		keys = []contract.Key{{Name: "End", Control: it.Multiline}}
-	} else if it.Value != "" || it.Unreadable {
+	case it.Value != "" || it.Unreadable:
 		if empty = p.way(ctx, it, Deed{Verb: SetText}); empty == nil {
 			keys = []contract.Key{{Name: "a", Control: true}, {Name: "Backspace"}}
 		}
@@ -152,7 +161,7 @@ func (p *prepared) typing(ctx context.Context) Way {
 			name = string(r)
 		}
 		// In a field of one line, these would submit it or leave it.
-		if (special && it.Multiline) || r >= ' ' && r != 0x7f {
+		if (special && it != nil && it.Multiline) || r >= ' ' && r != 0x7f {
 			keys = append(keys, contract.Key{Name: name})
 		}
 	}

@@ -33,6 +33,7 @@ type origin struct {
 	PID    int      `json:"pid"`
 	Path   string   `json:"path"`
 	Before []uint64 `json:"before,omitempty"`
+	Bare   bool     `json:"bare,omitempty"`
 }
 
 // A launch is a child of this process.
@@ -88,13 +89,23 @@ func (s *Session) Launch(_ context.Context, c ui.Command) error {
 		close(l.done)
 		s.noteChange()
 	}()
-	from := &origin{PID: l.pid, Path: c.Path}
+	from := &origin{PID: l.pid, Path: c.Path, Bare: !namesFile(c)}
 	for _, w := range windows {
 		from.Before = append(from.Before, w.Handle)
 	}
 	s.leave()
 	s.launch, s.place = l, place{Version: placeVersion, Launch: from}
 	return nil
+}
+
+func namesFile(c ui.Command) bool {
+	return slices.ContainsFunc(c.Args[1:], func(arg string) bool {
+		if !filepath.IsAbs(arg) {
+			arg = filepath.Join(c.Dir, arg)
+		}
+		_, err := os.Stat(arg)
+		return err == nil
+	})
 }
 
 func lastLine(file *os.File) string {
@@ -121,16 +132,23 @@ func (s *Session) Launched(context.Context) (*ui.Window, error) {
 		return nil, err
 	}
 	state := s.launch.exit()
+	// Some programs hand their arguments to a copy that is already running, or to the system, and end.
+	handedOver := state != nil || s.launch == nil
 	for _, w := range windows {
 		if w.Popup || w.PID == 0 || slices.Contains(from.Before, w.Handle) {
 			continue
 		}
-		// Some programs hand their arguments to a copy that is already running, and end.
-		if found := describe(w); descends(w.PID, from.PID) || ((state != nil || s.launch == nil) && sameName(found.Program, from.Path)) {
+		found := describe(w)
+		if descends(w.PID, from.PID) || (handedOver && sameName(found.Program, from.Path)) {
+			return &found, nil
+		}
+		if found.Adopted = handedOver && (w.Framed || akin(found.Program, from.Path)); found.Adopted {
 			return &found, nil
 		}
 	}
-	if state != nil && !state.Success() {
+	// Explorer ends with 1, and without a word, when it has handed over.
+	mayYetCome := func(w Window) bool { return s.launch.said == "" && sameName(describe(w).Program, from.Path) }
+	if state != nil && !state.Success() && !slices.ContainsFunc(windows, mayYetCome) {
 		return nil, &ui.NotReady{Why: strings.TrimSuffix(fmt.Sprintf("%s ended (%s) before it showed a window: %s", filepath.Base(from.Path), state, s.launch.said), ": ")}
 	}
 	return nil, nil
@@ -139,4 +157,14 @@ func (s *Session) Launched(context.Context) (*ui.Window, error) {
 func sameName(program, launched string) bool {
 	resolved, _ := filepath.EvalSymlinks(launched) // then only the name as given counts
 	return program != "" && (program == resolved || contract.ProgramURL(program) == contract.ProgramURL(launched))
+}
+
+// akin reports whether a program's name goes on from that of its launcher, as soffice.bin does from soffice.
+func akin(program, launched string) bool {
+	const shortest = len("app://calc")
+	resolved, _ := filepath.EvalSymlinks(launched) // as in sameName
+	return slices.ContainsFunc([]string{launched, resolved}, func(path string) bool {
+		stem := strings.ToLower(contract.ProgramURL(path))
+		return len(stem) >= shortest && strings.HasPrefix(strings.ToLower(contract.ProgramURL(program)), stem)
+	})
 }

@@ -171,7 +171,7 @@ func (s *reader) snapshot(v *view, q ui.Query) *ui.Snapshot {
 	snap := &ui.Snapshot{URL: address, Document: s.document, Values: map[ui.ID]string{}, Signs: signsOf(v, q.Gist)}
 	if v.front != nil {
 		snap.Title = cmp.Or(v.front.window.Title, v.front.Name)
-		snap.Opaque = slices.Contains(v.blanks, v.front.Element)
+		snap.Opaque = v.incomplete || slices.Contains(v.blanks, v.front.Element)
 	}
 	snap.Nodes = append(make([]*ui.Node, 0, len(v.items)+1), &ui.Node{ID: rootID, Role: "document"})
 	for _, it := range v.items {

@@ -38,6 +38,8 @@ type Window struct {
 	Box    image.Rectangle
 	// Dialog: it belongs to another. Popup: it is a menu, a tooltip or the like.
 	Dialog, Popup, Minimised bool
+	// Shell: it is the taskbar, a dock or the desktop, and no task's. Framed: the system started its program, and draws its frame.
+	Shell, Framed bool
 }
 
 // A Button is one of the pointer's.
@@ -162,8 +164,10 @@ type Element struct {
 	// Partial: it is a long table or list, of which only some rows were read.
 	Partial bool
 
-	// Window is set on the root of each tree.
-	Window   uint64
+	// Window is set on the root of each tree, and Incomplete there if the window holds more than could be read.
+	Window     uint64
+	Incomplete bool
+
 	Children []*Element
 }
 

@@ -57,7 +57,9 @@ type memory struct {
 	actedAt, lookedAt time.Time
 	// ended is set once the program was seen to have no window left.
 	ended bool
-	sweep *sweep
+	// restored holds the texts of the documents that a bare launch came up with.
+	restored map[string]bool
+	sweep    *sweep
 }
 
 // placeVersion is the format of what Place returns.
@@ -68,6 +70,8 @@ type place struct {
 	Version int      `json:"version"`
 	Process Process  `json:"process"`
 	Others  []uint64 `json:"others,omitempty"`
+	// Bare is set if the task launched it, and named no file for it to open.
+	Bare bool `json:"bare,omitempty"`
 	// Launch is set until what was launched has been entered.
 	Launch *origin `json:"launch,omitempty"`
 }
@@ -118,6 +122,7 @@ func (s *Session) Enter(ctx context.Context, w ui.Window) error {
 	}
 	at := place{Version: placeVersion, Process: process}
 	from := s.place.Launch
+	at.Bare = from != nil && from.Bare
 	for _, other := range windows {
 		// The program's other documents are not the task's; its dialogs may be in the way, and so are.
 		if other.PID == w.PID && other.Handle != w.Handle && !other.Popup && !other.Dialog && (from == nil || slices.Contains(from.Before, other.Handle)) {
@@ -140,7 +145,7 @@ func (s *Session) settle(ctx context.Context, at place) error {
 	}
 	s.leave()
 	s.app, s.place = app, at
-	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}}
+	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, restored: map[string]bool{}}
 	s.noteChange()
 	return nil
 }
@@ -212,7 +217,7 @@ func (s *program) ownWindows() ([]Window, error) {
 }
 
 func (s *program) owns(w Window) bool {
-	return s.app != nil && w.PID == s.place.Process.PID && !slices.Contains(s.place.Others, w.Handle)
+	return s.app != nil && !w.Shell && w.PID == s.place.Process.PID && !slices.Contains(s.place.Others, w.Handle)
 }
 
 // Notes returns, once, what the caller should hear of.

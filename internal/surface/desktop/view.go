@@ -24,6 +24,8 @@ type view struct {
 	// undescribed is set while a new window has no tree yet.
 	undescribed bool
 	blanks      []*Element
+	// incomplete is set if some window could be read only in part.
+	incomplete bool
 }
 
 // An item is an element in its place.
@@ -87,8 +89,15 @@ func (s *reader) arrange(windows []Window, trees []*Element, readAt time.Time) *
 		if !w.Minimised {
 			v.frame = v.frame.Union(w.Box)
 		}
-		if !w.Popup && !slices.ContainsFunc(trees, func(e *Element) bool { return e.Window == w.Handle }) {
+		switch at := slices.IndexFunc(trees, func(e *Element) bool { return e.Window == w.Handle }); {
+		case w.Popup:
+		case at < 0:
 			trees = append(trees, s.blank(v, w))
+		case !tells(trees[at]):
+			blank := s.blank(v, w)
+			blank.Disabled, trees[at] = trees[at].Disabled, blank
+		default:
+			v.incomplete = v.incomplete || trees[at].Incomplete
 		}
 	}
 	for handle := range s.seen {
@@ -106,7 +115,29 @@ func (s *reader) arrange(windows []Window, trees []*Element, readAt time.Time) *
 	}
 	v.stack(roots)
 	s.describe(v)
+	if s.place.Bare && s.actedAt.IsZero() {
+		for _, it := range v.items {
+			if it.isDocument() && strings.TrimSpace(it.Value) != "" {
+				s.restored[it.Value] = true
+			}
+		}
+	}
 	return v
+}
+
+// tells reports whether a window's tree has more in it than boxes.
+func tells(tree *Element) (more bool) {
+	tree.Walk(func(e *Element) bool {
+		more = more || (e != tree && e.Role != "" && e.Role != "group")
+		return !more
+	})
+	return more
+}
+
+// isDocument reports whether it is the text that its window is for, and not a field among others.
+func (it *item) isDocument() bool {
+	area := func(r image.Rectangle) int { return r.Dx() * r.Dy() }
+	return it.Multiline && !it.ReadOnly && 3*area(it.onScreen()) > area(it.window.Box)
 }
 
 // blank stands for a window that shows nothing to accessibility.

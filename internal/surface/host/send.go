@@ -117,6 +117,8 @@ func (p *prepared) writing(on func(string, any) input) []input {
 	// As keys, a line break or a tab would submit or leave the field.
 	byKeys := a.Kind == ui.Keys && a.Text != "" && !strings.ContainsFunc(a.Text, unicode.IsControl)
 	switch {
+	case a.AtCaret:
+		return []input{on("type", a.Text)}
 	case a.Append && (byKeys || a.Node.Field != ui.TextField):
 		return []input{on("press", "ControlOrMeta+A"), on("press", "ArrowRight"), on("type", a.Text)}
 	case a.Append:

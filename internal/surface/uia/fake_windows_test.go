@@ -32,11 +32,15 @@ type Fake struct {
 	Do       func(call string) uintptr
 	Document string
 	Cell     func(row, column int) *Fake
+	// Live gives the values that are a real control's. Fails is the HRESULT of reading the tree that begins here.
+	Live  func(property uintptr) any
+	Fails uintptr
 }
 
 var fake struct {
 	sync.Mutex
 	objects []*fakeObject
+	audited int
 	faults  []string
 }
 
@@ -100,7 +104,12 @@ func fakeAutomation(root *Fake) *object {
 			requests[made.address()] = r
 			return made
 		}),
-		w.IUIAutomation_ElementFromHandleBuildCache: gives(2, func(args arguments) *object { return root.element(requests, requests[args[1]]) }),
+		w.IUIAutomation_ElementFromHandleBuildCache: func(args arguments) uintptr {
+			if root.Fails == 0 {
+				*at[*object](args, 2) = root.element(requests, requests[args[1]])
+			}
+			return root.Fails
+		},
 	})
 }
 
@@ -115,6 +124,9 @@ func (f *Fake) element(requests map[uintptr]*fakeRequest, cache *fakeRequest) *o
 				return invalidArgument
 			}
 			value := f.Values[args[0]]
+			if value == nil && f.Live != nil {
+				value = f.Live(args[0])
+			}
 			if args[0] == w.UIA_RuntimeIdPropertyId {
 				value = []int32{42, int32(uintptr(unsafe.Pointer(f)))}
 			}
@@ -208,11 +220,18 @@ func variantOf(value any) variant {
 	return variant{}
 }
 
+// ForgetInterfaces leaves those of earlier tests out of Audit.
+func ForgetInterfaces() {
+	fake.Lock()
+	defer fake.Unlock()
+	fake.audited = len(fake.objects)
+}
+
 // Audit returns how many interfaces are held, and what was done wrong.
 func Audit() (held int, faults []string) {
 	fake.Lock()
 	defer fake.Unlock()
-	for _, o := range fake.objects {
+	for _, o := range fake.objects[fake.audited:] {
 		if !o.released {
 			held++
 		}

@@ -15,7 +15,7 @@ import (
 // properties are fetched with each element.
 var properties = []uintptr{
 	w.UIA_RuntimeIdPropertyId, w.UIA_BoundingRectanglePropertyId, w.UIA_ControlTypePropertyId, w.UIA_NamePropertyId, w.UIA_HelpTextPropertyId,
-	w.UIA_AutomationIdPropertyId, w.UIA_ClassNamePropertyId, w.UIA_NativeWindowHandlePropertyId,
+	w.UIA_AutomationIdPropertyId, w.UIA_ClassNamePropertyId, w.UIA_FrameworkIdPropertyId, w.UIA_NativeWindowHandlePropertyId,
 	w.UIA_IsEnabledPropertyId, w.UIA_IsOffscreenPropertyId, w.UIA_HasKeyboardFocusPropertyId, w.UIA_IsPasswordPropertyId, w.UIA_WindowIsModalPropertyId,
 	w.UIA_IsInvokePatternAvailablePropertyId, w.UIA_IsScrollItemPatternAvailablePropertyId, w.UIA_IsTextPatternAvailablePropertyId,
 	w.UIA_IsValuePatternAvailablePropertyId, w.UIA_ValueValuePropertyId, w.UIA_ValueIsReadOnlyPropertyId,

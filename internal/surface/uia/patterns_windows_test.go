@@ -54,6 +54,7 @@ func (m *form) add(kind int, name string, more values, children ...*uia.Fake) *u
 }
 
 func TestPatterns(t *testing.T) {
+	uia.ForgetInterfaces()
 	m := &form{}
 	folded := values{w.UIA_IsExpandCollapsePatternAvailablePropertyId: true, w.UIA_ExpandCollapseExpandCollapseStatePropertyId: w.ExpandCollapseState_Collapsed}
 	entry := values{w.UIA_IsSelectionItemPatternAvailablePropertyId: true, w.UIA_IsOffscreenPropertyId: true}

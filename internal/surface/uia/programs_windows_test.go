@@ -32,6 +32,10 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
+	if len(os.Args) == 3 && os.Args[1] == asProgram {
+		standIn(os.Args[2])
+		return
+	}
 	m.Run()
 }
 

@@ -99,12 +99,14 @@ func unlessHung[T any](ctx context.Context, call func() (T, error)) (none T, _ e
 func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.Element, error) {
 	trees, err := unlessHung(ctx, func() (trees []*desktop.Element, _ error) {
 		for _, window := range windows {
-			tree := a.tree(window, windows)
+			tree, failure := a.tree(window, windows)
 			if tree == nil {
 				var err error
 				if tree, err = win32.Tree(window.Handle); err != nil {
 					return nil, err
 				}
+				// After a time-out, nobody knows what the window draws beside its classic controls.
+				tree.Incomplete = !window.Popup && (tree.Incomplete || (failure != nil && !errors.Is(failure, hresult(w.E_NOTIMPL))))
 			}
 			trees = append(trees, tree)
 		}
@@ -117,25 +119,25 @@ func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.El
 }
 
 // tree reads a window in one call, or returns nil if UI Automation shows nothing in it.
-func (a *app) tree(window desktop.Window, all []desktop.Window) *desktop.Element {
+func (a *app) tree(window desktop.Window, all []desktop.Window) (*desktop.Element, error) {
 	if a.wholeTree == nil {
-		return nil
+		return nil, nil
 	}
 	top, err := a.automation.get(w.IUIAutomation_ElementFromHandleBuildCache, uintptr(window.Handle), a.wholeTree.address())
 	if err != nil || top == nil {
-		return nil
+		return nil, err
 	}
 	// A dialog or a menu also hangs in the tree of the window that owns it.
 	tree := adopt(top).element(surroundings{elsewhere: func(handle uint64) bool {
 		return handle != window.Handle && slices.ContainsFunc(all, func(other desktop.Window) bool { return other.Handle == handle })
 	}})
 	if len(tree.Children) == 0 && !window.Popup {
-		return nil
+		return nil, nil
 	}
 	if tree.Window, tree.Hidden, tree.Floats = window.Handle, false, false; tree.Role == "" || tree.Role == "group" || tree.Role == "dialog" && !window.Dialog {
 		tree.Role = "application"
 	}
-	return tree
+	return tree, nil
 }
 
 // Refresh implements desktop.App.

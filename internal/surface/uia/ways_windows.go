@@ -27,16 +27,17 @@ func (a *app) Way(_ context.Context, e *desktop.Element, d desktop.Deed) desktop
 	}
 	do := n.deed(e, d)
 	// Windows Forms answers Invoke, and everything after it, only when the dialog that it opens is closed.
-	blocks := d.Verb == desktop.Press && strings.HasPrefix(n.text(w.UIA_ClassNamePropertyId), "WindowsForms")
-	// Setting a value outright does not mark a classic document as changed.
-	if do == nil || blocks || d.Verb == desktop.SetNumber || d.Verb == desktop.AddText || (d.Verb == desktop.SetText && e.Multiline) {
+	blocks := d.Verb == desktop.Press && (n.text(w.UIA_FrameworkIdPropertyId) == "WinForm" || strings.HasPrefix(n.text(w.UIA_ClassNamePropertyId), "WindowsForms"))
+	// Setting a value outright tells a classic edit's owner nothing: Save As then shows the new name, and uses the old.
+	if do == nil || blocks || d.Verb == desktop.SetNumber || d.Verb == desktop.AddText || d.Verb == desktop.SetText {
 		if classic := n.classic(); classic != nil {
 			if way := classic.Ref.(win32.Control).Way(classic.Role, d); way != nil {
 				return way
 			}
 		}
 	}
-	if do == nil {
+	// Its menus' entries and tool buttons are no windows, and so are left to the pointer.
+	if do == nil || (blocks && !n.expands() && (strings.HasPrefix(e.Role, "menuitem") || e.Role == "button" || e.Role == "link")) {
 		return nil
 	}
 	return func(ctx context.Context) error { return a.await(ctx, do) }

@@ -36,6 +36,11 @@ func Tree(window uint64) (*desktop.Element, error) {
 			root.Role = "dialog"
 		}
 	}
+	// A control that is no classic one may draw anything.
+	root.Walk(func(e *desktop.Element) bool {
+		root.Incomplete = root.Incomplete || (e.Role == "" && len(e.Children) == 0 && !e.Box.Empty())
+		return e == root || e.Role == ""
+	})
 	return root, nil
 }
 

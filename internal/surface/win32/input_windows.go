@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unsafe"
 
@@ -78,6 +79,9 @@ var (
 	}
 )
 
+// characterGap is for Windows 11's Notepad, which drops or repeats characters that come faster.
+const characterGap = 25 * time.Millisecond
+
 // Key implements desktop.Screen.
 func (s *Screen) Key(key contract.Key) error {
 	main := keyInput{key: plainKeys[key.Name]}
@@ -90,6 +94,8 @@ func (s *Screen) Key(key contract.Key) error {
 	case notNumber == nil && len(key.Name) > 1:
 		main.key = w.VK_F1 + uint16(number-1)
 	case !key.Control && !key.Alt && !key.Shift:
+		time.Sleep(characterGap - time.Since(s.typedAt))
+		defer func() { s.typedAt = time.Now() }()
 		var strokes []keyInput
 		for _, unit := range units {
 			strokes = append(strokes, stroke(keyInput{unit: unit, flags: w.KEYEVENTF_UNICODE})...)

@@ -17,7 +17,13 @@ import (
 )
 
 // A Screen is the desktop that this process runs on.
-type Screen struct{ unhook func() }
+type Screen struct {
+	unhook func()
+	// framed holds the process that was last seen in each Store app's frame.
+	framed sync.Map
+	// typedAt is when the last character was sent.
+	typedAt time.Time
+}
 
 // Connect begins to watch the desktop. The watcher may be empty.
 func Connect(watcher desktop.Watcher) (*Screen, error) {
@@ -32,7 +38,7 @@ func Connect(watcher desktop.Watcher) (*Screen, error) {
 	if !ok {
 		return nil, errors.New("the keyboard and the mouse cannot be watched, so a person could not stop a task; allow errand in your security software")
 	}
-	return &Screen{unhook}, nil
+	return &Screen{unhook: unhook}, nil
 }
 
 // Close implements desktop.Screen.
@@ -67,17 +73,41 @@ func (s *Screen) Windows() (all []desktop.Window, err error) {
 			Minimised: h.style()&w.WS_MINIMIZE != 0,
 			Popup:     class == "#32768" || class == "combolbox" || (!captioned && h.long(w.GWL_EXSTYLE)&(w.WS_EX_TOOLWINDOW|w.WS_EX_NOACTIVATE) != 0),
 		}
-		// One process draws the frames of all Store apps.
-		if class == "applicationframewindow" {
-			if core := hwnd(w.User32.Call("FindWindowExW", handle, 0, uintptr(unsafe.Pointer(w.Text("Windows.UI.Core.CoreWindow"))), 0)); core != 0 {
-				window.PID = core.process()
-			}
+		if window.Shell = slices.Contains(shellClasses, class); window.Shell {
+			window.Popup = true
+		}
+		if window.Framed = class == "applicationframewindow"; window.Framed {
+			window.PID = s.storeApp(h)
 		}
 		if window.Box.Dx() > 1 && window.Box.Dy() > 1 && class != "sysshadow" {
 			all = append(all, window)
 		}
 	}
 	return all, nil
+}
+
+// shellClasses are the windows of the taskbar and the desktop, which have the process of Explorer's folders.
+var shellClasses = []string{
+	"shell_traywnd", "shell_secondarytraywnd", "progman", "workerw", "notifyiconoverflowwindow", "toplevelwindowforoverflowxamlisland",
+	"tasklistthumbnailwnd", "multitaskingviewframe", "xamlexplorerhostislandwindow",
+}
+
+// storeApp returns the process of the app in a frame, or zero. One process draws the frames of
+// all Store apps, and an app's own window leaves its frame while that is minimised.
+func (s *Screen) storeApp(frame hwnd) int {
+	core := func(parent hwnd, title *uint16) hwnd {
+		return hwnd(w.User32.Call("FindWindowExW", uintptr(parent), 0, uintptr(unsafe.Pointer(w.Text("Windows.UI.Core.CoreWindow"))), uintptr(unsafe.Pointer(title))))
+	}
+	if inside := core(frame, nil); inside != 0 {
+		s.framed.Store(frame, inside.process())
+	}
+	if pid, known := s.framed.Load(frame); known {
+		return pid.(int)
+	}
+	if title := frame.title(); title != "" {
+		return core(0, w.Text(title)).process()
+	}
+	return 0
 }
 
 // WindowAt implements desktop.Screen.

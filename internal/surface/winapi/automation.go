@@ -49,6 +49,7 @@ const (
 
 // Properties, patterns, control types and values.
 const (
+	E_NOTIMPL                                       = 0x80004001
 	E_POINTER                                       = 0x80004003
 	ExpandCollapseState_Collapsed                   = 0
 	ExpandCollapseState_LeafNode                    = 3
@@ -75,6 +76,7 @@ const (
 	UIA_GridPatternId                               = 10006
 	UIA_GridRowCountPropertyId                      = 30062
 	UIA_GroupControlTypeId                          = 50026
+	UIA_FrameworkIdPropertyId                       = 30024
 	UIA_HasKeyboardFocusPropertyId                  = 30008
 	UIA_HeaderControlTypeId                         = 50034
 	UIA_HeaderItemControlTypeId                     = 50035

@@ -115,7 +115,9 @@ func (s *Screen) ask(w desktop.Window) func() desktop.Window {
 		w.Title, w.Dialog = string(text), len(value(owner)) > 0
 		for _, kind := range numbers(kinds) {
 			for _, name := range []string{"SPLASH", "DOCK", "DESKTOP"} {
-				w.Popup = w.Popup || xproto.Atom(kind) == s.atoms["_NET_WM_WINDOW_TYPE_"+name]
+				if xproto.Atom(kind) == s.atoms["_NET_WM_WINDOW_TYPE_"+name] {
+					w.Popup, w.Shell = true, name != "SPLASH"
+				}
 			}
 		}
 		// The library misreads this reply's length.
