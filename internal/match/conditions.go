@@ -66,6 +66,9 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 		if snap.Opaque && restsOnAbsence(c) {
 			instead, ok = "the window does not show all its content to accessibility, so that cannot be known; `see` looks at its pixels", false
 		}
+		if snap.Unwalked && ok && c.Not != nil && c.Not.Text != nil && c.Not.In == nil {
+			instead, ok = "a sheet or a long document is not searched, so that cannot be known; say where with `in`", false
+		}
 		if !ok {
 			why := c.String() + " does not hold"
 			if all.Undecided {

@@ -28,6 +28,8 @@ func BreakTies(nodes []*ui.Node, use Use, filled *ui.Node) []*ui.Node {
 		nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *ui.Node) bool {
 			return n.Editable() && !n.ReadOnly && slices.ContainsFunc(nodes, func(rival *ui.Node) bool { return rival.Role == "button" && rival.Form == n.Form })
 		})
+	case Filling:
+		nodes = prefer(nodes, func(n *ui.Node) bool { return !n.ReadOnly || !n.Editable() || n.OneLine })
 	case Uploading:
 		nodes = prefer(nodes, func(n *ui.Node) bool { return n.Field == ui.FileField })
 	case Anything:

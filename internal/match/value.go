@@ -14,6 +14,8 @@ func Keeps(field *ui.Node, held, wanted string) bool {
 	switch {
 	case held == wanted:
 		return true
+	case field.Formula != "" && strings.HasPrefix(wanted, "="):
+		return sameFormula(field.Formula, wanted)
 	case field.Password, field.Field == ui.EditorField:
 		return false
 	case field.Field == ui.RichField:
@@ -23,6 +25,14 @@ func Keeps(field *ui.Node, held, wanted string) bool {
 	}
 	return value.Same(held, wanted, languageOf(field)) ||
 		(field.DialCode != "" && strings.HasPrefix(wanted, "+") && value.Same(field.DialCode+" "+strings.TrimLeft(held, "(0"), wanted, ""))
+}
+
+// sameFormula allows for what a spreadsheet does to capitals, spaces and separators.
+func sameFormula(held, wanted string) bool {
+	plain := strings.NewReplacer(" ", "", ";", ",")
+	start, cut := strings.CutSuffix(strings.ToUpper(plain.Replace(held)), "…")
+	rest, begins := strings.CutPrefix(strings.ToUpper(plain.Replace(wanted)), start)
+	return begins && cut == (rest != "")
 }
 
 // lines are those of rich text, which shows empty lines and runs of spaces in its own way.

@@ -44,16 +44,23 @@ func typeAtFocus(ctx context.Context, s Step) error {
 func (s Step) focus(ctx context.Context, text string) (f drive.Found, err error) {
 	q := ui.Query{Focus: true}
 	s.AskExpect(&q)
-	f.View, err = s.Await(ctx, q, "a field to have the focus", func(v drive.View) bool {
-		switch f.Node = match.Focus(v.Snapshot); {
-		case !v.Quiet:
-			return false
-		case text == "\t" || (f.Node != nil && f.Node.Editable()):
-			return true
-		case f.Node == nil:
-			return v.Settled && s.Log.Progress().Desk.On
+	err = s.Poll(ctx, "a field to have the focus", func() (_ drive.Next, err error) {
+		if f.View, err = s.Look(ctx, q); err != nil || !f.View.Quiet || f.View.Busy.Loading {
+			return drive.Wait, err
 		}
-		return v.Settled && (!f.Node.Control || f.Node.Field == ui.SetField || f.Node.Field == ui.StepField || f.Node.Role == "gridcell")
+		n := match.Focus(f.View.Snapshot)
+		if f.Node = n; (n != nil && n.Editable()) || (s.Sent() && (text == "\t" || (n != nil && !n.Control))) {
+			return drive.End, nil
+		} else if !f.View.Settled {
+			return drive.Wait, nil
+		}
+		if cleared, err := s.Resolver.ClearFront(ctx); cleared || err != nil {
+			return drive.Again, err
+		}
+		if text == "\t" || (n == nil && s.Log.Progress().Desk.On) || (n != nil && (!n.Control || n.Field == ui.SetField || n.Field == ui.StepField || n.Role == "gridcell")) {
+			return drive.End, nil
+		}
+		return drive.Wait, nil
 	})
 	switch n := f.Node; {
 	case drive.TimedOut(err) && n == nil:
@@ -82,7 +89,8 @@ func (s Step) focus(ctx context.Context, text string) (f drive.Found, err error)
 // tookKeys sees that a field which can be read has gained the text.
 func (s Step) tookKeys(ctx context.Context, found drive.Found, receipt ui.Receipt, text string) error {
 	was := found.Node
-	if (was.Field != ui.TextField && was.Field != ui.RichField) || len(receipt.Held) > 1 {
+	// A sheet's cell shows the text only when it is left.
+	if (was.Field != ui.TextField && was.Field != ui.RichField) || was.Role == "gridcell" || len(receipt.Held) > 1 {
 		return nil
 	}
 	s.Restart()

@@ -38,6 +38,12 @@ func press(ctx context.Context, s Step) error {
 			return err
 		}
 	}
+	// A plain key may be meant for the tip itself.
+	if s.Spec.In == nil && (key.Control || key.Alt) && s.Log.Progress().Desk.On {
+		if _, err := s.Resolver.ClearFront(ctx); err != nil {
+			return err
+		}
+	}
 	return s.actOn(ctx, s.in(), ui.Action{Kind: ui.Press, Key: key})
 }
 

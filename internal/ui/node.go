@@ -130,6 +130,8 @@ type Node struct {
 	Options []Option `json:"options"`
 	// Popup is the list or the calendar that it has open, while it has the focus.
 	Popup ID `json:"popup"`
+	// Formula is what a spreadsheet's cell works its Value out by. It ends in an ellipsis if only its beginning is known.
+	Formula string `json:"-"`
 	// DialCode is the country's code that a phone field keeps beside its text.
 	DialCode string `json:"dialCode"`
 	// Segments has year, month, day, hour, minute, second and period, as far as there is a box for them.

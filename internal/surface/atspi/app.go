@@ -118,10 +118,20 @@ func (a *app) Close() {
 
 // Read implements desktop.App.
 func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.Element, error) {
+	return a.read(ctx, windows, false)
+}
+
+// ReadFolded implements desktop.Unfolder.
+func (a *app) ReadFolded(ctx context.Context, windows []desktop.Window) ([]*desktop.Element, error) {
+	return a.read(ctx, windows, true)
+}
+
+func (a *app) read(ctx context.Context, windows []desktop.Window, folded bool) ([]*desktop.Element, error) {
 	if there, err := a.join(ctx); err != nil || !there {
 		return nil, err
 	}
 	r := a.newReading()
+	r.folded = folded
 	tops, err := r.windows(ctx)
 	if errors.Is(err, desktop.ErrGone) && !a.bus.Connected() {
 		err = errors.New("the accessibility bus has gone")
@@ -138,11 +148,9 @@ func (a *app) Read(ctx context.Context, windows []desktop.Window) ([]*desktop.El
 			continue
 		}
 		if a.toolkit == gtk4 {
-			if len(top.children) > 0 && !slices.ContainsFunc(top.children, func(child *object) bool { return child.is(stateShowing) }) {
-				return nil, errors.New("its version of GTK 4 does not say which controls are on show, so errand cannot drive it; use a GTK 3 or Qt program")
-			}
-			// It knows places only within the window, whose shadow it does not count.
-			top.shift(w.Box.Min.Add(w.Box.Size().Sub(top.box.Size()).Div(2)).Sub(top.box.Min))
+			mendGTK4(top, w, windows)
+		} else {
+			mendPanes(top)
 		}
 		tree := top.element()
 		tree.Window, tree.Hidden = w.Handle, false
@@ -188,12 +196,26 @@ func overlap(a, b image.Rectangle) float64 {
 // Refresh implements desktop.App.
 func (a *app) Refresh(ctx context.Context, e *desktop.Element) (*desktop.Element, error) {
 	old := e.Ref.(*object)
+	if old.cell != nil {
+		var err error
+		if old, err = a.cellNow(ctx, old); err != nil {
+			return nil, err
+		}
+	}
 	now := *old
 	now.states = 1 << stateDefunct // unless it answers
 	r := a.newReading()
 	r.askState(&now)
 	r.askName(&now)
 	r.askBox(&now)
+	if now.isDocument() {
+		now.children = nil
+		r.ask(now.path, "Accessible.GetChildren", func(answer any) {
+			for i, child := range as[[][]any](answer) {
+				now.children = append(now.children, r.visit(pathOf(child), &now, i))
+			}
+		})
+	}
 	if err := r.run(ctx); err != nil {
 		return nil, err
 	}
@@ -201,17 +223,29 @@ func (a *app) Refresh(ctx context.Context, e *desktop.Element) (*desktop.Element
 		return nil, desktop.ErrGone
 	}
 	fresh := *e
-	if now.name != old.name {
+	if now.name != old.said && old.cell == nil {
 		fresh.Name = now.name
 	}
 	fresh.Box, fresh.Disabled, fresh.Focused = now.box, now.disabled(), now.is(stateFocused)
-	fresh.Hidden = now.hidden()
+	switch fresh.Hidden = now.hidden(); {
+	case a.toolkit == gtk4:
+		fresh.Hidden = !now.is(stateVisible) || now.box.Empty()
+	case now.isDocument():
+		fresh.Focused = now.holdsFocus()
+	}
 	return &fresh, nil
 }
 
 // Whole implements desktop.App.
 func (a *app) Whole(ctx context.Context, e *desktop.Element) (*desktop.Element, error) {
 	table := *e.Ref.(*object)
+	if table.isDocument() {
+		document, err := a.document(ctx, &table, true)
+		if err == nil && document.partial {
+			err = fmt.Errorf("it has more than %d paragraphs", mostParagraphsRead)
+		}
+		return document.element(), err
+	}
 	if table.rowCount > mostRowsRead {
 		return nil, fmt.Errorf("it has %d rows, and at most %d are read", table.rowCount, mostRowsRead)
 	}

@@ -16,10 +16,11 @@ func (o *object) element() *desktop.Element {
 		Key: string(o.path), Ref: o, Role: o.aria(), Name: o.name, Hints: []string{o.description, o.placeholder}, ID: o.id,
 		LabelledBy: string(o.labelledBy), Box: o.box, Hidden: o.hidden(), Disabled: o.disabled(), Focused: o.is(stateFocused),
 		Selected: o.is(stateSelected), Expanded: o.is(stateExpanded), Multiple: o.is(stateMultiselectable), Invalid: o.is(stateInvalid),
-		Modal: o.is(stateModal) && o.parent == nil, Floats: o.parent != nil && (o.is(stateModal) || o.aria() == "menu"),
+		Modal: o.is(stateModal) && o.parent == nil, Floats: o.parent != nil && (o.is(stateModal) || o.aria() == "menu" || o.floats),
+		HasMenu: o.aria() == "button" && o.is(stateHasPopup), Folds: o.role == roleToggleButton && o.is(stateExpandable),
 	}
 	for _, child := range o.children {
-		if child.role != roleScrollBar && child.role != roleSeparator && child.role != 0 {
+		if child.role != roleScrollBar && child.role != roleSeparator && child.role != 0 && (child.role != roleMenuBar || len(child.children) > 0) {
 			e.Children = append(e.Children, child.element())
 		}
 	}
@@ -28,6 +29,15 @@ func (o *object) element() *desktop.Element {
 		e.Scroll = &desktop.Scroll{Range: desktop.Range{Min: bar.least, Max: bar.most}, Now: bar.number, Page: max(1, pageShare*float64(o.size.Y))}
 	}
 	switch role := e.Role; {
+	case o.isDocument():
+		o.asDocument(e)
+	case o.isTable() && isSheet(o.rowCount, o.columnCount):
+		e.Role, e.Sheet = "grid", true
+	case role == desktop.RoleText:
+		e.Name = cmp.Or(o.name, o.text)
+	case role == "" && len(e.Children) == 2 && e.Children[0].Field == ui.TextField && e.Children[1].Field == ui.ToggleField && e.Children[1].Name == "" && o.inToolBar():
+		// LibreOffice makes its combo boxes of a text box and an arrow.
+		e.Children[0].Role, e.Children = "combobox", e.Children[:1]
 	case o.parent == nil && o.role == roleAlert:
 		e.Role = "alertdialog"
 	case role == "dialog" && o.parent != nil, role == "" && o.name != "" && o.parent != nil && len(e.Children) > 0:
@@ -140,6 +150,7 @@ func (o *object) asMenu(e *desktop.Element) {
 		}
 		e.Role, e.Floats, e.Children = "menuitem", false, []*desktop.Element{menu}
 	}
+	e.HasMenu = e.Role == "menuitem" && slices.ContainsFunc(e.Children, func(child *desktop.Element) bool { return child.Role == "menu" })
 	e.Expanded = slices.ContainsFunc(e.Children, func(child *desktop.Element) bool { return child.Role == "menu" && !child.Hidden })
 }
 
@@ -148,7 +159,7 @@ func (o *object) asTabs(list *desktop.Element) *desktop.Element {
 	book := &desktop.Element{Key: "book " + list.Key, Box: list.Box, Hidden: list.Hidden, Children: []*desktop.Element{list}}
 	for _, tab := range list.Children {
 		if tab.Role == "tab" && len(tab.Children) > 0 {
-			page := &desktop.Element{Key: "page " + tab.Key, Role: "tabpanel", Hidden: !tab.Selected, Box: tab.Children[0].Box, Children: tab.Children}
+			page := &desktop.Element{Key: "page " + tab.Key, Role: "tabpanel", LabelledBy: tab.Key, Hidden: !tab.Selected, Box: tab.Children[0].Box, Children: tab.Children}
 			book.Children, tab.Children = append(book.Children, page), nil
 		}
 	}

@@ -28,6 +28,7 @@ const (
 	stateIndeterminate   = 32
 	stateInvalid         = 36
 	stateCheckable       = 41
+	stateHasPopup        = 42
 	stateReadOnly        = 43
 )
 
@@ -35,6 +36,13 @@ const (
 const (
 	roleAlert        = 2
 	roleComboBox     = 11
+	roleDialog       = 16
+	roleFrame        = 23
+	roleLabel        = 29
+	rolePanel        = 39
+	roleRootPane     = 46
+	roleParagraph    = 73
+	roleTextDocument = 94
 	roleMenu         = 33
 	roleMenuBar      = 34
 	roleMenuItem     = 35
@@ -74,6 +82,8 @@ type object struct {
 	states   uint64
 
 	name, description, placeholder, id, text string
+	// said is the name as the program gave it.
+	said string
 	// action is the name of its first action, where that tells what it is.
 	action     string
 	labelledBy dbus.ObjectPath
@@ -86,9 +96,15 @@ type object struct {
 	hasNumber           bool
 
 	// headers and rows are a table's, from the row firstRow on.
-	headers            []*object
-	rows               [][]*object
-	rowCount, firstRow int
+	headers                         []*object
+	rows                            [][]*object
+	rowCount, columnCount, firstRow int
+	// cell is the place of one in a sheet.
+	cell    *image.Point
+	formula string
+	// shown are a document's paragraphs; with partial it has more than were read.
+	shown           []*paragraph
+	partial, floats bool
 }
 
 func (o *object) is(state int) bool { return o.states&(1<<state) != 0 }
@@ -148,10 +164,6 @@ func (o *object) walk(visit func(*object)) {
 	}
 }
 
-func (o *object) shift(by image.Point) {
-	o.walk(func(in *object) {
-		if in.offset = by; !in.box.Empty() {
-			in.box = in.box.Add(by)
-		}
-	})
+func (o *object) inToolBar() bool {
+	return o.within(func(up *object) bool { return up.aria() == "toolbar" })
 }

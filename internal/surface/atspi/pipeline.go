@@ -26,7 +26,9 @@ type question struct {
 	args   []any
 	// then is not called if the object is gone, or does not know the question.
 	then func(answer any)
-	call *dbus.Call
+	// always has it called all the same, with nil.
+	always bool
+	call   *dbus.Call
 }
 
 func (a *app) pipeline() *pipeline { return &pipeline{conn: a.conn, name: a.name} }
@@ -40,6 +42,12 @@ func qualified(method string) string {
 
 func (p *pipeline) ask(path dbus.ObjectPath, method string, then func(any), args ...any) {
 	p.waiting = append(p.waiting, question{path: path, method: qualified(method), args: args, then: then})
+}
+
+// askOr is ask, with nil for an answer if there is none.
+func (p *pipeline) askOr(path dbus.ObjectPath, method string, then func(any), args ...any) {
+	p.ask(path, method, then, args...)
+	p.waiting[len(p.waiting)-1].always = true
 }
 
 func (p *pipeline) get(path dbus.ObjectPath, face, property string, then func(any)) {
@@ -64,6 +72,8 @@ func (p *pipeline) run(ctx context.Context) error {
 			return desktop.ErrGone
 		} else if err == nil && len(q.call.Body) > 0 {
 			q.then(q.call.Body[0])
+		} else if q.always {
+			q.then(nil)
 		}
 	}
 	return nil

@@ -1,9 +1,11 @@
 package atspi
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -13,6 +15,7 @@ const (
 	rowsInTree, mostRowsRead = 50, 5000
 	mostColumns              = 64
 	mostChildren             = 2000
+	longestPassword          = 1 << 16
 	// offScreen is beyond any real place; GTK puts there what does not show.
 	offScreen = -1 << 20
 )
@@ -24,10 +27,11 @@ type reading struct {
 	toolkit toolkit
 	cached  map[dbus.ObjectPath]*cacheItem
 	// visited keeps a tree that has a circle from being read for ever.
-	visited  map[dbus.ObjectPath]bool
-	restless map[dbus.ObjectPath]bool
-	tables   []*object
-	whole    bool
+	visited           map[dbus.ObjectPath]bool
+	restless          map[dbus.ObjectPath]bool
+	tables, documents []*object
+	// whole reads all of a table or a document, and folded what closed menus and other tabs hold.
+	whole, folded bool
 }
 
 type cacheItem struct {
@@ -52,8 +56,18 @@ func (r *reading) windows(ctx context.Context) ([]*object, error) {
 	err := r.run(ctx)
 	if err == nil {
 		r.askChildren(root)
-		err = r.run(ctx)
+		err = r.finish(ctx)
 	}
+	tops := slices.DeleteFunc(root.children, func(top *object) bool { return !top.is(stateShowing) })
+	for _, top := range tops {
+		top.parent = nil
+	}
+	return tops, err
+}
+
+// finish runs the questions, and then those about tables and documents, which depend on the answers.
+func (r *reading) finish(ctx context.Context) error {
+	err := r.run(ctx)
 	// Which rows of a long table show is known only once its scroll bar has been read.
 	for err == nil && len(r.tables) > 0 {
 		for _, table := range r.tables {
@@ -62,11 +76,10 @@ func (r *reading) windows(ctx context.Context) ([]*object, error) {
 		r.tables = nil
 		err = r.run(ctx)
 	}
-	tops := slices.DeleteFunc(root.children, func(top *object) bool { return !top.is(stateShowing) })
-	for _, top := range tops {
-		top.parent = nil
+	for _, document := range r.documents {
+		r.askParagraphs(document)
 	}
-	return tops, err
+	return cmp.Or(err, r.run(ctx))
 }
 
 func statesOf(answer any) (states uint64) {
@@ -82,7 +95,7 @@ func (r *reading) fillCache(answer any) {
 	for _, row := range rows {
 		r.cached[pathOf(row[self])] = &cacheItem{childCount: int(as[int32](row[childCount])), object: object{
 			path: pathOf(row[self]), index: int(as[int32](row[index])), role: as[uint32](row[role]), states: statesOf(row[states]),
-			name: as[string](row[name]), description: as[string](row[description]),
+			name: as[string](row[name]), said: as[string](row[name]), description: as[string](row[description]),
 		}}
 	}
 	for _, row := range rows {
@@ -111,7 +124,7 @@ func (r *reading) visit(path dbus.ObjectPath, parent *object, index int) *object
 		r.askState(o)
 		r.askName(o)
 		r.ask(path, "Accessible.GetRole", func(answer any) {
-			if o.role = as[uint32](answer); o.role != roleCell && o.aria() != "" && o.is(stateShowing) {
+			if o.role = as[uint32](answer); o.role != roleCell && o.aria() != "" && (o.is(stateShowing) || r.toolkit == gtk4) {
 				r.get(path, "Accessible", "Description", func(value any) { o.description = as[string](value) })
 			}
 			r.askDetails(o)
@@ -125,24 +138,32 @@ func (r *reading) askState(o *object) {
 }
 
 func (r *reading) askName(o *object) {
-	r.get(o.path, "Accessible", "Name", func(value any) { o.name = as[string](value) })
+	r.get(o.path, "Accessible", "Name", func(value any) { o.name = as[string](value); o.said = o.name })
 }
 
+// The frames of reference for places.
+const onScreen, inWindow uint32 = 0, 1
+
 func (r *reading) askBox(o *object) {
-	const onScreen, inWindow uint32 = 0, 1
 	frame := onScreen
 	if r.toolkit == gtk4 {
 		frame = inWindow
 	}
-	r.ask(o.path, "Component.GetExtents", func(answer any) {
-		if box := as[[]any](answer); len(box) == 4 {
-			corner := image.Pt(int(as[int32](box[0])), int(as[int32](box[1])))
-			o.size, o.box = image.Pt(int(as[int32](box[2])), int(as[int32](box[3]))), image.Rectangle{}
-			if corner.X > offScreen && corner.Y > offScreen && o.size.X > 0 && o.size.Y > 0 {
-				o.box = image.Rectangle{Max: o.size}.Add(corner).Add(o.offset)
-			}
+	r.ask(o.path, "Component.GetExtents", o.place, frame)
+}
+
+func (o *object) place(extents any) {
+	if box := as[[]any](extents); len(box) == 4 {
+		corner := image.Pt(int(as[int32](box[0])), int(as[int32](box[1])))
+		o.size, o.box = image.Pt(int(as[int32](box[2])), int(as[int32](box[3]))), image.Rectangle{}
+		if corner.X > offScreen && corner.Y > offScreen && o.size.X > 0 && o.size.Y > 0 {
+			o.box = image.Rectangle{Max: o.size}.Add(corner).Add(o.offset)
 		}
-	}, frame)
+	}
+}
+
+func (r *reading) askText(o *object) {
+	r.ask(o.path, "Text.GetText", func(answer any) { o.text = as[string](answer) }, int32(0), int32(-1))
 }
 
 func (r *reading) askChildren(o *object) {
@@ -169,17 +190,45 @@ func (o *object) within(test func(*object) bool) bool {
 
 // askDetails asks what is worth knowing of an object of this role and state.
 func (r *reading) askDetails(o *object) {
-	inList := o.within(func(up *object) bool { return up.role == roleComboBox })
+	if r.toolkit == gtk4 {
+		r.askShown(o)
+		return
+	}
 	inPane := o.is(stateVisible) && o.within(func(up *object) bool { return up.role == roleScrollPane || up.isTable() })
 	if !o.is(stateShowing) && !inPane && o.role != roleScrollBar {
-		// The entries of a closed list are its options; those of a closed menu tell the caller what to open.
-		if inList || (o.aria() == "menu" && r.cached[o.path] != nil) {
+		// The entries of a closed list are its options.
+		if o.within(isComboBox) || (r.folded && o.isFolded()) {
 			r.askChildren(o)
 		}
 		return
 	}
-	r.askBox(o)
+	if o.role != roleMenuBar {
+		r.askBox(o)
+		r.askContent(o)
+		return
+	}
+	// LibreOffice keeps a second one, of no height.
+	r.ask(o.path, "Component.GetExtents", func(answer any) {
+		if o.place(answer); o.size.Y > 0 {
+			r.askContent(o)
+		}
+	}, onScreen)
+}
+
+func isComboBox(o *object) bool { return o.role == roleComboBox }
+
+// isFolded reports whether an object that does not show is a closed menu, or lies in another tab or a closed section.
+func (o *object) isFolded() bool {
+	return o.aria() == "menu" || o.aria() == "menuitem" ||
+		(!o.isTable() && o.is(stateVisible) && o.within(func(up *object) bool { return up.role == roleTab || up.is(stateExpandable) }))
+}
+
+// askContent is askDetails for one that shows.
+func (r *reading) askContent(o *object) {
 	role := o.aria()
+	if o.isDocument() {
+		r.documents = append(r.documents, o)
+	}
 	switch {
 	case o.isTable():
 		r.tables = append(r.tables, o)
@@ -188,10 +237,15 @@ func (r *reading) askDetails(o *object) {
 		r.askChildren(o)
 	}
 	switch {
+	case o.role == roleParagraph, o.role == roleLabel && o.name == "":
+		r.askText(o)
 	case role == "textbox":
-		r.ask(o.path, "Text.GetText", func(answer any) { o.text = as[string](answer) }, int32(0), int32(-1))
+		if r.askText(o); o.role == rolePassword {
+			// Qt gives no marks for it, but counts them.
+			r.get(o.path, "Text", "CharacterCount", func(count any) { o.text = strings.Repeat("•", int(min(max(0, as[int32](count)), longestPassword))) })
+		}
 		r.ask(o.path, "Accessible.GetAttributes", func(answer any) { o.placeholder = as[map[string]string](answer)["placeholder-text"] })
-	case role == "slider" || role == "spinbutton" || role == "progressbar" || o.role == roleScrollBar:
+	case role == "slider" || role == "spinbutton" || role == "progressbar" || o.role == roleScrollBar || o.parent.role == roleScrollBar:
 		r.restless[o.path] = role == "progressbar"
 		r.get(o.path, "Value", "CurrentValue", func(value any) { o.number, o.hasNumber = value.(float64) })
 		r.get(o.path, "Value", "MinimumValue", func(value any) { o.least = as[float64](value) })
@@ -201,20 +255,23 @@ func (r *reading) askDetails(o *object) {
 	case o.role == roleToggleButton || (o.role == roleCell && o.name == "" && r.toolkit != qt):
 		r.ask(o.path, "Action.GetName", func(answer any) { o.action = as[string](answer) }, int32(0))
 	}
-	if role != "" && role != "cell" && role != "img" && !inList {
+	if role != "" && role != "cell" && role != "img" && o.role != roleParagraph && !o.within(isComboBox) {
 		r.get(o.path, "Accessible", "AccessibleId", func(value any) { o.id = as[string](value) })
 		if role != "text" && (o.name == "" || role == "combobox" || o.role == roleToggleButton) {
-			r.askLabel(o)
+			r.askRelation(o, labelledBy, func(label *object) { o.labelledBy = label.path })
 		}
 	}
 }
 
-func (r *reading) askLabel(o *object) {
-	const labelledBy = 2
+// askRelation calls then with the first object to which one has that relation, if there is any.
+func (r *reading) askRelation(o *object, kind uint32, then func(*object)) {
 	r.ask(o.path, "Accessible.GetRelationSet", func(answer any) {
 		for _, relation := range as[[][]any](answer) {
-			if len(relation) == 2 && as[uint32](relation[0]) == labelledBy && len(as[[][]any](relation[1])) > 0 {
-				o.labelledBy = pathOf(as[[][]any](relation[1])[0])
+			if len(relation) == 2 && as[uint32](relation[0]) == kind && len(as[[][]any](relation[1])) > 0 {
+				if path := pathOf(as[[][]any](relation[1])[0]); path != "" {
+					then(&object{path: path})
+				}
+				return
 			}
 		}
 	})
@@ -224,15 +281,17 @@ func (r *reading) askLabel(o *object) {
 func (r *reading) askTable(table *object) {
 	table.headers, table.rows, table.rowCount = nil, nil, -1
 	r.get(table.path, "Table", "NRows", func(value any) { table.rowCount = int(as[int32](value)) })
-	columns := 0
-	r.get(table.path, "Table", "NColumns", func(value any) { columns = min(max(0, int(as[int32](value))), mostColumns) })
+	r.get(table.path, "Table", "NColumns", func(value any) { table.columnCount = max(0, int(as[int32](value))) })
 	// Any object answers this, and so marks the end of the two above.
 	r.ask(table.path, "Accessible.GetRole", func(any) {
 		if table.rowCount < 0 {
 			r.askChildren(table) // it has rows of its own
 			return
 		}
-		count := table.rowCount
+		if isSheet(table.rowCount, table.columnCount) {
+			return // a cell is asked for when a step names it
+		}
+		count, columns := table.rowCount, min(table.columnCount, mostColumns)
 		if table.firstRow = 0; !r.whole && count > rowsInTree {
 			count = rowsInTree
 			if bar := table.parent.scrollBar(); bar != nil {

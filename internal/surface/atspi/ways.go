@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"github.com/godbus/dbus/v5"
@@ -15,7 +16,12 @@ import (
 // Way implements desktop.App.
 func (a *app) Way(ctx context.Context, e *desktop.Element, d desktop.Deed) desktop.Way {
 	o := e.Ref.(*object)
+	if o.cell != nil {
+		return a.cellWay(o, d.Verb)
+	}
 	switch d.Verb {
+	case desktop.AddLines:
+		return a.writeLines(o, d.Text)
 	case desktop.Press:
 		return a.press(ctx, o, e.Role)
 	case desktop.Activate:
@@ -26,7 +32,7 @@ func (a *app) Way(ctx context.Context, e *desktop.Element, d desktop.Deed) deskt
 		}
 		return a.action(ctx, o, "activate")
 	case desktop.Focus:
-		return a.call(o, "Component.GrabFocus")
+		return a.focus(o)
 	case desktop.SetText, desktop.AddText:
 		return a.write(o, d)
 	case desktop.SetNumber:
@@ -46,10 +52,35 @@ func (a *app) Way(ctx context.Context, e *desktop.Element, d desktop.Deed) deskt
 	return nil
 }
 
+// focus is nil in GTK 4, which lets nobody move it.
+func (a *app) focus(o *object) desktop.Way {
+	if a.toolkit == gtk4 {
+		return nil
+	}
+	return a.call(o, "Component.GrabFocus")
+}
+
+// cellWay puts a sheet's cursor on a cell, which also brings it into view. Only keys can write there.
+func (a *app) cellWay(o *object, verb desktop.Verb) desktop.Way {
+	if verb != desktop.Press && verb != desktop.Focus && verb != desktop.Reveal {
+		return nil
+	}
+	return func(ctx context.Context) error {
+		now, err := a.cellNow(ctx, o)
+		if err != nil {
+			return err
+		}
+		return a.focus(now)(ctx)
+	}
+}
+
+// pressTime is how long a toolkit shows a button as pressed before it acts. A second press in that time would be lost.
+var pressTime = map[toolkit]time.Duration{qt: 110 * time.Millisecond, gtk4: 260 * time.Millisecond}
+
 func (a *app) press(ctx context.Context, o *object, role string) desktop.Way {
 	switch {
 	case role == "textbox" || role == "spinbutton" || role == "slider":
-		return a.call(o, "Component.GrabFocus") // their action would submit the form
+		return a.focus(o) // their action would submit the form
 	case role == "tab" && a.toolkit != qt:
 		return a.call(o.parent, "Selection.SelectChild", int32(o.index))
 	case o.role == roleCell && role != "checkbox" && a.toolkit == 0:
@@ -59,7 +90,17 @@ func (a *app) press(ctx context.Context, o *object, role string) desktop.Way {
 	case strings.HasPrefix(role, "menuitem") && a.toolkit == qt:
 		return nil // its action leaves the menu open
 	}
-	return a.action(ctx, o, "click", "press", "toggle", "jump", "showmenu", "activate")
+	act := a.action(ctx, o, "click", "press", "toggle", "jump", "showmenu", "activate")
+	if act == nil || o.aria() != "button" {
+		return act
+	}
+	return func(ctx context.Context) error {
+		err := act(ctx)
+		if err == nil {
+			time.Sleep(pressTime[a.toolkit])
+		}
+		return err
+	}
 }
 
 // action returns the way of the first of these actions that the object has.
@@ -88,7 +129,7 @@ func (a *app) setNumber(o *object, number float64) desktop.Way {
 }
 
 func (a *app) write(o *object, d desktop.Deed) desktop.Way {
-	if !o.is(stateEditable) || strings.ContainsRune(d.Text, 0) {
+	if !o.is(stateEditable) || o.isDocument() || strings.ContainsRune(d.Text, 0) {
 		return nil
 	}
 	write, end := a.call(o, "EditableText.SetTextContents", d.Text), a.length(d.Text)
@@ -111,10 +152,12 @@ func (a *app) write(o *object, d desktop.Deed) desktop.Way {
 // length counts as the toolkit does.
 func (a *app) length(text string) int32 {
 	if a.toolkit == qt {
-		return int32(len(utf16.Encode([]rune(text))))
+		return unitsOf(text)
 	}
 	return int32(len([]rune(text)))
 }
+
+func unitsOf(text string) int32 { return int32(len(utf16.Encode([]rune(text)))) }
 
 // call returns the way of one method. What it sets off may be a dialog that the program waits in:
 // GTK then hears no more on that connection, so the call gets one of its own; Qt

@@ -48,8 +48,8 @@ func caption(v *view) {
 	}
 	var claims []claim
 	for _, field := range controls {
-		// A button that shows a chosen file, font or colour is called by its caption too.
-		if field.node.Name == "" || (field.Role == "button" && field.Field == "") {
+		// A button that shows a chosen file, font or colour is called by its caption too, and so is a field that has a longer name.
+		if field.node.Name == "" || (field.Role == "button" && field.Field == "") || (field.Field == ui.TextField && !field.inSheet()) {
 			claims = append(claims, claimsOf(field, labels, controls)...)
 		}
 	}

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,6 +52,13 @@ func (p *prepared) takeKeyboard(ctx context.Context) error {
 	exact := it != nil && it.Ref != nil && it.parent != nil && p.action.Kind != ui.Choose && (!p.action.AtCaret || it.Field == ui.TextField)
 	if exact && !p.focused(ctx) {
 		focus := p.way(ctx, it, Deed{Verb: Focus})
+		if focus == nil && it.Field == ui.TextField {
+			click := &prepared{s: p.s, action: ui.Action{Kind: ui.Click}, view: p.view, item: it}
+			if err := click.planPointer(ctx); err != nil {
+				return err
+			}
+			focus = click.do
+		}
 		if focus == nil || focus(ctx) != nil || !await(ctx, func() bool { return p.focused(ctx) }) {
 			return &ui.NotReady{Why: "not one that takes the keyboard's focus"}
 		}
@@ -64,7 +72,13 @@ func (p *prepared) takeKeyboard(ctx context.Context) error {
 	return nil
 }
 
-func (p *prepared) stillReady(ctx context.Context) bool { return p.ready(ctx) == nil }
+// stillReady is asked between keys. In a document or a sheet, they move the focus from one part to the next.
+func (p *prepared) stillReady(ctx context.Context) bool {
+	if it := p.item; it != nil && (it.Field == ui.RichField || it.inSheet()) {
+		return p.hasKeyboard()
+	}
+	return p.ready(ctx) == nil
+}
 
 // offerFocus leaves the focus in a field that is set, for the key that may follow.
 func (p *prepared) offerFocus(ctx context.Context) {
@@ -118,7 +132,12 @@ func (p *prepared) planText(ctx context.Context) (err error) {
 		deed.Verb = AddText
 	}
 	var write Way
-	if a.Kind != ui.Keys {
+	switch {
+	case a.Kind == ui.Keys:
+	case it.Field == ui.RichField:
+		p.do = p.writingLines(ctx)
+		return p.takeKeyboard(ctx)
+	default:
 		write = p.way(ctx, it, deed)
 	}
 	if write != nil {
@@ -141,6 +160,22 @@ func (p *prepared) planText(ctx context.Context) (err error) {
 	return err
 }
 
+// writingLines makes a document's paragraphs by keys while they are empty, and then sets their texts, so that nothing is autocorrected.
+func (p *prepared) writingLines(ctx context.Context) Way {
+	text := strings.ReplaceAll(p.action.Text, "\r\n", "\n")
+	breaks := *p
+	breaks.action.Text = strings.Repeat("\n", strings.Count(text, "\n"))
+	press, write := breaks.typing(ctx), p.way(ctx, p.item, Deed{Verb: AddLines, Text: text})
+	return func(ctx context.Context) error {
+		if err := press(ctx); err != nil {
+			return err
+		}
+		// The program lays new paragraphs out when it is idle. If they never come, the reading back tells.
+		await(ctx, func() bool { return !errors.Is(write(ctx), ErrRefused) })
+		return nil
+	}
+}
+
 // typing is the way of a text that goes in key by key.
 func (p *prepared) typing(ctx context.Context) Way {
 	a, it := p.action, p.item
@@ -148,6 +183,11 @@ func (p *prepared) typing(ctx context.Context) Way {
 	var keys []contract.Key
 	switch {
 	case a.AtCaret:
+	case it.inSheet() && a.Append:
+		keys = []contract.Key{{Name: "F2"}}
+	case it.inSheet() && a.Text == "":
+		keys = []contract.Key{{Name: "x"}, {Name: "Backspace"}} // Delete would empty every cell that is selected
+	case it.inSheet():
 	case a.Append:
 		keys = []contract.Key{{Name: "End", Control: it.Multiline}}
 	case it.Value != "" || it.Unreadable:
@@ -164,6 +204,9 @@ func (p *prepared) typing(ctx context.Context) Way {
 		if (special && it != nil && it.Multiline) || r >= ' ' && r != 0x7f {
 			keys = append(keys, contract.Key{Name: name})
 		}
+	}
+	if !a.AtCaret && it.inSheet() {
+		keys = append(keys, contract.Key{Name: "Delete"}, contract.Key{Name: "Enter"}) // the first takes away what the sheet suggests
 	}
 	return func(ctx context.Context) error {
 		if empty != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -40,6 +41,8 @@ func (it *item) ownText() string {
 	case it.hidden:
 	case it.Role == RoleText, slices.Contains(wordedRoles, it.Role), it.Role == "status" && len(it.kids) == 0:
 		return squeeze(it.Name)
+	case it.Field == ui.RichField, it.inSheet():
+		return squeeze(it.Value)
 	case it.ReadOnly && it.Field == ui.TextField && !it.Password:
 		return squeeze(it.Value) // nobody typed it
 	}
@@ -95,7 +98,7 @@ func (s *reader) describe(v *view) {
 func (s *reader) describeOne(v *view, it *item) {
 	k := s.remember(it.Key)
 	if k.text != it.text {
-		k.stamp, k.text = k.stamp+1, it.text
+		k.stamp, k.text, k.shownAt = k.stamp+1, it.text, time.Now()
 	}
 	it.node = ui.Node{
 		ID: it.id, ParentID: rootID, Role: it.Role, Name: squeeze(it.Name), Described: true, Box: v.boxOf(it.Box),
@@ -112,6 +115,8 @@ func (s *reader) describeOne(v *view, it *item) {
 		n.ParentID = it.parent.id
 	}
 	switch {
+	case it.inSheet():
+		n.Formula, s.cells[it.id] = it.Formula, it.Value
 	case it.Role == RoleText:
 		n.Role, n.Name, n.Labels = "", "", []string{n.Name}
 	case it.Role == "heading":
@@ -170,13 +175,23 @@ func (s *reader) snapshot(v *view, q ui.Query) *ui.Snapshot {
 	address := contract.ProgramURL(s.Program())
 	snap := &ui.Snapshot{URL: address, Document: s.document, Values: map[ui.ID]string{}, Signs: signsOf(v, q.Gist)}
 	if v.front != nil {
-		snap.Title = cmp.Or(v.front.window.Title, v.front.Name)
+		snap.Title = v.title()
 		snap.Opaque = v.incomplete || slices.Contains(v.blanks, v.front.Element)
 	}
 	snap.Nodes = append(make([]*ui.Node, 0, len(v.items)+1), &ui.Node{ID: rootID, Role: "document"})
+	if q.Lines {
+		snap.Nodes[0].Lines = s.linesOf(v)
+	}
+	var obstacle *item
+	if q.Hints {
+		obstacle = v.obstacle(v.byID[q.Over])
+	}
 	for _, it := range v.items {
 		n := it.node
-		n.Address = address
+		if n.Address = address; q.Hints {
+			n.Hints = it.hints(obstacle)
+		}
+		snap.Unwalked = snap.Unwalked || (!it.hidden && (it.Sheet || (it.Partial && it.Field == ui.RichField)))
 		if slices.ContainsFunc(q.Texts, it.isPassage) {
 			n.Passage = it.text
 		}
@@ -185,10 +200,29 @@ func (s *reader) snapshot(v *view, q ui.Query) *ui.Snapshot {
 	for _, id := range q.Values {
 		if it := v.byID[id]; it != nil {
 			snap.Values[id] = it.node.State()
+		} else if held, isCell := s.cells[id]; isCell {
+			snap.Values[id] = held // it was entered for good
 		}
 	}
 	snap.Link()
 	return snap
+}
+
+// linesOf lists what the windows say, and since when.
+func (s *reader) linesOf(v *view) (lines []ui.Line) {
+	for _, it := range v.items {
+		text, at := it.ownText(), s.remember(it.Key).shownAt
+		if it.parent == nil && it.layer == 1 {
+			text, at = squeeze(it.Name), s.seen[it.window.Handle]
+		}
+		if text != "" {
+			control := it.closest(func(up *item) bool {
+				return up.node.Control && !up.node.Editable() && up.Role != "option" && up.Role != "treeitem"
+			})
+			lines = append(lines, ui.Line{Text: text, At: at.UnixMilli(), Prose: control == nil, Layer: it.layer, Behind: it.behind})
+		}
+	}
+	return lines
 }
 
 // isPassage reports whether the item is a smallest holder of the text.

@@ -31,7 +31,11 @@ func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error)
 	if len(q.CSS) > 0 {
 		return nil, &ui.BadQuery{Why: "`css` finds nothing in a desktop program; name the control, or give its role or id"}
 	}
-	v, err := s.look(ctx, false)
+	_, unfolds := s.app.(Unfolder)
+	s.unfolding = q.Hints && unfolds
+	newCells := s.wantCells(q.Names)
+	v, err := s.look(ctx, s.view != nil && ((newCells && s.view.hasSheet()) || (s.unfolding && !s.view.unfolded)))
+	s.unfolding = false
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +128,7 @@ func (s *Session) look(ctx context.Context, afresh bool) (*view, error) {
 	}
 	var trees []*Element
 	if len(windows) > 0 {
-		trees, err = s.app.Read(ctx, windows)
+		trees, err = s.readTrees(ctx, windows)
 		if s.reads, s.readTime = s.reads+1, s.readTime+time.Since(began); errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return nil, &ui.Lost{Why: s.name() + " has stopped answering"}
 		} else if ctx.Err() != nil {
@@ -136,7 +140,20 @@ func (s *Session) look(ctx context.Context, afresh bool) (*view, error) {
 		return nil, err
 	}
 	s.view = s.arrange(windows, trees, began)
+	s.view.unfolded = s.unfolding
 	return s.view, nil
+}
+
+func (s *Session) readTrees(ctx context.Context, windows []Window) ([]*Element, error) {
+	read := s.app.Read
+	if s.unfolding {
+		read = s.app.(Unfolder).ReadFolded
+	}
+	trees, err := read(ctx, windows)
+	if err == nil {
+		err = s.addCells(ctx, trees)
+	}
+	return trees, err
 }
 
 // judgeEnd decides whether a program with no window shows an empty screen, on

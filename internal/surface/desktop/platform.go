@@ -38,6 +38,8 @@ type Window struct {
 	Box    image.Rectangle
 	// Dialog: it belongs to another. Popup: it is a menu, a tooltip or the like.
 	Dialog, Popup, Minimised bool
+	// Modal is set if the window system knows that it is.
+	Modal bool
 	// Shell: it is the taskbar, a dock or the desktop, and no task's. Framed: the system started its program, and draws its frame.
 	Shell, Framed bool
 }
@@ -109,6 +111,7 @@ const (
 	Focus                 // gives it the keyboard
 	SetText               // Text
 	AddText               // Text, at the end
+	AddLines              // Text, a line to each of a document's last paragraphs
 	SetNumber             // Number
 	Choose                // Option, by its index in Options
 	Reveal                // scrolls it into view
@@ -161,8 +164,13 @@ type Element struct {
 	Password, Unreadable bool
 	// Modal: it keeps input from older windows. Floats: it lies over its own window, as a menu does.
 	Modal, Floats bool
-	// Partial: it is a long table or list, of which only some rows were read.
+	// HasMenu: a click opens one. Folds: it opens and closes a section.
+	HasMenu, Folds bool
+	// Partial: it is a long table, list or document, of which only a part was read.
 	Partial bool
+	// Sheet: its cells are had from [Sheets]. Formula is such a cell's, as in ui.Node.
+	Sheet   bool
+	Formula string
 
 	// Window is set on the root of each tree, and Incomplete there if the window holds more than could be read.
 	Window     uint64

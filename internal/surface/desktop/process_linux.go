@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -30,6 +31,9 @@ func inspect(pid int) (Process, error) {
 	}
 	executable, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
 	if err != nil {
+		executable, err = guardedProgram(pid)
+	}
+	if err != nil {
 		return Process{}, errors.New("its program runs as another user; start it as yourself")
 	}
 	p := Process{PID: pid, Executable: strings.TrimSuffix(executable, " (deleted)")}
@@ -39,6 +43,21 @@ func inspect(pid int) (Process, error) {
 		p.Program = script
 	}
 	return p, nil
+}
+
+// guardedProgram is for a process of this user's that lets nobody inspect it, as password managers do. Only its command line tells what it is.
+func guardedProgram(pid int) (string, error) {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if !strings.Contains(string(status), fmt.Sprintf("\nUid:\t%d\t%[1]d\t", os.Getuid())) {
+		return "", os.ErrPermission
+	}
+	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	name, _, _ := strings.Cut(string(line), "\x00")
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
 }
 
 // scriptOf returns the file that an interpreter was started for, so that its scripts are not all one program.

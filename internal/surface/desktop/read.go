@@ -20,9 +20,14 @@ func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
 		return nil, err
 	}
 	e := it.Element
-	if e.Partial {
+	switch {
+	case e.Sheet:
+		return nil, &ui.BadQuery{Why: "a sheet is not read whole; name a cell or a range, such as A1:C20"}
+	case e.Partial && it.inSheet():
+		return s.readRange(ctx, it)
+	case e.Partial:
 		if e, err = s.app.Whole(ctx, e); err != nil {
-			return nil, &ui.NotReady{Why: "a table that could not be read whole (" + err.Error() + ")"}
+			return nil, &ui.NotReady{Why: "longer than can be read whole (" + err.Error() + ")"}
 		}
 	}
 	switch {
@@ -32,6 +37,8 @@ func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
 		return entriesOf(e), nil
 	case e.Field == ui.ToggleField:
 		return e.Checked, nil
+	case e.Field == ui.RichField:
+		return e.Value, nil
 	case e.Field != "", e.Value != "":
 		return it.node.Value, nil
 	}

@@ -24,6 +24,8 @@ type Session struct {
 	touches int64 // the desk's count when this stretch of work began
 
 	launch *launch
+	// unfolding is set while a look is for what closed menus hold too.
+	unfolding bool
 
 	// changedAt is when the program last told of a change, in Unix nanoseconds.
 	changedAt atomic.Int64
@@ -59,7 +61,10 @@ type memory struct {
 	ended bool
 	// restored holds the texts of the documents that a bare launch came up with.
 	restored map[string]bool
-	sweep    *sweep
+	// addresses are the cells that a look asks a sheet for, and cells what each was last seen to hold.
+	addresses []string
+	cells     map[ui.ID]string
+	sweep     *sweep
 }
 
 // placeVersion is the format of what Place returns.
@@ -145,7 +150,7 @@ func (s *Session) settle(ctx context.Context, at place) error {
 	}
 	s.leave()
 	s.app, s.place = app, at
-	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, restored: map[string]bool{}}
+	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, restored: map[string]bool{}, cells: map[ui.ID]string{}}
 	s.noteChange()
 	return nil
 }

@@ -26,6 +26,8 @@ type view struct {
 	blanks      []*Element
 	// incomplete is set if some window could be read only in part.
 	incomplete bool
+	// unfolded is set if it has what closed menus and other tabs hold.
+	unfolded bool
 }
 
 // An item is an element in its place.
@@ -50,6 +52,8 @@ type known struct {
 	// stamp grows whenever its text changes, or shows again.
 	stamp int
 	text  string
+	// shownAt is when a look first found that text.
+	shownAt time.Time
 	// secret is what was entered in a password field, which never shows it.
 	secret *string
 }
@@ -82,9 +86,13 @@ func (it *item) onScreen() image.Rectangle { return it.Box.Intersect(it.clip) }
 // arrange puts the windows' trees together.
 func (s *reader) arrange(windows []Window, trees []*Element, readAt time.Time) *view {
 	v := &view{readAt: readAt, expires: time.Now().Add(shelfLife), windows: windows, byID: map[ui.ID]*item{}}
-	for _, w := range windows {
+	now := time.Now()
+	for i, w := range windows {
 		if _, seen := s.seen[w.Handle]; !seen {
-			s.seen[w.Handle] = time.Now()
+			// Of windows that are first seen together, a dialog is the later.
+			if s.seen[w.Handle] = now.Add(time.Duration(i)); w.Dialog {
+				s.seen[w.Handle] = now.Add(time.Duration(len(windows) + i))
+			}
 		}
 		if !w.Minimised {
 			v.frame = v.frame.Union(w.Box)
@@ -188,7 +196,7 @@ func (v *view) stack(roots []*item) {
 	// Windows that were first seen together have no order but that on the screen.
 	modal := -1
 	for i, root := range roots {
-		if root.Modal {
+		if root.Modal = root.Modal || root.window.Modal || root.announces(); root.Modal {
 			modal = i
 		}
 	}
@@ -216,7 +224,24 @@ func (v *view) stack(roots []*item) {
 }
 
 func (v *view) menuOpen() bool {
-	return slices.ContainsFunc(v.items, func(it *item) bool { return it.Role == "menu" && !it.hidden && it.window.Popup })
+	return slices.ContainsFunc(v.items, isOpenMenu)
+}
+
+func isOpenMenu(it *item) bool { return it.Role == "menu" && !it.hidden && it.window.Popup }
+
+func (v *view) hasSheet() bool {
+	return slices.ContainsFunc(v.items, func(it *item) bool { return it.Sheet && !it.hidden })
+}
+
+// title is the front window's, unless that only announces something.
+func (v *view) title() string {
+	front := v.front
+	for _, it := range v.items {
+		if it.parent == nil && !it.window.Popup && v.front.announces() && !it.announces() {
+			front = it
+		}
+	}
+	return cmp.Or(front.window.Title, front.Name)
 }
 
 func centre(box image.Rectangle) image.Point { return box.Min.Add(box.Size().Div(2)) }

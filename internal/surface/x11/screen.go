@@ -39,7 +39,7 @@ type Screen struct {
 var atomNames = []string{
 	"WM_STATE", "WM_PROTOCOLS", "WM_DELETE_WINDOW", "_NET_WM_NAME", "_NET_WM_PID", "_NET_WM_PING", "_NET_CLIENT_LIST", "_NET_ACTIVE_WINDOW",
 	"_NET_SUPPORTING_WM_CHECK", "_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_SPLASH", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP",
-	"AT_SPI_BUS",
+	"_NET_WM_STATE", "_NET_WM_STATE_MODAL", "AT_SPI_BUS",
 }
 
 func init() { xgb.Logger = log.New(io.Discard, "", 0) }

@@ -102,6 +102,7 @@ func (s *Screen) ask(w desktop.Window) func() desktop.Window {
 	id := xproto.Window(w.Handle)
 	title, oldTitle := s.property(id, s.atoms["_NET_WM_NAME"]), s.property(id, xproto.AtomWmName)
 	owner, kinds := s.property(id, xproto.AtomWmTransientFor), s.property(id, s.atoms["_NET_WM_WINDOW_TYPE"])
+	states := s.property(id, s.atoms["_NET_WM_STATE"])
 	size, corner := xproto.GetGeometry(s.conn, xproto.Drawable(id)), xproto.TranslateCoordinates(s.conn, id, s.root, 0, 0)
 	// The server knows which process is at the other end; _NET_WM_PID is only what the program says.
 	process := res.QueryClientIds(s.conn, 1, []res.ClientIdSpec{{Client: uint32(id), Mask: res.ClientIdMaskLocalClientPID}})
@@ -113,6 +114,7 @@ func (s *Screen) ask(w desktop.Window) func() desktop.Window {
 			}
 		}
 		w.Title, w.Dialog = string(text), len(value(owner)) > 0
+		w.Modal = slices.Contains(numbers(states), uint32(s.atoms["_NET_WM_STATE_MODAL"]))
 		for _, kind := range numbers(kinds) {
 			for _, name := range []string{"SPLASH", "DOCK", "DESKTOP"} {
 				if xproto.Atom(kind) == s.atoms["_NET_WM_WINDOW_TYPE_"+name] {
