@@ -74,6 +74,9 @@ packages() {
 	apt-get:pygobject) echo python3-gi gir1.2-gtk-3.0 gir1.2-atspi-2.0 ;;
 	pacman:pygobject) echo python-gobject ;;
 	*:pygobject) echo python3-gobject ;;
+	pacman:lowriter | pacman:localc | pacman:libreoffice-gtk3) echo libreoffice-still ;;
+	*:lowriter) echo libreoffice-writer ;;
+	*:localc) echo libreoffice-calc ;;
 	*:gnome-keyring-daemon) echo gnome-keyring ;;
 	*) echo "$2" ;;
 	esac

@@ -27,6 +27,9 @@ type app struct {
 	address string
 	conn    *dbus.Conn
 	toolkit toolkit
+	shelf   shelf
+	// windows are those of the last read.
+	windows []desktop.Window
 	// restless holds the progress bars, which change all the time.
 	restless atomic.Pointer[map[dbus.ObjectPath]bool]
 }
@@ -131,8 +134,10 @@ func (a *app) read(ctx context.Context, windows []desktop.Window, folded bool) (
 		return nil, err
 	}
 	r := a.newReading()
-	r.folded = folded
-	tops, err := r.windows(ctx)
+	var fresh bool
+	r.cached, fresh = a.shelf.take(folded || !slices.Equal(windows, a.windows))
+	r.folded, a.windows = folded, windows
+	tops, err := r.windows(ctx, fresh)
 	if errors.Is(err, desktop.ErrGone) && !a.bus.Connected() {
 		err = errors.New("the accessibility bus has gone")
 	}

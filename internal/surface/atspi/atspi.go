@@ -131,6 +131,7 @@ func (p *platform) hear(signals <-chan *dbus.Signal) {
 		p.mu.Lock()
 		for a, name := range p.apps {
 			if name == signal.Sender && a.matters(signal) {
+				a.shelf.noteChange(signal.Path)
 				a.changed()
 			}
 		}

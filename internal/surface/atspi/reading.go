@@ -48,9 +48,9 @@ func (a *app) newReading() *reading {
 }
 
 // windows reads all that show.
-func (r *reading) windows(ctx context.Context) ([]*object, error) {
+func (r *reading) windows(ctx context.Context, fetchCache bool) ([]*object, error) {
 	root := &object{path: rootPath, states: 1 << stateShowing}
-	if r.toolkit != qt {
+	if fetchCache && r.toolkit != qt {
 		r.ask("/org/a11y/atspi/cache", "Cache.GetItems", r.fillCache)
 	}
 	err := r.run(ctx)
@@ -163,7 +163,14 @@ func (o *object) place(extents any) {
 }
 
 func (r *reading) askText(o *object) {
-	r.ask(o.path, "Text.GetText", func(answer any) { o.text = as[string](answer) }, int32(0), int32(-1))
+	upTo := func(end any) {
+		r.ask(o.path, "Text.GetText", func(answer any) { o.text = as[string](answer) }, int32(0), as[int32](end))
+	}
+	if r.toolkit == gtk4 {
+		r.get(o.path, "Text", "CharacterCount", upTo) // its entries take -1 for nothing
+	} else {
+		upTo(int32(-1))
+	}
 }
 
 func (r *reading) askChildren(o *object) {
@@ -240,7 +247,9 @@ func (r *reading) askContent(o *object) {
 	case o.role == roleParagraph, o.role == roleLabel && o.name == "":
 		r.askText(o)
 	case role == "textbox":
-		if r.askText(o); o.role == rolePassword {
+		if o.role != rolePassword {
+ r.askText(o)
+} else {
 			// Qt gives no marks for it, but counts them.
 			r.get(o.path, "Text", "CharacterCount", func(count any) { o.text = strings.Repeat("•", int(min(max(0, as[int32](count)), longestPassword))) })
 		}

@@ -43,7 +43,7 @@ func (it *item) hints(obstacle *item) (h ui.Hints) {
 		if opener := it.opener(); opener != nil {
 			h.Opener = opener.id
 		}
-	case it == obstacle && it.announces():
+	case it == obstacle && it.announces() && lexicon.Has(it.window.Title, "tip"):
 		h.Obstacle = it.window.Title // a tip may be about anything, errors too
 	case it == obstacle:
 		h.Obstacle = squeeze(it.Name + " " + it.text)

@@ -37,6 +37,9 @@ func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
 		return entriesOf(e), nil
 	case e.Field == ui.ToggleField:
 		return e.Checked, nil
+	case e.Formula != "" && e.Value == "":
+		s.note("the formula in %s gives no text; it may show an error such as #DIV/0!, which %s does not pass on", e.Name, s.name())
+		return "", nil
 	case e.Field == ui.RichField:
 		return e.Value, nil
 	case e.Field != "", e.Value != "":

@@ -55,6 +55,8 @@ type memory struct {
 	known    map[string]*known
 	// seen is when each window was first seen, which also tells their order.
 	seen map[uint64]time.Time
+	// described holds the windows that have had a tree.
+	described map[uint64]bool
 	// actedAt is when the last action ended, or zero before the first; lookedAt is when the last look began.
 	actedAt, lookedAt time.Time
 	// ended is set once the program was seen to have no window left.
@@ -150,7 +152,7 @@ func (s *Session) settle(ctx context.Context, at place) error {
 	}
 	s.leave()
 	s.app, s.place = app, at
-	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, restored: map[string]bool{}, cells: map[ui.ID]string{}}
+	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, described: map[uint64]bool{}, restored: map[string]bool{}, cells: map[ui.ID]string{}}
 	s.noteChange()
 	return nil
 }

@@ -105,6 +105,7 @@ func (s *reader) arrange(windows []Window, trees []*Element, readAt time.Time) *
 			blank := s.blank(v, w)
 			blank.Disabled, trees[at] = trees[at].Disabled, blank
 		default:
+			s.described[w.Handle] = true
 			v.incomplete = v.incomplete || trees[at].Incomplete
 		}
 	}
@@ -154,7 +155,8 @@ func (s *reader) blank(v *view, w Window) *Element {
 	v.blanks = append(v.blanks, tree)
 	if k := s.remember("undescribed"); time.Since(s.seen[w.Handle]) < describeTime {
 		v.undescribed = true
-	} else if k.stamp++; k.stamp == 1 {
+	} else if !s.described[w.Handle] && k.stamp == 0 { // one that is closing loses its tree first
+		k.stamp++
 		s.note("the window %q shows nothing to accessibility; if errand did not launch it, try `launch`, and give an Electron program --force-renderer-accessibility", w.Title)
 	}
 	return tree

@@ -1,0 +1,137 @@
+package desktop_test
+
+import (
+	"archive/zip"
+	"encoding/xml"
+	"io"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/testkit"
+)
+
+// patient is added to each contract here, as these programs are slow on a busy machine.
+const patient = "\ntimeout: 90s\nbudget: {time: 10m}\n"
+
+// use runs a contract in a program that has never run before. DIR in it is the working folder.
+func (b bench) use(t *testing.T, program, contract string) testkit.Outcome {
+	t.Helper()
+	testkit.Program(t, program)
+	return b.Run(t, strings.ReplaceAll(contract, "DIR", b.Work)+patient)
+}
+
+// inOpenDocument returns the first group of each match in a saved document's content.
+func inOpenDocument(t *testing.T, path, pattern string) (found []string) {
+	t.Helper()
+	archive, err := zip.OpenReader(path)
+	must(t, err)
+	defer archive.Close()
+	file, err := archive.Open("content.xml")
+	must(t, err)
+	data, err := io.ReadAll(file)
+	must(t, err)
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(data), -1) {
+		var text string
+		must(t, xml.Unmarshal([]byte("<p>"+match[1]+"</p>"), &text))
+		found = append(found, text)
+	}
+	return found
+}
+
+func wantEqual(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s: %q, want %q", what, got, want)
+	}
+}
+
+func TestWriter(t *testing.T) {
+	b := newBench(t)
+	o := b.use(t, "libreoffice", `
+goal: Write a letter and save it
+start: {launch: [libreoffice, --writer]}
+scope: {read: [.]}
+steps:
+  - {fill: Document, value: "Dear Zoë,\n\nthe \"bolts\" came -- all 12.\nRegards"}
+  - {type: {focused: true}, value: ",\nAda"}
+  - {read: Document, as: letter}
+  - click: Save As
+  - {fill: Name, value: DIR/letter.odt}
+  - {click: Save, effect: submit, expect: {title: letter.odt}}
+success: {file: letter.odt}`).Want(t, "")
+	want := []string{"Dear Zoë,", "", `the "bolts" came -- all 12.`, "Regards,", "Ada"}
+	wantEqual(t, "the paragraphs", inOpenDocument(t, filepath.Join(b.Work, "letter.odt"), `<text:p [^>/]*(?:/>|>(.*?)</text:p>)`), want)
+	wantEqual(t, "the letter", o.Outputs["letter"], strings.Join(want, "\n"))
+	wantIn(t, strings.Join(o.Notes, "\n"), "opened menuitem 'File'")
+}
+
+func TestCalc(t *testing.T) {
+	b := newBench(t)
+	o := b.use(t, "libreoffice", `
+goal: Add two numbers and save the sheet
+start: {launch: [libreoffice, --calc]}
+scope: {read: [.]}
+steps:
+  - {fill: A1, value: 12}
+  - {fill: A2, value: 30.5}
+  - {fill: A3, value: "=SUM(A1:A2)"}
+  - {read: A3, as: sum}
+  - {read: "A2:B3", as: range}
+  - click: File
+  - click: Save As
+  - {fill: Name, value: DIR/sums.ods}
+  - {click: Save, effect: submit, expect: {title: sums.ods}}
+success: [{file: sums.ods}, {value: 42.5, in: A3}]`).Want(t, "")
+	saved := filepath.Join(b.Work, "sums.ods")
+	wantEqual(t, "the values", inOpenDocument(t, saved, `office:value="(.*?)"`), []string{"12", "30.5", "42.5"})
+	wantEqual(t, "the formulas", inOpenDocument(t, saved, `table:formula="(.*?)"`), []string{"of:=SUM([.A1:.A2])"})
+	wantEqual(t, "what was read", o.Outputs, map[string]any{"sum": "42.5", "range": []any{map[string]any{"A": "30.5", "B": ""}, map[string]any{"A": "42.5", "B": ""}}})
+
+	o = b.Run(t, `{goal: Look, start: {window: sums.ods}, steps: [{wait: {not: {text: "30.5"}}, timeout: 1s}], success: {title: sums}}`).Want(t, api.ExpectationFailed)
+	wantIn(t, o.Message, "cannot be known")
+}
+
+func TestGnomeTextEditor(t *testing.T) {
+	b := newBench(t)
+	b.use(t, "gnome-text-editor", `
+goal: Write a note and save it
+start: {launch: [gnome-text-editor]}
+scope: {read: [.]}
+steps:
+  - {fill: {role: textbox}, value: "The bolts came.\nAll 12 ✓"}
+  - click: Save As
+  - {fill: Name, value: DIR/note.txt}
+  - {click: Save, effect: submit, expect: {title: note.txt}}
+success: [{file: note.txt}, {absent: Could Not Open File}]`).Want(t, "")
+	wantFile(t, filepath.Join(b.Work, "note.txt"), "The bolts came.\nAll 12 ✓\n")
+}
+
+func TestKeePassXC(t *testing.T) {
+	b := newBench(t)
+	vault := filepath.Join(b.Work, "vault.kdbx")
+	cli := func(args ...string) string {
+		cmd := b.desktop.Command(t, "keepassxc-cli", args...)
+		cmd.Stdin = strings.NewReader("open sesame\nopen sesame\n")
+		said, err := cmd.Output()
+		must(t, err)
+		return string(said)
+	}
+	cli("db-create", "--set-password", "--decryption-time", "100", vault)
+	b.use(t, "keepassxc", `
+goal: Add a login to the password database
+start: {launch: [keepassxc, vault.kdbx]}
+steps:
+  - {fill: Password, value: open sesame}
+  - click: Unlock
+  - click: New Entry
+  - {fill: Title, value: Bolt shop}
+  - {fill: Username, value: ada}
+  - {fill: Password, value: "s3cr3t ✓"}
+  - {click: OK, effect: submit, expect: {text: Bolt shop}}
+success: [{text: Bolt shop}, {not: {title: "*"}}]`).Want(t, "")
+	wantIn(t, cli("show", "--show-protected", vault, "Bolt shop"), "UserName: ada\n", "Password: s3cr3t ✓\n")
+}
