@@ -15,7 +15,7 @@ import (
 )
 
 // patient is added to each contract here, as these programs are slow on a busy machine.
-const patient = "\ntimeout: 90s\nbudget: {time: 10m}\n"
+const patient = "\ntimeout: 90s\nbudget: {seconds: 600}\n"
 
 // use runs a contract in a program that has never run before. DIR in it is the working folder.
 func (b bench) use(t *testing.T, program, contract string) testkit.Outcome {

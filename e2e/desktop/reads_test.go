@@ -35,7 +35,9 @@ const cells = `
 
 // BenchmarkVerifiedStep runs the real loop, with its journal, and counts the reads of the whole tree.
 func BenchmarkVerifiedStep(b *testing.B) {
-	b.Run("widget-factory", func(b *testing.B) { verifiedSteps(b, round, "widget-factory", "{exists: Page 1}", "gtk3-widget-factory") })
+	b.Run("widget-factory", func(b *testing.B) {
+		verifiedSteps(b, round, "widget-factory", "{exists: Page 1}", "gtk3-widget-factory")
+	})
 	b.Run("Calc", func(b *testing.B) { verifiedSteps(b, cells, "Calc", "{exists: A1}", "libreoffice", "--calc") })
 }
 

@@ -248,8 +248,8 @@ func (r *reading) askContent(o *object) {
 		r.askText(o)
 	case role == "textbox":
 		if o.role != rolePassword {
- r.askText(o)
-} else {
+			r.askText(o)
+		} else {
 			// Qt gives no marks for it, but counts them.
 			r.get(o.path, "Text", "CharacterCount", func(count any) { o.text = strings.Repeat("•", int(min(max(0, as[int32](count)), longestPassword))) })
 		}

@@ -67,7 +67,8 @@ func (s *Session) Launch(_ context.Context, c ui.Command) error {
 	cmd := &exec.Cmd{Path: c.Path, Args: c.Args, Dir: c.Dir, SysProcAttr: detached()}
 	cmd.Env = append(slices.DeleteFunc(slices.Clone(s.env), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return strings.HasPrefix(name, "ERRAND_INPUT_") || slices.ContainsFunc(c.Withheld, func(other string) bool { return strings.EqualFold(name, other) })
+		// GTK 4 takes an empty address for one, and joins no bus.
+		return entry == "AT_SPI_BUS_ADDRESS=" || strings.HasPrefix(name, "ERRAND_INPUT_") || slices.ContainsFunc(c.Withheld, func(other string) bool { return strings.EqualFold(name, other) })
 	}), s.desk.Environ()...)
 	if err := checkLaunch(c.Path); err != nil {
 		return &ui.NotReady{Why: err.Error()}
