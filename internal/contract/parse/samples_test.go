@@ -31,7 +31,7 @@ func mustParse(t testing.TB, text string) *contract.Contract {
 	return c
 }
 
-var samples = []string{"testdata/v1/library.yaml", "testdata/v1/forgiving.yaml", "testdata/v1/goal.json", "testdata/v1/exact.yaml", "testdata/v1/desktop.yaml", "testdata/v1/pixels.yaml", "testdata/v1/browser.yaml", "testdata/v1/loops.yaml"}
+var samples = []string{"testdata/v1/library.yaml", "testdata/v1/forgiving.yaml", "testdata/v1/goal.json", "testdata/v1/exact.yaml", "testdata/v1/desktop.yaml", "testdata/v1/pixels.yaml", "testdata/v1/browser.yaml", "testdata/v1/loops.yaml", "testdata/v1/focused.yaml"}
 
 // Every release reads what users wrote and what journals stored for version 1.
 // If this fails, mend the code and leave the files alone.

@@ -40,6 +40,7 @@ type toolkit int
 const (
 	gtk4 toolkit = iota + 1
 	qt
+	java
 )
 
 func (a *app) matters(signal *dbus.Signal) bool {
@@ -90,6 +91,8 @@ func (a *app) attach(ctx context.Context, name string) error {
 	}
 	if strings.EqualFold(maker, "qt") {
 		a.toolkit = qt
+	} else if strings.HasPrefix(maker, "J2SE") {
+		a.toolkit = java
 	} else if strings.EqualFold(maker, "gtk") && !strings.HasPrefix(version, "3") {
 		a.toolkit = gtk4
 	}

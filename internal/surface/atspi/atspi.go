@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -145,16 +146,32 @@ func (p *platform) Open(_ context.Context, pid int, changed func()) (desktop.App
 }
 
 // Environ implements desktop.Platform.
-func (p *platform) Environ() []string {
+func (p *platform) Environ(program string, env []string) []string {
 	// Qt 5 often fails to join a bus that it has to ask for, and under Wayland nobody has left the address on the display.
 	if p.AccessibilityBus() == "" {
 		p.SetAccessibilityBus(p.busAddress)
 	}
-	return []string{
+	return append([]string{
 		"NO_AT_BRIDGE=0", "GTK_A11Y=atspi", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1", "ACCESSIBILITY_ENABLED=1", "GNOME_ACCESSIBILITY=1",
 		// Under Wayland, only a program that goes through XWayland has windows that can be seen.
 		"GDK_BACKEND=x11", "QT_QPA_PLATFORM=xcb",
+	}, javaBridge(program, env)...)
+}
+
+// javaBridge turns on the one that the system has, for the system's own programs. A Java that comes with a program lacks its library, and would not start.
+func javaBridge(program string, env []string) []string {
+	const jar, variable = "/usr/share/java/java-atk-wrapper.jar", "JAVA_TOOL_OPTIONS="
+	program, _ = filepath.EvalSymlinks(program) // with an error it is empty
+	if _, err := os.Stat(jar); err != nil || (filepath.Dir(program) != "/usr/bin" && !strings.HasPrefix(program, "/usr/lib/jvm/")) {
+		return nil
 	}
+	options := variable
+	for _, entry := range env {
+		if strings.HasPrefix(entry, variable) {
+			options = entry + " "
+		}
+	}
+	return []string{options + "-Xbootclasspath/a:" + jar + " -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"}
 }
 
 // Close implements desktop.Screen.

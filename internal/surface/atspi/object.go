@@ -167,3 +167,19 @@ func (o *object) walk(visit func(*object)) {
 func (o *object) inToolBar() bool {
 	return o.within(func(up *object) bool { return up.aria() == "toolbar" })
 }
+
+// menuBar returns that of the object's window, if the object is in a menu.
+func (o *object) menuBar() (bar *object) {
+	if !o.within(func(up *object) bool { return up.aria() == "menu" }) {
+		return nil
+	}
+	for o.parent != nil {
+		o = o.parent
+	}
+	o.walk(func(in *object) {
+		if in.role == roleMenuBar {
+			bar = in
+		}
+	})
+	return bar
+}

@@ -90,7 +90,13 @@ func (a *app) press(ctx context.Context, o *object, role string) desktop.Way {
 	case strings.HasPrefix(role, "menuitem") && a.toolkit == qt:
 		return nil // its action leaves the menu open
 	}
-	act := a.action(ctx, o, "click", "press", "toggle", "jump", "showmenu", "activate")
+	act := a.action(ctx, o, "click", "press", "toggle", "jump", "showmenu", "togglepopup", "activate")
+	if bar := o.menuBar(); act != nil && bar != nil && a.toolkit == java && o.role != roleMenu {
+		return func(ctx context.Context) error {
+			_ = a.call(bar, "Selection.ClearSelection")(ctx) // its action would leave the menu open
+			return act(ctx)
+		}
+	}
 	if act == nil || o.aria() != "button" {
 		return act
 	}

@@ -69,7 +69,7 @@ func (s *Session) Launch(_ context.Context, c ui.Command) error {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
 		// GTK 4 takes an empty address for one, and joins no bus.
 		return entry == "AT_SPI_BUS_ADDRESS=" || strings.HasPrefix(name, "ERRAND_INPUT_") || slices.ContainsFunc(c.Withheld, func(other string) bool { return strings.EqualFold(name, other) })
-	}), s.desk.Environ()...)
+	}), s.desk.Environ(c.Path, s.env)...)
 	if err := checkLaunch(c.Path); err != nil {
 		return &ui.NotReady{Why: err.Error()}
 	}

@@ -21,7 +21,7 @@ type Platform interface {
 	// Open gives access to a process. Changed is called, on any goroutine, when its tree may have changed.
 	Open(ctx context.Context, pid int, changed func()) (App, error)
 	// Environ readies the desktop for a launch, and lists the variables that make the program accessible.
-	Environ() []string
+	Environ(program string, env []string) []string
 }
 
 // A Watcher hears of input that is not errand's own.

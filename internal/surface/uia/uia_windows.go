@@ -46,7 +46,7 @@ func (p *platform) request(scope uintptr) *object {
 }
 
 // Environ implements desktop.Platform.
-func (p *platform) Environ() []string { return nil }
+func (p *platform) Environ(string, []string) []string { return nil }
 
 // Close implements desktop.Screen. The three objects stay, as a call that hangs may still use them.
 func (p *platform) Close() { p.Screen.Close() }

@@ -103,6 +103,7 @@ func (s *Screen) ask(w desktop.Window) func() desktop.Window {
 	title, oldTitle := s.property(id, s.atoms["_NET_WM_NAME"]), s.property(id, xproto.AtomWmName)
 	owner, kinds := s.property(id, xproto.AtomWmTransientFor), s.property(id, s.atoms["_NET_WM_WINDOW_TYPE"])
 	states := s.property(id, s.atoms["_NET_WM_STATE"])
+	hints, protocols := s.property(id, xproto.AtomWmHints), s.property(id, s.atoms["WM_PROTOCOLS"])
 	size, corner := xproto.GetGeometry(s.conn, xproto.Drawable(id)), xproto.TranslateCoordinates(s.conn, id, s.root, 0, 0)
 	// The server knows which process is at the other end; _NET_WM_PID is only what the program says.
 	process := res.QueryClientIds(s.conn, 1, []res.ClientIdSpec{{Client: uint32(id), Mask: res.ClientIdMaskLocalClientPID}})
@@ -115,6 +116,12 @@ func (s *Screen) ask(w desktop.Window) func() desktop.Window {
 		}
 		w.Title, w.Dialog = string(text), len(value(owner)) > 0
 		w.Modal = slices.Contains(numbers(states), uint32(s.atoms["_NET_WM_STATE_MODAL"]))
+		// One that never takes keys is a splash screen or a tooltip, though Java does not say so.
+		const inputHint = 1
+		asksForFocus := slices.Contains(numbers(protocols), uint32(s.atoms["WM_TAKE_FOCUS"]))
+		if said := numbers(hints); len(said) > 1 && said[0]&inputHint != 0 && said[1] == 0 && !asksForFocus && !w.Modal {
+			w.Popup = true
+		}
 		for _, kind := range numbers(kinds) {
 			for _, name := range []string{"SPLASH", "DOCK", "DESKTOP"} {
 				if xproto.Atom(kind) == s.atoms["_NET_WM_WINDOW_TYPE_"+name] {

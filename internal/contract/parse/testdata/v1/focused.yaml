@@ -1,0 +1,5 @@
+goal: The note is begun
+start: {launch: [gedit]}
+steps:
+  - {type: {focused: true}, value: Hello}
+success: {text: Hello}
