@@ -30,6 +30,8 @@ type app struct {
 	shelf   shelf
 	// windows are those of the last read.
 	windows []desktop.Window
+	// announced is the name and the description that each object last told of. It is guarded by platform.mu.
+	announced map[[2]any]string
 	// restless holds the progress bars, which change all the time.
 	restless atomic.Pointer[map[dbus.ObjectPath]bool]
 }
@@ -44,6 +46,14 @@ const (
 )
 
 func (a *app) matters(signal *dbus.Signal) bool {
+	// Some programs set a name anew each time that it is read, and so would never come to rest.
+	if body := signal.Body; len(body) > 3 && (body[0] == "accessible-name" || body[0] == "accessible-description") {
+		key, text := [2]any{signal.Path, body[0]}, as[string](as[dbus.Variant](body[3]).Value())
+		if text != "" && a.announced[key] == text {
+			return false
+		}
+		a.announced[key] = text
+	}
 	restless := a.restless.Load()
 	// Rows that were made only to be read are destroyed a little later.
 	return (restless == nil || !(*restless)[signal.Path]) && (len(signal.Body) == 0 || signal.Body[0] != "defunct")

@@ -142,7 +142,7 @@ func (p *platform) hear(signals <-chan *dbus.Signal) {
 
 // Open implements desktop.Platform. A program that has just started may join the bus later.
 func (p *platform) Open(_ context.Context, pid int, changed func()) (desktop.App, error) {
-	return &app{platform: p, pid: pid, changed: changed}, nil
+	return &app{platform: p, pid: pid, changed: changed, announced: map[[2]any]string{}}, nil
 }
 
 // Environ implements desktop.Platform.
