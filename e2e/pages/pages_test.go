@@ -26,6 +26,8 @@ type pageCase struct {
 	// Steps, and More, are lines of the contract.
 	Steps, More string
 	Files       map[string]string
+	// Full is set where the full browser differs from the headless shell.
+	Full bool
 
 	// Saw is all that the site must have recorded. Reason is empty for completed.
 	Saw      []string
@@ -40,8 +42,23 @@ type pageCase struct {
 }
 
 func TestPages(t *testing.T) {
-	shared := testkit.NewHome(t)
-	files, _ := filepath.Glob("testdata/*.yaml")
+	// A browser belongs to its service, so each has a home of its own.
+	quick, full := testkit.NewHome(t), fullHome(t)
+	eachCase(t, "testdata/*.yaml", func(t *testing.T, c pageCase) {
+		if c.Full {
+			c.run(t, full.With(t))
+		} else {
+			c.run(t, quick.With(t))
+		}
+	})
+}
+
+func fullHome(t *testing.T) *testkit.Home {
+	return testkit.NewHome(t).With(t, "ERRAND_BROWSER="+testkit.Browser(t, true))
+}
+
+func eachCase(t *testing.T, pattern string, run func(*testing.T, pageCase)) {
+	files, _ := filepath.Glob(pattern)
 	if len(files) == 0 {
 		t.Fatal("there are no cases")
 	}
@@ -57,7 +74,7 @@ func TestPages(t *testing.T) {
 		for _, c := range cases {
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+c.Name, func(t *testing.T) {
 				t.Parallel()
-				c.run(t, shared.With(t))
+				run(t, c)
 			})
 		}
 	}

@@ -128,6 +128,8 @@ type Node struct {
 	OneLine bool     `json:"oneLine"`
 	Proxied bool     `json:"proxied"` // out of sight, and used through its label
 	Options []Option `json:"options"`
+	// Keyless is set for a text field that asks for no keyboard, as the page has its own way to fill it.
+	Keyless bool `json:"keyless"`
 	// Popup is the list or the calendar that it has open, while it has the focus.
 	Popup ID `json:"popup"`
 	// Formula is what a spreadsheet's cell works its Value out by. It ends in an ellipsis if only its beginning is known.

@@ -3,6 +3,7 @@ package widget
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"regexp"
 	"slices"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/lexicon"
-	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/ui"
 	"github.com/errand-gui/errand/internal/value"
 )
@@ -20,60 +20,14 @@ import (
 // mostPages is how often a calendar is paged for one date.
 const mostPages = 150
 
-// datesIn returns the one date of a value, or the two of a range. A date that can be read in two ways is none.
-func datesIn(text string) (dates []time.Time) {
-	for _, part := range value.Ends(text) {
-		moments := value.Moments(part)
-		if len(moments) != 1 || !moments[0].HasDate {
-			return nil
-		}
-		dates = append(dates, moments[0].Time)
-	}
-	return dates
-}
+var errNoCalendar = errors.New("no calendar is open")
 
-func takesDatesByCalendar(f *field) bool {
-	n := f.first.Node
-	return len(f.step.Values) == 1 && len(datesIn(f.step.Values[0])) > 0 && ((n.Field == ui.TextField && n.ReadOnly) || n.Field == ui.PickerField && n.Role != "combobox")
-}
-
-// setByCalendar is for a field that takes no typing: it opens the calendar, pages to the month and clicks the day.
-func setByCalendar(ctx context.Context, f *field) error {
-	text := f.step.Values[0]
-	if _, err := f.click(ctx, f.search, nil); err != nil {
-		return err
-	}
-	for _, date := range datesIn(text) {
-		if err := f.pickDay(ctx, date); err != nil {
-			return err
-		}
-	}
-	if c, err := f.calendar(ctx); err != nil {
-		return err
-	} else if c != nil {
-		if button := confirming(c.view, c.whole); button != nil {
-			if err := f.use(ctx, c.view, button, ui.Action{Kind: ui.Click}); err != nil {
-				return err
-			}
-		}
-	}
-	n, err := f.reread(ctx, f.search, f.first)
-	if err != nil || n == nil {
-		return cmp.Or(err, f.rejected(f.first.Node, ""))
-	}
-	if !slices.EqualFunc(value.Ends(n.State()), value.Ends(text), func(held, wanted string) bool { return match.Keeps(n, held, wanted) }) {
-		return f.rejected(n, n.State())
-	}
-	f.Passed("the calendar gave %q", n.State())
-	f.remember(n)
-	return nil
-}
-
+// pickDay pages the open calendar to a date, and clicks it.
 func (f *field) pickDay(ctx context.Context, date time.Time) error {
 	for pages, before := 0, math.MaxInt; ; pages++ {
 		c, err := f.calendar(ctx)
 		if err != nil || c == nil {
-			return cmp.Or(err, error(f.refuse(f.first.Node, "%s is read-only, and shows no calendar that can be read")))
+			return cmp.Or(err, errNoCalendar)
 		}
 		if at := slices.IndexFunc(c.days, func(d day) bool { return d.own && d.date.Format(time.DateOnly) == date.Format(time.DateOnly) }); at >= 0 {
 			if c.days[at].node.Disabled {
@@ -98,9 +52,10 @@ func abs(n int) int { return max(n, -n) }
 
 // A calendar is an open one, as it shows now.
 type calendar struct {
-	view  drive.View
-	whole *ui.Node
-	days  []day
+	view drive.View
+	// whole has the days and their pagers, and panel also what goes with them, such as a clock and OK.
+	whole, panel *ui.Node
+	days         []day
 	// month is the first that it shows.
 	month time.Time
 }
@@ -113,10 +68,24 @@ type day struct {
 	own    bool
 }
 
+// lookAtPicker looks at the page's controls, the elements of some roles, and all that reacts in the field's popup.
+func (f *field) lookAtPicker(ctx context.Context, roles ...string) (drive.View, error) {
+	f.Restart()
+	v, err := f.Settle(ctx, ui.Query{Controls: true, Roles: roles, IDs: []ui.ID{f.first.Node.ID, f.popup}, Inside: []ui.ID{f.popup}})
+	if err != nil {
+		return v, err
+	}
+	// A popup is told of only while its field has the focus.
+	if n := v.Node(f.first.Node.ID); n != nil && n.Popup != 0 && n.Popup != f.popup {
+		f.popup = n.Popup
+		return f.Glance(ctx, ui.Query{Controls: true, Roles: roles, IDs: []ui.ID{n.ID, f.popup}, Inside: []ui.ID{f.popup}})
+	}
+	return v, nil
+}
+
 // calendar returns the open one, or nil.
 func (f *field) calendar(ctx context.Context) (*calendar, error) {
-	f.Restart()
-	v, err := f.Settle(ctx, ui.Query{Controls: true, Roles: []string{"gridcell"}, IDs: []ui.ID{f.first.Node.ID}})
+	v, err := f.lookAtPicker(ctx, "gridcell")
 	if err != nil {
 		return nil, err
 	}
@@ -159,14 +128,41 @@ func findCalendar(v drive.View, field *ui.Node) *calendar {
 		if first.number != 1 || i+shortestMonth > len(days) || (best != nil && best.whole.Contains(first.node)) {
 			continue
 		}
-		whole := first.node.Closest(func(up *ui.Node) bool {
-			return up.Contains(days[i+shortestMonth-1].node) && len(slices.DeleteFunc(slices.Clone(v.Nodes[up.Order:up.End]), func(n *ui.Node) bool { return !isPager(n, first.node) })) > 1
-		})
+		month := first.node.Closest(func(up *ui.Node) bool { return up.Contains(days[i+shortestMonth-1].node) })
+		pagers := func(box *ui.Node) int {
+			return len(slices.DeleteFunc(slices.Clone(v.Nodes[box.Order:box.End]), func(n *ui.Node) bool { return !isPager(n, first.node) }))
+		}
+		panel := panelAround(month, field)
+		// At the end of what it offers, a calendar may have only one pager.
+		whole := cmp.Or(month.Closest(func(up *ui.Node) bool { return panel.Contains(up) && pagers(up) > 1 }), panel)
+		if pagers(whole) == 0 {
+			whole = month.Closest(func(up *ui.Node) bool { return pagers(up) > 1 })
+		}
+		// Of two months side by side, each may have the pagers of its own side.
+		if next := slices.IndexFunc(days, func(d day) bool { return whole != nil && d.node.Order >= whole.End && d.number == shortestMonth }); next >= 0 && panel.Contains(days[next].node) && days[next].node.Parent.Shape == days[i+shortestMonth-1].node.Parent.Shape {
+			whole = whole.Closest(func(up *ui.Node) bool { return up.Contains(days[next].node) })
+		}
 		if whole != nil && (best == nil || field == nil || distance(first.node, field) < distance(best.days[0].node, field)) {
-			best = &calendar{view: v, whole: whole, days: slices.DeleteFunc(slices.Clone(days), func(d day) bool { return !whole.Contains(d.node) })}
+			best = &calendar{view: v, whole: whole, panel: panelAround(whole, field), days: slices.DeleteFunc(slices.Clone(days), func(d day) bool { return !whole.Contains(d.node) })}
 		}
 	}
 	return best
+}
+
+// longestPanel is how many characters a picker shows at most: two months, and columns of hours, minutes and seconds for each.
+const longestPanel = 1500
+
+// panelAround returns the whole of the picker that a node is part of.
+func panelAround(n, field *ui.Node) *ui.Node {
+	for field != nil && n.Role != "dialog" && n.Parent != nil && n.Parent.Size <= longestPanel && !n.Parent.Contains(field) {
+		n = n.Parent
+	}
+	return n
+}
+
+// shows reports whether a date is in its first month.
+func (c *calendar) shows(date time.Time) bool {
+	return c.month.Year() == date.Year() && c.month.Month() == date.Month()
 }
 
 func distance(a, b *ui.Node) float64 { return math.Hypot(a.Box[0]-b.Box[0], a.Box[1]-b.Box[1]) }
@@ -184,7 +180,7 @@ func dayNumber(n *ui.Node) int {
 
 // isPager reports whether a node is a button above a calendar's days that names a direction, or nothing.
 func isPager(n, firstDay *ui.Node) bool {
-	wordless := !strings.ContainsFunc(n.Title(), lexicon.InWord)
+	wordless := !strings.ContainsFunc(n.Title(), lexicon.InWord) && n.Box[2] < 3*firstDay.Box[2]
 	return n.Visible() && (n.Control || n.Reacts) && n.Field == "" && (direction(n) != 0 || (wordless && n.Box[1] < firstDay.Box[1]))
 }
 

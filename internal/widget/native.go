@@ -18,8 +18,10 @@ func (f *field) exactOptions() bool { return f.step.Target.Exact }
 
 // setNativeList is for a list whose options the surface knows and sets.
 func setNativeList(ctx context.Context, f *field) error {
-	if v, drawn := f.drawnTwin(ctx); drawn != nil {
-		return setList(ctx, f.on(v, drawn))
+	v, twin := f.drawnTwin(ctx)
+	// The twin may fetch the options that the hidden list lacks.
+	if _, lacking := f.nativeOptions(f.first); twin != nil && lacking != nil && lacking.Reason == api.TargetNotFound {
+		return setList(ctx, f.on(v, twin))
 	}
 	if f.search.Use != match.Anything {
 		f.search.Use = match.Selecting
@@ -59,6 +61,9 @@ func setNativeList(ctx context.Context, f *field) error {
 	case n == nil || n.Hidden:
 		f.Passed("the option was chosen, and the list then went away")
 	case slices.EqualFunc(selected(n), chosen, func(now, then int) bool { return n.Options[now].Value == found.Node.Options[then].Value }):
+		if v, deaf := f.deafTwin(ctx, twin, n); deaf != nil && err == nil {
+			return setList(ctx, f.on(v, deaf))
+		}
 		f.Passed("the list shows %q", n.Value)
 		f.remember(n)
 	default:
@@ -67,25 +72,55 @@ func setNativeList(ctx context.Context, f *field) error {
 	return nil
 }
 
-// drawnTwin returns the list that is drawn in a hidden one's place, if the hidden one lacks an option: its twin may fetch them.
+// drawnTwin returns the list that is drawn in a hidden one's place: after it, or around it.
 func (f *field) drawnTwin(ctx context.Context) (drive.View, *ui.Node) {
 	hidden := f.first.Node
-	if _, lacking := f.nativeOptions(f.first); !hidden.Proxied || lacking == nil || lacking.Reason != api.TargetNotFound {
+	if !hidden.Proxied {
 		return drive.View{}, nil
 	}
-	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{hidden.ID}, Roles: []string{"combobox"}})
+	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{hidden.ID}, Roles: []string{"combobox", "searchbox", "textbox"}})
 	if err != nil || v.Node(hidden.ID) == nil {
 		return v, nil // the next look meets it too
 	}
 	hidden = v.Node(hidden.ID)
+	drawn := func(n *ui.Node) bool { return n.Visible() && n.Role == "combobox" }
+	if around := hidden.Parent.Closest(drawn); around != nil {
+		inner := v.Nodes[around.Order:around.End]
+		if at := slices.IndexFunc(inner, func(n *ui.Node) bool { return n.Visible() && n.Editable() }); at >= 0 {
+			return v, inner[at]
+		}
+		return v, around
+	}
 	for _, n := range v.Nodes[hidden.End:hidden.Parent.End] {
 		if n.Field == ui.SelectField {
 			break
-		} else if n.Visible() && n.Role == "combobox" {
+		} else if drawn(n) {
 			return v, n
 		}
 	}
 	return v, nil
+}
+
+// deafTwin returns the twin if it still shows the earlier choice. It then keeps a state of its own, which the page may go by.
+func (f *field) deafTwin(ctx context.Context, twin, list *ui.Node) (drive.View, *ui.Node) {
+	if twin == nil || len(f.Writes()) > 0 {
+		return drive.View{}, nil
+	}
+	v, err := f.Glance(ctx, ui.Query{IDs: []ui.ID{twin.ID}})
+	if err != nil {
+		return v, nil // the next look meets it too
+	}
+	now := v.Node(twin.ID)
+	if now == nil || !now.Visible() || now.Shown+now.Value != twin.Shown+twin.Value || match.Same(shownOr(now), list.Value) {
+		return v, nil
+	}
+	// What merely follows the list, and never showed its choice, may be another field.
+	earlier := f.first.Node
+	showed := slices.ContainsFunc(selected(earlier), func(at int) bool { return shows(now, earlier.Options[at].Label) })
+	if !showed && list.Parent.Closest(func(up *ui.Node) bool { return up.Role == "combobox" }) == nil {
+		return v, nil
+	}
+	return v, now
 }
 
 func labelsOf(n *ui.Node) (labels []string) {

@@ -40,7 +40,7 @@ func takesText(f *field) bool {
 	if f.wants(match.Filling) {
 		return match.Able(n, match.Filling) && (!drawn || !n.ReadOnly)
 	}
-	return len(f.step.Values) == 1 && (n.Field == ui.SetField || (n.Field == ui.TextField && (len(n.Options) > 0 || (!n.ReadOnly && len(datesIn(f.step.Values[0])) > 0))))
+	return len(f.step.Values) == 1 && (n.Field == ui.SetField || (n.Field == ui.TextField && (len(n.Options) > 0 || (!n.ReadOnly && isDated(f.step.Values[0])))))
 }
 
 // textFor is the value in the field's own words: the suggestion that it names, or a date in the form that the field asks for.

@@ -73,7 +73,8 @@ func widgets() []widget {
 		{is(ui.SegmentedField), setSegments},
 		{is(ui.StepField), setSlider},
 		{is(ui.GroupField), setGroup},
-		{takesDatesByCalendar, setByCalendar},
+		{takesOnlyPicks, setByPicker},
+		{mayOpenCalendar, setDate},
 		{takesText, setText},
 		{func(*field) bool { return true }, setList},
 	}
@@ -91,6 +92,8 @@ type field struct {
 	// first is the control as it was first found; unused is set until an action has been made of it.
 	first  drive.Found
 	unused bool
+	// popup is the picker that it was last seen to have open.
+	popup ui.ID
 }
 
 // Set does a fill, type, select, check or uncheck step.

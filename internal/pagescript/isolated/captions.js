@@ -4,7 +4,7 @@
 
 /** @param {Element} el @returns {Element[]} the fields in it that a person can see or use */
 function liveFields(el) {
-  return entryOf(el).fields.filter((field) => field.matches(FIELD) && roleOf(field) !== "listbox" && !field.matches("[role=combobox] [aria-readonly=true]") && !isUnrendered(field) && isRoomy(rectOf(field)));
+  return entryOf(el).fields.filter((field) => field.matches(FIELD) && roleOf(field) !== "listbox" && !field.matches("[role=combobox] [aria-readonly=true], [aria-hidden=true][tabindex='-1']") && !isUnrendered(field) && isRoomy(rectOf(field)));
 }
 
 /**

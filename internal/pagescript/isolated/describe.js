@@ -51,6 +51,7 @@ function describeField(el, kind, face) {
     upright: el.getAttribute("aria-orientation") === "vertical" || undefined,
     type: el instanceof HTMLInputElement ? (el.type === "text" ? el.autocomplete.split(" ").at(-1) : el.webkitdirectory ? "folder" : el.type) : undefined,
     suggests: el.matches("[aria-autocomplete]:not([aria-autocomplete=none]), [aria-haspopup], [aria-controls], [aria-owns]") || undefined,
+    keyless: el.getAttribute("inputmode") === "none" || undefined,
     oneLine: el instanceof HTMLInputElement,
     proxied: face instanceof HTMLLabelElement,
     owns: owns.map(idOf),
@@ -58,7 +59,7 @@ function describeField(el, kind, face) {
     options: el instanceof HTMLSelectElement
       ? [...el.options].map((option) => ({ label: squeeze(option.label), group: option.closest("optgroup")?.label, value: option.value, selected: option.selected, disabled: option.matches(":disabled") || option.hidden }))
       : [...input.list?.options ?? []].map((option) => ({ label: squeeze(option.label) || option.value, value: option.value })),
-    popup: kind === "text" && el === focused() ? idOrNone(popupOf(el)) : undefined,
+    popup: kind === "text" && (el === focused() || isPicking(el)) ? idOrNone(popupOf(el)) : undefined,
     dialCode: input.type === "tel" ? dialCodeOf(input) : undefined,
   };
 }

@@ -177,7 +177,11 @@ function select(query, top, obstacle) {
   }
   if (document.body && isRichText(document.body)) want(document.body);
   for (const id of query.ids ?? []) want(elementOf(id));
-  for (const el of (query.inside ?? []).map(elementOf)) if (el) findControls(entryOf(el), wanted);
+  for (const el of (query.inside ?? []).map(elementOf)) {
+    if (!el) continue;
+    findControls(entryOf(el), wanted);
+    blankButtonsIn(el).forEach(want);
+  }
   for (const el of (query.twisties ?? []).map(elementOf)) want(el && twistyOf(el));
   if (query.focus && focused() !== document.body) want(focused());
   if (obstacle) findControls(entryOf(obstacle), wanted);

@@ -124,10 +124,18 @@ function isDisabled(el) {
   return el.matches(":disabled") || closest(el, (each) => each.getAttribute("aria-disabled") === "true" || each.matches("button:disabled")) !== null;
 }
 
+/** @type {WeakMap<Element, string>} the state on which a real box and its aria-checked last agreed */
+const agreedStates = new WeakMap();
+
 /** @param {Element} el @returns {string} true, false or mixed */
 function checkedOf(el) {
-  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) return el.indeterminate && el.type === "checkbox" ? "mixed" : String(el.checked);
   const given = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
+  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
+    const own = el.indeterminate && el.type === "checkbox" ? "mixed" : String(el.checked);
+    if (given === own) agreedStates.set(el, own);
+    // A page that cancels the click and keeps the state itself leaves the box behind, so the one that has moved is right.
+    return given && agreedStates.get(el) === own ? given : own;
+  }
   return given === "true" || given === "mixed" ? given : "false";
 }
 

@@ -57,7 +57,7 @@ function calls() {
   return {
     observe, prepare, comeToRest, claimedDrag, sweep, nextFrame, lowerGuard,
     afterKey, saveStorage, restoreStorage, watchPerson, lines, prepareAt, veilFrames, unveilFrames,
-    beginAction,
+    beginAction, saveFramedFiles,
     carryOut: (/** @type {{frame: string, x: number, y: number, device?: string}} */ args) => {
       const point = carryOut(args);
       if (args.device && !("why" in point)) raiseGuard(null, {}, args.device);

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -126,6 +127,8 @@ type downloadState struct {
 	awaited bool
 	guid    string
 	file    *ui.Download
+	// spent is a tab that was opened only for the file.
+	spent string
 }
 
 type downloadEvent struct{ FrameID, GUID, URL, SuggestedFilename, State string }
@@ -148,6 +151,9 @@ func (fs *files) downloadEvent(method string, event downloadEvent) {
 	if method == "Browser.downloadProgress" {
 		if event.GUID == d.guid && d.file != nil {
 			d.file.Done, d.file.Failed = event.State == "completed", event.State == "canceled"
+			if d.file.Done && d.spent != "" {
+				s.conn.Send("", "Target.closeTarget", cdp.Params{"targetId": d.spent})
+			}
 			s.wake()
 		}
 		return
@@ -159,6 +165,9 @@ func (fs *files) downloadEvent(method string, event downloadEvent) {
 		d.guid, d.file = event.GUID, &ui.Download{Name: event.SuggestedFilename, Path: filepath.Join(fs.folder, event.GUID)}
 		if !strings.HasPrefix(event.URL, "http") {
 			d.file.Status = s.lastRead
+		}
+		if t := s.tabByID(event.FrameID); t != nil && t == s.current && !s.person && slices.Contains(s.tabs, t.opener) && !strings.Contains(t.main().url, "//") {
+			s.current, d.spent = t.opener, t.id
 		}
 	} else {
 		s.note(fmt.Sprintf("the page offered the file %q, which was not kept; use a download step to save it", event.SuggestedFilename))
@@ -174,12 +183,27 @@ func (fs *files) AwaitDownload(ctx context.Context) (release func(), err error) 
 			return nil, errors.Join(errors.New("the browser does not allow downloads to be saved"), err)
 		}
 	}
-	s.locked(func() { fs.download = downloadState{awaited: true} })
+	s.locked(func() {
+		fs.download = downloadState{awaited: true}
+		fs.saveFramed(true)
+	})
 	return func() {
+		s.locked(func() { fs.saveFramed(false) })
 		if s.browser.borrowed {
 			s.conn.Send("", "Browser.setDownloadBehavior", fs.downloadBehavior(false))
 		}
 	}, nil
+}
+
+// saveFramed says whether a PDF that a page makes and puts in a frame is to be downloaded.
+func (fs *files) saveFramed(on bool) {
+	if t := fs.session.current; t != nil {
+		for _, f := range t.framesInScope() {
+			if f.doc != nil {
+				f.doc.send("saveFramedFiles", cdp.Params{"on": on})
+			}
+		}
+	}
 }
 
 // Download implements ui.Downloads.
