@@ -150,6 +150,51 @@ func TestGitea(t *testing.T) {
   - {click: Create Issue, effect: submit, expect: {text: "{{title}}"}}`, `{title: "{{title}}"}`))
 	})
 
+	t.Run("a list, a date, a row, an upload and a question", func(t *testing.T) {
+		g.ask(t, "POST", "/user/repos", `{"name": "shed"}`, nil)
+		for _, title := range []string{"Spring", "Spring bulbs", "Autumn"} {
+			g.ask(t, "POST", "/repos/nora/shed/milestones", fmt.Sprintf(`{"title": %q}`, title), nil)
+		}
+		for _, title := range []string{"Old rake", "Old spade", "Old spade handle", "Old hoe"} {
+			g.ask(t, "POST", "/repos/nora/shed/issues", fmt.Sprintf(`{"title": %q}`, title), nil)
+		}
+		p := d.record(t, g.url+"/user/login?redirect_to=/nora/shed/issues/new")
+		p.fill("#user_name", "nora")
+		p.fill("#password", giteaPassword+"\n")
+		p.fill("#issue_title", "Buy a rake")
+		p.click(".dropzone button", "")
+		p.chooses(home.Write(t, "rakes.txt", "rakes"), `document.querySelector(".dz-success") != null`)
+		p.click(".issue-sidebar-combo .dropdown", "Milestone")
+		p.click(".issue-sidebar-combo .menu .item", "Autumn")
+		p.click("button", "Create Issue")
+		p.sees(`location.pathname == "/nora/shed/issues/5"`, nil)
+		p.pointAt("[name=deadline]", "")
+		p.do("mousemove_relative", "--", "-40", "0", "click", "1")
+		p.types("03042031")
+		p.click(".issue-due-form button", "")
+		p.sees(`document.querySelector("absolute-date") != null`, nil)
+		p.click("a.item[href$='shed/issues']", "")
+		for _, title := range []string{"Old hoe", "Old hoe", "Old rake"} {
+			p.click(fmt.Sprintf(`.issue-checkbox[aria-label*='%s']`, title), "")
+		}
+		p.click("#issue-actions button", "Delete")
+		p.click(".modal.active button.ok", "")
+		p.sees(`!document.body.innerText.includes("Old rake")`, nil)
+		made := p.finish()
+
+		home.Write(t, "spades.txt", "spades")
+		made.replay(t, home, "--input", "title=Buy a spade", "--input", "file=spades.txt", "--input", "milestone=Spring", "--input", "deadline=2032-11-05", "--input", "row=Old spade").Want(t, "")
+		var issues []struct {
+			Title     string
+			Due       string `json:"due_date"`
+			Milestone struct{ Title string }
+			Assets    []struct{ Name string }
+		}
+		g.ask(t, "GET", "/repos/nora/shed/issues", "", &issues)
+		says(t, regexp.MustCompile(`T\S+`).ReplaceAllString(fmt.Sprint(issues), ""),
+			"[{Buy a spade 2032-11-05 {Spring} [{spades.txt}]} {Buy a rake 2031-03-04 {Autumn} [{rakes.txt}]} {Old hoe  {} []} {Old spade handle  {} []}]")
+	})
+
 	t.Run("create a repository", func(t *testing.T) {
 		p := d.record(t, g.url+"/user/login")
 		p.signIn()

@@ -112,11 +112,16 @@ func (p *person) written() recording {
 	return r
 }
 
-func (p *person) do(words ...string) {
-	p.t.Helper()
+func (p *person) xdotool(words ...string) (string, error) {
 	cmd := exec.Command("xdotool", words...)
 	cmd.Env = p.Env
-	if said, err := cmd.CombinedOutput(); err != nil {
+	said, err := cmd.CombinedOutput()
+	return string(said), err
+}
+
+func (p *person) do(words ...string) {
+	p.t.Helper()
+	if said, err := p.xdotool(words...); err != nil {
 		p.t.Fatalf("xdotool %v: %v: %s", words, err, said)
 	}
 }

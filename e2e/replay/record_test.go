@@ -36,7 +36,9 @@ func TestRecording(t *testing.T) {
 			_ = os.WriteFile(*keepSample+"/club.yaml", []byte(kept.contract), 0o644)
 			_ = os.WriteFile(*keepSample+"/club.evidence.json", []byte(kept.evidence), 0o644)
 		}
-		if want := sample(site).contract; made.contract != want {
+		// In the sample, the row is no input.
+		want := sample(site).with("within: Bob", `within: "{{row}}"`, "Saved Bob", "Saved {{row}}", "  plan: Gold\n", "  plan: Gold\n  row: Bob\n").contract
+		if made.contract != want {
 			t.Errorf("want\n%s", want)
 		}
 		for _, strategy := range []string{"browser", "naive"} {
@@ -99,7 +101,7 @@ func TestRecording(t *testing.T) {
 		}
 		eventually(t, "it is saved", func() bool { return len(site.Saw()) == 2 })
 		made := p.finish()
-		says(t, made.contract, "{see: Edit, within: Bob}", `see: "Saved Bob as {{nickname}}"`)
+		says(t, made.contract, `{see: Edit, within: "{{row}}"}`, `see: "Saved {{row}} as {{nickname}}"`)
 		again := club(t, "canvas", "reordered rows")
 		made.with(site.URL, again.URL).replay(t, home.With(t), "--input", "nickname=Captain").Want(t, "")
 		again.Want(t, "open Bob", "save Bob|Captain|Basic|false")
@@ -116,7 +118,7 @@ func TestRecording(t *testing.T) {
 			end(p)
 			eventually(t, "the contract is written", func() bool {
 				text, _ := os.ReadFile(p.Work + "/task.yaml")
-				return strings.Contains(string(text), "- click: {name: Edit, within: Carol}\nsuccess:")
+				return strings.Contains(string(text), "row: Carol\nsteps:\n  - click: {name: Edit, within: \"{{row}}\"}\nsuccess:")
 			})
 		})
 	}

@@ -30,6 +30,7 @@ const (
 	Yes          Class = "yes"
 	No           Class = "no"
 	Confirming   Class = "confirming"  // a popup's OK
+	RowAction Class = "row action" // a link that each row has
 	PagingBack   Class = "paging back" // previous month
 	PagingOn     Class = "paging on"
 	LeadingOn    Class = "leading on"  // a form's button for its next page

@@ -30,14 +30,19 @@ var ErrEmpty = errors.New("nothing was recorded, so no file was written; do the 
 
 // Finish completes a contract that has its start, and perhaps its goal and session.
 func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording, error) {
+	r.Show = nil // each step has been shown
+	r.joinWidgets()
+	r.dropNameless()
 	r.drafts = slices.DeleteFunc(r.drafts, (*draft).idle)
+	r.dropSlips()
 	if r.last().onlyFocuses() {
 		r.drafts = r.drafts[:len(r.drafts)-1]
 	}
 	if len(r.drafts) == 0 || r.first == nil {
 		return nil, ErrEmpty
 	}
-	r.joinChoices()
+	r.dropUnusedInputs()
+	r.inputRows()
 	r.guardSecrets()
 	seen := r.first
 	for _, d := range r.drafts {
@@ -53,7 +58,9 @@ func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording,
 	c.Version, c.Success = contract.Version, r.verify(ctx)
 	file := &evidence.File{Version: evidence.Version, Recorded: time.Now(), End: evidence.ScreenOf(seen.Snapshot, r.secrets.Mask)}
 	for i, d := range r.drafts {
-		c.Steps = append(c.Steps, d.step)
+		if c.Steps = append(c.Steps, d.step); d.step.Target != nil && d.step.Target.Nth > 0 {
+			r.note("no words tell " + d.step.Target.String() + " from its like, so it is found by its position; check that step")
+		}
 		step := evidence.Step{Op: d.step.Op, Controls: d.controls, Screen: evidence.ScreenOf(d.before.Snapshot, r.secrets.Mask)}
 		if step.PauseMS = d.at.Sub(r.first.at).Milliseconds(); i > 0 {
 			step.PauseMS = d.at.Sub(r.drafts[i-1].at).Milliseconds()
@@ -73,8 +80,7 @@ func (d *draft) idle() bool {
 	if (d.step.Op != contract.Click && d.step.Op != contract.DoubleClick) || n.Control || n.Reacts || n.Seen || d.after == nil || len(d.writes) > 0 || d.step.Dialog != nil {
 		return false
 	}
-	return d.before.URL == d.after.URL && slices.Equal(allLines(d.before), allLines(d.after)) &&
-		slices.Equal(evidence.ScreenOf(d.before.Snapshot, strings.TrimSpace).Controls, evidence.ScreenOf(d.after.Snapshot, strings.TrimSpace).Controls)
+	return sameScreen(d.before, d.after)
 }
 
 // guardSecrets makes a secret of each input that holds one, and one input of a password and its repeat.
@@ -85,7 +91,7 @@ func (r *draftContract) guardSecrets() {
 		}
 	}
 	for _, d := range r.drafts {
-		if d.input == nil {
+		if d.input == nil || len(d.step.Values) != 1 {
 			continue
 		}
 		if first := slices.IndexFunc(r.inputs, func(in *input) bool { return in.secret && in.value == d.input.value }); first >= 0 && d.input.secret {

@@ -50,7 +50,7 @@ func (r *Recorder) handle(ctx context.Context, g ui.Gesture) {
 		switch {
 		case g.Op == contract.DoubleClick:
 			r.doubled()
-		case g.Kind == ui.Edited && last.node != nil && last.node.ID == g.Node:
+		case g.Kind == ui.Edited && last.node != nil && last.node.ID == g.Node && !last.nameless():
 			r.set(last, g)
 		}
 		return
@@ -63,11 +63,18 @@ func (r *Recorder) handle(ctx context.Context, g ui.Gesture) {
 	if owner := ownerOf(before.Snapshot, g.Frame); owner != nil {
 		g.Point[0], g.Point[1] = g.Point[0]+owner.Box[0], g.Point[1]+owner.Box[1]
 	}
+	// An edit is told once it is made, so only an earlier look has what was there.
+	was := &n.Checked
+	if g.Kind == ui.Edited {
+		if was = nil; r.latest != nil && r.latest.Node(n.ID) != nil {
+			was = new(r.latest.Node(n.ID).State())
+		}
+	}
 	r.enterTab(g, before)
 	if last = r.last(); last.node == nil || last.node.ID != n.ID || g.Kind != ui.Edited {
 		r.saw(before)
 	}
-	d := &draft{at: g.At, node: n, before: before, revealed: last.before != nil && !shows(last.before, n)}
+	d := &draft{at: g.At, node: n, before: before, gesture: g, was: was, revealed: last.before != nil && !shows(last.before, n)}
 	switch {
 	case g.Drawn || (r.drawing() && g.Kind == ui.Keyed && n.Field == "" && !n.Control):
 		r.drawn(ctx, d, g)
@@ -93,7 +100,7 @@ func (r *Recorder) add(d *draft) {
 		r.drafts = r.drafts[:len(r.drafts)-1]
 	}
 	r.drafts = append(r.drafts, d)
-	if r.Show != nil && !d.onlyFocuses() {
+	if r.Show != nil && !d.onlyFocuses() && !d.nameless() {
 		r.Show(r.secrets.Mask(d.step.String()))
 	}
 }
@@ -102,13 +109,21 @@ func (r *Recorder) add(d *draft) {
 func (d *draft) onlyFocuses() bool {
 	n := d.node
 	clicked := d.step.Op == contract.Click || d.step.Op == contract.DoubleClick
+	if clicked && n.Role == "slider" && d.after != nil && stateIn(d.after, n) != n.Value && n.Field == ui.StepField {
+		return false
+	}
 	// Some menus close only on a click elsewhere.
 	return clicked && len(d.writes) == 0 && !menuOpen(d.before) && (match.Able(n, match.Filling) || n.Field == ui.SelectField || n.Field == ui.FileField)
 }
 
+// nameless reports whether there are no words for a click's control. It may yet turn out to be part of setting a field.
+func (d *draft) nameless() bool {
+	return d.node != nil && d.step.Op != contract.Press && d.step.Target == nil
+}
+
 // aim names the draft's control under one of the step's keys, and keeps its evidence. It reports whether words were found.
 func (r *Recorder) aim(d *draft, into *draft, key string, g ui.Gesture, use match.Use) bool {
-	target, whole := r.name(d.before.Snapshot, d.node, use, g)
+	target, row, whole := r.name(d.before.Snapshot, d.node, use, g)
 	if target == nil {
 		return false
 	}
@@ -116,6 +131,9 @@ func (r *Recorder) aim(d *draft, into *draft, key string, g ui.Gesture, use matc
 	c.Target, c.WholeRow, c.Crop = *target, whole, r.crop(d.node)
 	if corner := evidence.Corner(d.before.Snapshot); d.node.Box.Holds(g.Point) {
 		c.Point = [2]float64{g.Point[0] - corner[0], g.Point[1] - corner[1]}
+	}
+	if key != "to" {
+		into.row = row
 	}
 	if into.controls == nil {
 		into.controls = map[string]*evidence.Control{}
@@ -136,11 +154,7 @@ func (r *Recorder) click(d *draft, g ui.Gesture) {
 		return
 	}
 	if !r.aim(d, d, "target", g, use) {
-		if n.Control || n.Reacts {
-			r.note("a click on a control with no name or id was left out; add a step for it, with a `css` target")
-		} else if menuOpen(d.before) {
-			r.note("a click on the background that closed a menu was left out; if the menu is in the way on replay, add a step that closes it")
-		}
+		r.drafts = append(r.drafts, d)
 		return
 	}
 	r.hover(d, g)
@@ -154,10 +168,15 @@ func menuOpen(seen *look) bool {
 // replace adds a step. One that sets a state takes the place of an earlier setting of its control, if nothing was sent since.
 func (r *Recorder) replace(d *draft) {
 	for i, old := range slices.Backward(r.drafts) {
-		if !d.sets() || (!old.sets() && !old.onlyFocuses()) || len(old.writes) > 0 || old.revealed && old.node.ID != d.node.ID {
+		if !d.sets() || (!old.sets() && !old.onlyFocuses() && !old.idle()) || len(old.writes) > 0 || old.revealed && !sameChoice(old.node, d.node) {
 			break
 		}
-		if old.node.ID == d.node.ID {
+		if old.node.ID != d.node.ID && sameChoice(old.node, d.node) {
+			r.drafts = slices.Delete(r.drafts, i, i+1)
+		} else if old.node.ID == d.node.ID {
+			if old.sets() {
+				d.was, d.corrected, d.more = old.was, true, old.more
+			}
 			// The screen that it first met shows it as a replay will find it.
 			if d.revealed = old.revealed; old.input != nil {
 				d.input = old.input
@@ -271,6 +290,10 @@ func keyName(key contract.Key) string {
 func (r *Recorder) edit(d *draft, g ui.Gesture) {
 	n, last, use := d.node, r.last(), match.Filling
 	d.step.Op = contract.Fill
+	if g.Op == contract.Upload || n.Field == ui.FileField {
+		r.upload(d, g)
+		return
+	}
 	switch n.Field {
 	case ui.SelectField:
 		d.step.Op, use = contract.Select, match.Selecting
@@ -280,14 +303,8 @@ func (r *Recorder) edit(d *draft, g ui.Gesture) {
 			return
 		}
 		d.step.Op, use = contract.Check, match.Checking
-		if last.node != nil && last.node.ID == n.ID {
+		if last.node != nil && last.node.ID == n.ID && !last.nameless() {
 			d = last
-		}
-	case ui.FileField:
-		d.step.Op, use = contract.Upload, match.Uploading
-		// The click that opened the file chooser is the upload.
-		if last.step.Op == contract.Click {
-			d, last.step.Op = last, contract.Upload
 		}
 	}
 	if d != last {
@@ -296,6 +313,31 @@ func (r *Recorder) edit(d *draft, g ui.Gesture) {
 			return
 		}
 		r.replace(d)
+	}
+	r.set(d, g)
+}
+
+// upload is for files that were dropped, or chosen after a click, which is then the upload.
+func (r *Recorder) upload(d *draft, g ui.Gesture) {
+	last := r.last()
+	chosen := g.Op != contract.Upload
+	if chosen && last.gesture.Op == contract.Upload && g.At.Sub(last.at) < ownDoing {
+		return // the drop was on a file input
+	}
+	opened := chosen && last.step.Op == contract.Click
+	switch d.step.Op = contract.Upload; {
+	case opened && last.node.ID != d.node.ID && !last.nameless() && !counted.MatchString(last.step.Target.String()):
+		d, last.step.Op = last, contract.Upload
+	case r.aim(d, d, "target", g, match.Uploading):
+		if opened {
+			r.drafts = r.drafts[:len(r.drafts)-1]
+		}
+		r.add(d)
+	case opened && !last.nameless():
+		d, last.step.Op = last, contract.Upload
+	default:
+		r.note("an upload to a control with no name or id was left out; add a step for it, with a `css` target")
+		return
 	}
 	r.set(d, g)
 }
@@ -309,16 +351,31 @@ func (r *draftContract) set(d *draft, g ui.Gesture) {
 			d.step.Op = contract.Check
 		}
 	case op != contract.Fill && op != contract.Select && op != contract.Upload:
-	case len(g.Values) != 1:
+	case len(g.Values) == 0:
 		d.step.Values, d.input = nil, nil
-		for _, value := range g.Values {
-			d.step.Values = append(d.step.Values, literal(value))
-		}
 	default:
+		label := d.inputLabel()
 		if d.input == nil {
-			d.input = r.newInput(d.controls["target"].Name, "", false)
+			d.input = r.newInput(label, "", false)
 		}
 		d.input.value, d.input.secret = g.Values[0], d.input.secret || g.Secret || d.node.Password
 		d.step.Values = []string{d.input.reference()}
+		for i, value := range g.Values[1:] {
+			if i == len(d.more) {
+				d.more = append(d.more, r.newInput(label, "", false))
+			}
+			d.more[i].value, d.step.Values = value, append(d.step.Values, d.more[i].reference())
+		}
 	}
+}
+
+// inputLabel is what the step's input is named after. What opens a file chooser says what to do, and not what the file is.
+func (d *draft) inputLabel() string {
+	if d.step.Op == contract.Upload && (d.node.Field != ui.FileField || d.node.Name == "" || counted.MatchString(d.node.Name)) {
+		return "file"
+	}
+	if d.node.Field == ui.PickerField && len(d.node.Captions) > 0 {
+		return d.node.Captions[0]
+	}
+	return d.controls["target"].Name
 }

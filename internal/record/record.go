@@ -63,7 +63,15 @@ type draft struct {
 	shownBefore, shownAfter *look
 
 	controls map[string]*evidence.Control
-	input    *input
+	// gesture is the one that began it, and row the record that its target names, if any.
+	gesture ui.Gesture
+	row     string
+	// input has its value, and more has any further ones.
+	input *input
+	more  []*input
+	// was is what its field held at first, if that is known. With corrected, it has taken an earlier step's place.
+	was       *string
+	corrected bool
 	// alerts are those that came and perhaps went again, and writes the addresses that it wrote to.
 	alerts, writes []string
 	// revealed is set if its control was not on show before the previous step.

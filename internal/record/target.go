@@ -1,12 +1,14 @@
 package record
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -23,12 +25,12 @@ type naming struct {
 }
 
 // name returns the most readable target that finds the node alone, or nil.
-// Whole is set if its `within` is the whole of a text.
-func (r *draftContract) name(snap *ui.Snapshot, n *ui.Node, use match.Use, g ui.Gesture) (target *contract.Target, whole bool) {
+// Row is the record that the target names, if any, and whole is set if its `within` is the whole of a text.
+func (r *draftContract) name(snap *ui.Snapshot, n *ui.Node, use match.Use, g ui.Gesture) (target *contract.Target, row string, whole bool) {
 	m := naming{r, snap, n, use, g}
 	for _, t := range m.proposals() {
 		if found := m.find(t); m.alone(found) {
-			return &t, t.Within != nil && match.WholeText(found.Anchors[found.Nodes[0]], r.literal(t.Within.Text))
+			return &t, m.recordIn(t), t.Within != nil && match.WholeText(found.Anchors[found.Nodes[0]], r.literal(t.Within.Text))
 		}
 	}
 	// Only now by position.
@@ -36,13 +38,53 @@ func (r *draftContract) name(snap *ui.Snapshot, n *ui.Node, use match.Use, g ui.
 	if names := m.names(); len(names) > 0 {
 		t = m.called(names[0], n.Control)
 	} else if !n.Control || n.Seen {
-		return nil, false
+		return nil, "", false
 	}
 	if t.Nth = slices.IndexFunc(m.find(t).Nodes, m.is) + 1; t.Nth == 0 {
-		return nil, false
+		return nil, "", false
 	}
-	r.note("no words tell " + t.String() + " from its like, so it is found by its position; check that step")
-	return &t, false
+	return &t, "", false
+}
+
+// recordIn returns the text by which a target names a row or a card among its like, or "". A line of a form is none.
+func (m naming) recordIn(t contract.Target) string {
+	n := m.node
+	if t.Within == nil {
+		if name := cmp.Or(t.Text, t.Name); n.Role == "link" && m.g.Leads && n.Closest(isRecord) != nil && name == literal(n.Title()) {
+			return n.Title()
+		}
+		if text := m.rowIn(t.Name); t.Name != "" && strings.Contains(t.Name, literal(text)) {
+			return text
+		}
+		return ""
+	}
+	at := slices.IndexFunc(m.g.Row, func(text string) bool { return literal(text) == t.Within.Text })
+	if t.Within = nil; at < 0 || (n.Field != "" && t.Name != "" && m.alone(m.find(t))) {
+		return ""
+	}
+	return m.g.Row[at]
+}
+
+// rowIn returns the text of the node's row that a name repeats, as "Select Ann Lee" does, or "".
+func (m naming) rowIn(name string) string {
+	if m.node.Seen || (m.node.Field != "" && m.node.Field != ui.ToggleField) || !m.node.Control {
+		return ""
+	}
+	for _, text := range m.rowTexts() {
+		if m.weakness(text) < 2 && match.HasWords(name, text) && !match.Same(name, text) {
+			return text
+		}
+	}
+	return ""
+}
+
+// marksRow reports whether the node is the checkbox by which a row is selected. It has no words of its own.
+func (m naming) marksRow() bool {
+	n := m.node
+	if n.Field != ui.ToggleField || n.Seen || len(m.g.Row) == 0 {
+		return false
+	}
+	return m.rowIn(n.Name) != "" || (n.Name == "" && len(m.g.Row) > 1 && (n.Closest(isRecord) != nil || !strings.ContainsFunc(n.Title(), unicode.IsLetter)))
 }
 
 func (m naming) find(t contract.Target) match.Match {
@@ -76,9 +118,16 @@ func (m naming) called(name string, withRole bool) contract.Target {
 var generated = regexp.MustCompile(`\d|^[:_«]|^(radix|headlessui|mui|react|ember|ng|mat|cdk)[-_:]`)
 
 func (m naming) proposals() (targets []contract.Target) {
-	var bare, placed, unnamed []contract.Target
+	var bare, placed, unnamed, rowNamed, passing []contract.Target
 	anchors := m.anchors()
 	for _, name := range m.names() {
+		if m.rowIn(name) != "" {
+			rowNamed = append(rowNamed, m.called(name, false))
+			continue
+		} else if counted.MatchString(name) && !m.inRecord() {
+			passing = append(passing, m.called(name, false), m.called(name, m.node.Control))
+			continue
+		}
 		if m.node.Seen {
 			bare = append(bare, m.called(name, false))
 		} else {
@@ -105,12 +154,20 @@ func (m naming) proposals() (targets []contract.Target) {
 		keyed = append(keyed, contract.Target{ID: literal(key)})
 	}
 	steady := slices.DeleteFunc(slices.Clone(keyed), func(t contract.Target) bool { return generated.MatchString(t.ID) })
-	// The only Delete today may be another row's tomorrow.
-	if m.inRecord() {
-		return slices.Concat(placed, unnamed, bare, keyed)
+	if m.node.Field == ui.FileField {
+		steady = append(steady, contract.Target{Role: "file"})
 	}
-	return slices.Concat(bare, placed, steady, unnamed, keyed)
+	switch {
+	case m.marksRow():
+		return slices.Concat(unnamed, rowNamed, placed, bare, keyed)
+	case m.inRecord(): // the only Delete today may be another row's tomorrow
+		return slices.Concat(rowNamed, placed, unnamed, bare, keyed)
+	}
+	return slices.Concat(bare, rowNamed, placed, steady, passing, unnamed, keyed)
 }
+
+// counted is a name that tells how many there are just now, as "Selected (0)" does.
+var counted = regexp.MustCompile(`\(\d+\)`)
 
 // inRecord reports whether the node acts on the row or card that it stands in.
 func (m naming) inRecord() bool {
@@ -155,10 +212,7 @@ func isRecord(n *ui.Node) bool { return n.Role == "row" || n.Role == "article" }
 
 // anchors lists what the node may be within.
 func (m naming) anchors() (anchors []contract.Target) {
-	texts := slices.Clone(m.g.Row)
-	// A row's number, date or state says less of which it is than its name.
-	slices.SortStableFunc(texts, func(a, b string) int { return m.weakness(a) - m.weakness(b) })
-	for i, text := range append(texts, m.node.Context) {
+	for i, text := range append(m.rowTexts(), m.node.Context) {
 		if text == "" || len(text) > longestName || m.private(text) {
 			continue
 		}
@@ -175,10 +229,17 @@ func (m naming) anchors() (anchors []contract.Target) {
 	return anchors
 }
 
+// rowTexts has the best first. A row's number, date or link to edit it says less of which it is than its name.
+func (m naming) rowTexts() []string {
+	return slices.SortedStableFunc(slices.Values(m.g.Row), func(a, b string) int { return m.weakness(a) - m.weakness(b) })
+}
+
 func (m naming) weakness(text string) int {
 	switch in := m.lastInput(); {
 	case in != nil && match.Same(in.value, text):
 		return 0
+	case lexicon.RowAction.Is(text):
+		return 4
 	case timely.MatchString(text):
 		return 3
 	case !strings.ContainsFunc(text, unicode.IsLetter) && len(text) < 4:

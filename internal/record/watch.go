@@ -103,7 +103,9 @@ func (w *watcher) pass(ctx context.Context, r *Recorder) bool {
 func (w *watcher) look(ctx context.Context) (*look, error) {
 	ctx, cancel := context.WithTimeout(ctx, lookTime)
 	defer cancel()
-	snap, err := w.window.Observe(ctx, evidence.Query())
+	q := evidence.Query()
+	q.Roles = []string{"group"} // a date in pieces is one
+	snap, err := w.window.Observe(ctx, q)
 	if err != nil || snap.Busy.Loading {
 		return nil, err
 	}

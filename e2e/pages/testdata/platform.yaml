@@ -76,3 +76,7 @@
   steps: "[{download: Framed, to: a.pdf}, {download: Embedded, to: b.pdf}, {click: Go on}]"
   wrote: {a.pdf: the bill, b.pdf: the bill}
   saw: [still here]
+- name: a piece of a word as Chrome's Recorder selects by
+  page: <button onclick="saw('un')">Unsubscribe</button><button onclick="saw('sub'); show('Welcome aboard')"><b>Sub</b>scribe (free)</button><p hidden>Subscribed</p>
+  steps: "[{click: {css: '::-p-text(Subscr)'}, expect: {exists: {css: '::-p-text(come ab)'}}}]"
+  saw: [sub]

@@ -29,6 +29,8 @@ type conversion struct {
 	// control is the selectors of the last step, and held the modifier keys that are down.
 	control string
 	held    []string
+	// ahead is the events after this one.
+	ahead []source.Value
 	// entered is set if a value has been entered since the last submit.
 	entered bool
 	// tab is the `target` of the last event, and home where the main tab was last seen.
@@ -41,7 +43,9 @@ func Import(r *source.Reader, top source.Value) *contract.Contract {
 	m := &conversion{r: r, c: &contract.Contract{Version: contract.Version, Inputs: map[string]contract.Input{}}, tab: "main"}
 	m.c.Goal = cmp.Or(strings.TrimSpace(top.At("title").Text), "Repeat the recorded task")
 	m.timeout = m.limit(top)
-	for _, event := range top.At("steps").List() {
+	events := top.At("steps").List()
+	for i, event := range events {
+		m.ahead = events[i+1:]
 		m.convert(event)
 	}
 	switch steps := top.At("steps"); {
@@ -92,6 +96,10 @@ func (m *conversion) add(event source.Value, step contract.Step) {
 }
 
 func (m *conversion) convert(event source.Value) {
+	// A page that loses the focus never hears that a modifier was let go. Such a one counts for the very next key alone.
+	if modifierOf(event) == "" {
+		defer func() { m.held = slices.DeleteFunc(m.held, func(key string) bool { return !m.released(key) }) }()
+	}
 	switch kind := event.At("type"); kind.Text {
 	case "navigate":
 		m.navigate(event)
@@ -127,12 +135,17 @@ func (m *conversion) convert(event source.Value) {
 	}
 }
 
+// newTab is the page that a browser shows before the person goes anywhere.
+var newTab = regexp.MustCompile(`^(about:(blank|newtab)|(chrome|edge|brave)://(newtab|new-tab-page(-third-party)?)|chrome-search://local-ntp|https://ntp\.msn\.(com|cn)/edge/ntp)([/?#]|$)`)
+
 func (m *conversion) navigate(event source.Value) {
 	address := event.At("url")
 	if !strings.HasPrefix(address.Text, "http://") && !strings.HasPrefix(address.Text, "https://") && !strings.HasPrefix(address.Text, "file:") {
-		if address.Text != "chrome://new-tab-page/" && address.Text != "about:blank" {
+		if !newTab.MatchString(address.Text) {
 			m.r.Fail(address, "expected an address that begins with http:// or https://")
 		}
+		return
+	} else if newTab.MatchString(address.Text) {
 		return
 	}
 	m.visit(address.Text)
@@ -202,6 +215,10 @@ func (m *conversion) change(event source.Value) {
 	if text.Kind != source.ScalarNode {
 		m.r.Fail(text, "`value` is missing; give what the field is to hold")
 	}
+	if file, ok := strings.CutPrefix(text.Text, `C:\fakepath\`); ok {
+		m.upload(event, file)
+		return
+	}
 	target, same := m.targetOf(event), m.control == selectorsOf(event)
 	name := contract.InputName(cmp.Or(target.Text, target.Name, target.ID), func(name string) bool { _, taken := m.c.Inputs[name]; return taken })
 	// The click that gave the field the focus is needless, as is what the field held on the way.
@@ -219,15 +236,57 @@ func (m *conversion) change(event source.Value) {
 	m.add(event, contract.Step{Op: contract.Fill, Target: target, Values: []string{"{{" + name + "}}"}})
 }
 
+// upload is for the change of a file input, of whose file a page learns only the name.
+func (m *conversion) upload(event source.Value, file string) {
+	target := m.targetOf(event)
+	// Only a click opens the chooser, and the input itself may be out of sight.
+	if last := m.last(); last.Op == contract.Click && last.Expect == nil {
+		if m.control != selectorsOf(event) {
+			target = last.Target
+		}
+		m.c.Steps = m.c.Steps[:len(m.c.Steps)-1]
+	}
+	name := contract.InputName("file", func(name string) bool { _, taken := m.c.Inputs[name]; return taken })
+	m.c.Inputs[name], m.c.Scope.Read, m.entered = contract.Input{Value: file}, []string{"."}, true
+	m.add(event, contract.Step{Op: contract.Upload, Target: target, Values: []string{"{{" + name + "}}"}})
+}
+
+var modifiers = []string{"Control", "Alt", "Shift", "Meta"}
+
+// modifierOf returns the modifier that an event presses or lets go, or "".
+func modifierOf(event source.Value) string {
+	if at := slices.IndexFunc(modifiers, func(key string) bool { return strings.HasPrefix(event.At("key").Text, key) }); at >= 0 {
+		return modifiers[at]
+	}
+	return ""
+}
+
+// released reports whether the recording has the keyUp of a modifier that is down, before it is pressed anew.
+func (m *conversion) released(modifier string) bool {
+	repeating := true
+	for _, event := range m.ahead {
+		if same := modifierOf(event) == modifier; same && event.At("type").Text == "keyUp" {
+			return true
+		} else if repeating = repeating && same; same && !repeating {
+			break
+		}
+	}
+	return false
+}
+
 func (m *conversion) keyDown(event source.Value) {
 	name := event.At("key")
-	for _, modifier := range []string{"Control", "Alt", "Shift", "Meta"} {
-		if strings.HasPrefix(name.Text, modifier) {
-			if !slices.Contains(m.held, modifier) {
-				m.held = append(m.held, modifier)
-			}
-			return
+	if modifier := modifierOf(event); modifier != "" {
+		if !slices.Contains(m.held, modifier) {
+			m.held = append(m.held, modifier)
 		}
+		return
+	}
+	// Alt and Meta switch windows, and the key may be the first after coming back.
+	if len(name.Text) > 1 {
+		m.held = slices.DeleteFunc(m.held, func(key string) bool {
+			return (key == "Alt" || key == "Meta") && !m.released(key) && len(m.ahead) > 0 && m.ahead[0].At("type").Text == "keyUp"
+		})
 	}
 	if slices.Contains([]string{"CapsLock", "NumLock", "Dead", "Process", "Unidentified"}, name.Text) {
 		return
@@ -264,7 +323,7 @@ func (m *conversion) waitFor(event source.Value) {
 	case operator == ">=" && count == 0:
 		return
 	case operator == ">=" && count == 1 && strings.Contains(selectorsOf(event), "text/"+target.Text) && target.Text != "":
-		c.Text = &target.Text // that selector takes a part of a text
+		c.Text = &target.Text
 	case operator == ">=" && count == 1:
 		c.Exists = target
 	case count == 0 && (operator == "==" || operator == "<="):

@@ -1,8 +1,10 @@
 package recorder
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/contract/source"
@@ -10,7 +12,9 @@ import (
 
 var (
 	ariaSelector = regexp.MustCompile(`(?s)^aria/(.*?)(?:\[role=["']([\w-]+)["']\])?$`)
-	idSelector   = regexp.MustCompile(`^(?:(?:pierce/)?#([\w-]+)|xpath///\*\[@id="([^"]+)"\])$`)
+	// fileButton is what the browser calls a file input that the page has not named.
+	fileButton = regexp.MustCompile(`(?i)^(choose files?|no file chosen)\b`)
+	idSelector = regexp.MustCompile(`^(?:(?:pierce/)?#([\w-]+)|xpath///\*\[@id="([^"]+)"\])$`)
 )
 
 // targetOf takes, of a Recorder's alternatives for one element, the one that a person would use.
@@ -19,7 +23,11 @@ func (m *conversion) targetOf(event source.Value) *contract.Target {
 	least := 0
 	for _, path := range event.At("selectors").Items {
 		// A field's text is what it held.
-		if t, rank := m.follow(source.Value{Node: path}.List(), event.At("type").Text != "change"); t != nil && (best == nil || rank < least) {
+		t, rank := m.follow(source.Value{Node: path}.List(), event.At("type").Text != "change", len(event.At("selectors").Items) > 1)
+		if t != nil && fileButton.MatchString(cmp.Or(t.Text, t.Name)) && event.At("type").Text == "change" {
+			rank = 5
+		}
+		if t != nil && (best == nil || rank < least) {
 			best, least = t, rank
 		}
 	}
@@ -30,8 +38,20 @@ func (m *conversion) targetOf(event source.Value) *contract.Target {
 	return best
 }
 
+// longestWhole is the length up to which Chrome writes all of an element's text.
+const longestWhole = 12
+
+// byText is the target for a `text/` selector, which may be any piece of a text, even of a word.
+// It is known to be all of it only if it is short, and Chrome has written it beside other selectors.
+func (m *conversion) byText(text string, among bool) (*contract.Target, int) {
+	if among && utf8.RuneCountInString(text) < longestWhole {
+		return &contract.Target{Text: m.verbatim(text)}, 2
+	}
+	return &contract.Target{CSS: "::-p-text(" + m.verbatim(strings.ReplaceAll(text, `\`, `\\`)) + ")"}, 3
+}
+
 // follow reads a path of selectors. A lower rank is likelier to outlast a change.
-func (m *conversion) follow(path []source.Value, byText bool) (t *contract.Target, rank int) {
+func (m *conversion) follow(path []source.Value, byText, among bool) (t *contract.Target, rank int) {
 	for _, part := range path {
 		text := strings.TrimSpace(part.Text)
 		aria, id := ariaSelector.FindStringSubmatch(text), idSelector.FindStringSubmatch(text)
@@ -53,7 +73,7 @@ func (m *conversion) follow(path []source.Value, byText bool) (t *contract.Targe
 		case id != nil:
 			t, rank = &contract.Target{ID: m.verbatim(id[1] + id[2])}, 3
 		case strings.HasPrefix(text, "text/") && byText && !contract.Blank(text[len("text/"):]):
-			t, rank = &contract.Target{Text: m.verbatim(strings.TrimSpace(text[len("text/"):]))}, 2
+			t, rank = m.byText(strings.TrimSpace(text[len("text/"):]), among)
 		case strings.HasPrefix(text, "text/"), strings.HasPrefix(text, "xpath/"), contract.Blank(strings.TrimPrefix(text, "pierce/")):
 			return nil, 0
 		default: // shadow roots are searched without being named

@@ -145,6 +145,25 @@ function isPlainControl(entry) {
   });
 }
 
+/** Chrome's Recorder names an element by any piece of its text, which Puppeteer writes so. */
+const TEXT_SELECTOR = /^::-p-text\((.+)\)$/s;
+
+/** @param {string} selector @returns {Element[]} for a piece of text, its smallest holders; those that say no more if there are any */
+function selectedBy(selector) {
+  const piece = squeeze(TEXT_SELECTOR.exec(selector)?.[1]?.replace(/\\(.)/g, "$1"));
+  if (!piece) return queryAll(selector);
+  const written = (/** @type {Element} */ el) => squeeze(buttonText(el) || el.textContent);
+  /** @type {(entry: Entry) => Element[]} */
+  const holders = ({ el, text, kids }) => {
+    if (!text.includes(fold(piece)) || isUnrendered(el)) return [];
+    const inner = kids.flatMap(holders);
+    return inner.length || !(written(el).includes(piece) && fold(shownText(el)).includes(fold(piece))) ? inner : [el];
+  };
+  const all = holders(index());
+  const whole = all.filter((el) => written(el) === piece);
+  return whole.length ? whole : all;
+}
+
 /** @param {Query} query @param {Entry} top @param {Element | null} obstacle @returns {{wanted: Wanted, partial: boolean, omitted: number}} */
 function select(query, top, obstacle) {
   /** @type {Wanted} */
@@ -168,7 +187,7 @@ function select(query, top, obstacle) {
   for (const role of query.roles ?? []) for (const el of queryAll(selectorFor(role))) if (roleOf(el) === role) want(el);
   for (const key of query.keys ?? []) queryAll([...KEY_ATTRIBUTES, "name"].map((name) => `[${name}="${CSS.escape(key)}"]`).join()).forEach(want);
   for (const selector of query.css ?? []) {
-    for (const el of queryAll(selector)) wanted.set(el, { ...wanted.get(el), selectors: [...(wanted.get(el)?.selectors ?? []), selector] });
+    for (const el of selectedBy(selector)) wanted.set(el, { ...wanted.get(el), selectors: [...(wanted.get(el)?.selectors ?? []), selector] });
   }
   // A name or a selector often falls on the wrapper of the field that is meant.
   for (const el of [...wanted.keys()]) {
@@ -200,7 +219,7 @@ function observe(query) {
   const top = index();
   for (const selector of query.css ?? []) {
     try {
-      document.createDocumentFragment().querySelector(selector);
+      if (!TEXT_SELECTOR.test(selector)) document.createDocumentFragment().querySelector(selector);
     } catch {
       return { badSelector: selector };
     }

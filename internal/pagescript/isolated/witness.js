@@ -59,7 +59,12 @@ function rowTexts(el) {
   };
   const box = rowAround(el);
   if (box) visit(entryOf(box));
-  return { row: row.filter((text) => /[\p{L}\p{N}]/u.test(text) && text.length <= 80).slice(0, 6), leads };
+  const texts = row.filter((text) => /[\p{L}\p{N}]/u.test(text) && text.length <= 80);
+  // What the rows on both sides say too, such as "edit", does not tell this one.
+  const beside = [box?.previousElementSibling, box?.nextElementSibling].flatMap((each) => (each && each.localName === box?.localName && !each.querySelector("th:not([scope=row])") ? each : []));
+  const common = (/** @type {string} */ text) => beside.length > 0 && beside.every((each) => [...each.querySelectorAll("*")].some((part) => entryOf(part).text === fold(text)));
+  const own = texts.filter((text) => !common(text));
+  return { row: (own.length ? own : texts).slice(0, 6), leads };
 }
 
 /** @param {Element} el @param {object} gesture */
@@ -71,7 +76,7 @@ function tellWithScreen(el, gesture) {
   const texts = [...around.row, contextOf(el)].filter((text) => text && text.length <= 80);
   const passed = hovered.filter((each) => each.isConnected).map(idOf);
   const keys = [...KEY_ATTRIBUTES, "name"].flatMap((name) => el.getAttribute(name) || []);
-  const screen = observe({ controls: true, ids: [idOf(el), ...passed], names: [...new Set([...names, ...uncounted, ...texts])], texts, keys, css: ["html"] });
+  const screen = observe({ controls: true, ids: [idOf(el), ...passed], names: [...new Set([...names, ...uncounted, ...texts])], texts, keys, roles: ["group"], css: ["html"] });
   report({ gesture: { node: idOf(el), ...around, hovered: passed, text: lines(), drawn: el.localName === "canvas", ...gesture }, screen });
   hovered = [];
   edited = null;
@@ -96,6 +101,9 @@ function witnessPress(event) {
 function witnessRelease(event) {
   const from = pressed;
   pressed = null;
+  const files = [.../** @type {DragEvent} */ (event).dataTransfer?.files ?? []];
+  const zone = files.length > 0 && !from && pointedAt(event);
+  if (zone) tellWithScreen(zone, { kind: "edit", op: "upload", values: files.map((file) => file.name) });
   if (from && Math.hypot(event.clientX - from.x, event.clientY - from.y) > DRAG_PIXELS && (event.type === "drop" || getSelection()?.isCollapsed)) {
     // What is dragged may be drawn under the pointer.
     const under = document.elementsFromPoint(event.clientX, event.clientY).find((each) => !holds(from.el, each) || each.localName === "canvas");
@@ -160,12 +168,18 @@ function heldValues(el) {
   return [stateOf(el)];
 }
 
-/** @param {Element | null} el */
-function tellEdit(el) {
-  if (!el || !/^(text|rich|editor|set|step|select|toggle|file)$/.test(fieldKind(el, roleOf(el)))) return;
+/** @param {Element} el @returns {Element} the date or the time that it is a box of, or itself */
+function wholeField(el) {
+  return closest(el, (each) => roleOf(each) === "group" && Object.values(segmentsOf(each) ?? {}).includes(el)) ?? el;
+}
+
+/** @param {Element | null} part */
+function tellEdit(part) {
+  if (!part || !/^(text|rich|editor|set|step|select|toggle|file)$/.test(fieldKind(part, roleOf(part)))) return;
+  const el = wholeField(part);
   if (el.matches(PRIVATE_FIELD)) privateFields.add(el);
   const gesture = { kind: "edit", node: idOf(el), values: heldValues(el), secret: privateFields.has(el) };
-  if (edited === el) report({ gesture });
+  if (edited === el && !el.matches("[type=file]")) report({ gesture });
   else tellWithScreen(el, gesture);
   edited = el;
 }
@@ -185,7 +199,7 @@ const WITNESSES = {
   keyup(/** @type {KeyboardEvent} */ event) {
     const el = focused();
     const writes = event.key.length === 1 || /^(Backspace|Delete)$/.test(event.key);
-    if (el && takesText(el) && (el === edited ? writes : (writes && editorAround(el) && !event.ctrlKey && !event.metaKey) || (fieldKind(el, roleOf(el)) === "step" && event.key !== "Tab"))) tellEdit(el);
+    if (el && takesText(el) && (wholeField(el) === edited ? writes || el !== edited : (writes && editorAround(el) && !event.ctrlKey && !event.metaKey) || (fieldKind(el, roleOf(el)) === "step" && event.key !== "Tab"))) tellEdit(el);
   },
   input(/** @type {Event} */ event) {
     const target = /** @type {Element} */ (event.composedPath()[0]);

@@ -66,6 +66,9 @@ func (w *wanted) inPixels(snap *ui.Snapshot) resolve.Finding {
 		}
 		return f
 	}
+	if list := w.listIn(snap, seen, pixels.LooksLike); list != nil {
+		return finding(match.Match{Nodes: []*ui.Node{list}}, "its caption or its crop in the pixels")
+	}
 	for _, text := range w.descriptions() {
 		spec := w.pixelSpec()
 		spec.Target.See, spec.Target.Nth = text, w.spec.Target.Nth
@@ -96,6 +99,39 @@ func (w *wanted) inPixels(snap *ui.Snapshot) resolve.Finding {
 		return resolve.Finding{Why: "no segment looks like its crop, and " + err.Error()}
 	}
 	return resolve.Finding{Why: "no segment of the window has its words or looks like its crop"}
+}
+
+// captionGap is how far, in pixels, a list may be below its caption.
+const captionGap = 40
+
+// listIn finds a list that is not in a row. It shows its choice and not its name, and may be drawn like a button or like plain text,
+// so it is what follows its caption or looks like its crop. As others look the same, the control beneath must bear that out.
+func (w *wanted) listIn(snap, seen *ui.Snapshot, looksLike func([]byte) func(*ui.Node) bool) *ui.Node {
+	if w.spec.Use != match.Selecting || w.control == nil || w.spec.Target.Within != nil || w.spec.Target.Nth > 0 {
+		return nil
+	}
+	captions := slices.DeleteFunc(slices.Clone(seen.Nodes), func(n *ui.Node) bool {
+		return !slices.ContainsFunc(w.descriptions(), func(text string) bool { return match.Same(n.Passage, text) })
+	})
+	alike := looksLike(w.control.Crop)
+	var found, list *ui.Node
+	for _, n := range seen.Nodes {
+		follows := slices.ContainsFunc(captions, func(caption *ui.Node) bool {
+			below := n.Box[1] - caption.Box[1]
+			return below > -n.Box[3] && below < caption.Box[3]+captionGap && n.Box[0]+n.Box[2] > caption.Box[0]
+		})
+		if !n.Described || (!follows && (alike == nil || !alike(snap.Node(n.ID)))) {
+			continue
+		}
+		beneath := match.At(snap, n.Box.Centre(), match.Selecting)
+		if beneath == nil || beneath.Field != w.control.Field || (!w.named(beneath) && !w.sameKey(beneath)) {
+			continue
+		} else if list != nil && list != beneath {
+			return nil
+		}
+		found, list = n, beneath
+	}
+	return found
 }
 
 // seenToo makes conditions about words hold, or fail, by the pixels as well as by the tree.
