@@ -32,6 +32,7 @@ var ErrEmpty = errors.New("nothing was recorded, so no file was written; do the 
 func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording, error) {
 	r.Show = nil // each step has been shown
 	r.joinWidgets()
+	r.enterForNameless()
 	r.dropNameless()
 	r.drafts = slices.DeleteFunc(r.drafts, (*draft).idle)
 	r.dropSlips()
@@ -52,8 +53,12 @@ func (r *Recorder) Finish(ctx context.Context, c contract.Contract) (*Recording,
 	}
 	origins := r.origins(c.Start)
 	r.shortenAddresses()
-	for _, d := range r.drafts {
+	for i, d := range r.drafts {
 		d.step.Effect = d.effect(origins, d == r.last())
+		// The answer to "are you sure?" does what was asked for.
+		if asking := r.drafts[max(0, i-1)]; d.step.Effect == contract.Submit && d.revealed && asking != d && asking.node != nil && asking.step.Effect == "" && asking.asks() {
+			d.step.Effect = cmp.Or(append(policy.EffectsOf(asking.node), contract.Submit)...)
+		}
 	}
 	c.Version, c.Success = contract.Version, r.verify(ctx)
 	file := &evidence.File{Version: evidence.Version, Recorded: time.Now(), End: evidence.ScreenOf(seen.Snapshot, r.secrets.Mask)}
@@ -131,8 +136,7 @@ func (d *draft) effect(origins []string, last bool) contract.Effect {
 	n, wrote := d.node, slices.ContainsFunc(d.writes, func(address string) bool { return policy.Covered(origins, address) })
 	n = policy.SetOff(n, d.step.Op == contract.Press && d.step.Arg == "Enter", d.before.Nodes)
 	signalled := policy.EffectsOf(n)
-	// A Delete that only asks whether you are sure has deleted nothing yet.
-	asks := slices.ContainsFunc(d.after.Nodes, func(other *ui.Node) bool { return other.Visible() && other.Layer > n.Layer && !shows(d.before, other) })
+	asks := d.asks() // a Delete that only asks whether you are sure has deleted nothing yet
 	leads := n.Href != "" && d.step.Dialog == nil
 	switch {
 	case len(signalled) > 0 && (wrote || (!asks && !leads)):
@@ -143,6 +147,15 @@ func (d *draft) effect(origins []string, last bool) contract.Effect {
 		return contract.Submit // a program's writes cannot be seen
 	}
 	return ""
+}
+
+// asks reports whether the step brought up a dialog.
+func (d *draft) asks() bool {
+	if d.node == nil {
+		return false
+	}
+	now := d.after.Node(d.node.ID)
+	return (now != nil && now.Behind && !d.node.Behind) || slices.ContainsFunc(d.after.Nodes, func(other *ui.Node) bool { return other.Visible() && other.Layer > d.node.Layer && !shows(d.before, other) })
 }
 
 var dismissal = regexp.MustCompile(`(?i)^(cancel|close|no|back|quit|abbrechen|schließen|cancelar|cerrar|annuler|fermer|hủy|取消|キャンセル)$`)

@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -374,8 +375,13 @@ func (d *draft) inputLabel() string {
 	if d.step.Op == contract.Upload && (d.node.Field != ui.FileField || d.node.Name == "" || counted.MatchString(d.node.Name)) {
 		return "file"
 	}
-	if d.node.Field == ui.PickerField && len(d.node.Captions) > 0 {
+	label := d.controls["target"].Name
+	if len(d.node.Captions) > 0 && d.node.Field == ui.PickerField {
 		return d.node.Captions[0]
+	} else if keys := d.node.Keys; len(keys) > 0 && (label == "" || formatHint.MatchString(label)) {
+		return keys[len(keys)-1]
 	}
-	return d.controls["target"].Name
+	return label
 }
+
+var formatHint = regexp.MustCompile(`(?i)^[ymdh]{2,4}([-./: ][ymdhs]{2,4})+$`)

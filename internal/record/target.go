@@ -192,7 +192,7 @@ func (m naming) names() (names []string) {
 		}
 		// A count is dropped only where the page itself sets the words apart from it.
 		if words := counter.ReplaceAllString(name, ""); words != name && words != "" && n.Closest(isRecord) == nil {
-			if found := m.find(contract.Target{Name: literal(words)}); m.alone(found) {
+			if slices.ContainsFunc(append([]string{n.Name}, n.Labels...), func(own string) bool { return match.Same(own, words) }) || m.alone(m.find(contract.Target{Name: literal(words)})) {
 				names = append(names, literal(words))
 			}
 		}

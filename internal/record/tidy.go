@@ -9,7 +9,22 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/evidence"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/ui"
 )
+
+// enterForNameless sends a form by Enter in its last field, if only its position tells the form's one submit button.
+func (r *draftContract) enterForNameless() {
+	for i := 1; i < len(r.drafts); i++ {
+		field, d := r.drafts[i-1], r.drafts[i]
+		if d.step.Op != contract.Click || !d.node.Submits || (!d.nameless() && d.step.Target.Nth == 0) || field.step.Op != contract.Fill || !field.node.OneLine || field.node.Form != d.node.Form || field.node.Suggests {
+			continue
+		}
+		if n := d.before.Node(field.node.ID); n != nil && !slices.ContainsFunc(d.before.Nodes, func(other *ui.Node) bool { return other.Submits && other.Form == n.Form && other != d.node }) {
+			d.step = contract.Step{Op: contract.Press, Arg: "Enter", In: field.step.Target, Dialog: d.step.Dialog}
+			d.node, d.controls = n, map[string]*evidence.Control{"in": new(*field.controls["target"])}
+		}
+	}
+}
 
 // dropNameless leaves out the clicks for which there are no words, and says so where that may matter.
 func (r *draftContract) dropNameless() {

@@ -51,6 +51,10 @@ func (r *Recorder) join(e episode, op contract.Op, values []string) bool {
 	for _, each := range e.steps {
 		d.alerts, d.writes = append(d.alerts, each.alerts...), append(d.writes, each.writes...)
 	}
+	// A menu whose words stay as they are is called by them, and not by what happens to stand before it.
+	if e.field.Field == ui.PickerField && e.field.Value != "" && stateIn(last.after, e.field) == e.field.Value {
+		e.field.Captions = nil
+	}
 	if !r.aim(d, d, "target", first.gesture, match.UseOf(op)) {
 		return false
 	}

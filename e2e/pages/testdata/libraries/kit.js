@@ -1,4 +1,6 @@
 // What the pages in this folder share. A form's Save tells the site what the library itself holds.
+/* global Vue, saw, show */
+/* eslint no-unused-vars: off -- the pages use them */
 const towns = ["Aberdeen", "Bath", "Cardiff", "Derby", "Ely", "Exeter", "Glasgow", "Hull", "Leeds", "Newport", "Newport Pagnell", "Oxford", "Perth", "Ripon", "Stirling", "Truro", "Wells", "York"];
 const optionTags = (...chosen) => towns.map((town) => `<option ${chosen.includes(town) ? "selected" : ""}>${town}</option>`).join("");
 const day = (date) => date && new Date(date).toLocaleDateString("sv");
@@ -15,9 +17,8 @@ function form(html, state) {
 }
 
 function vueForm(plugin, html, data, state = (app) => app.v) {
-  let app;
   form(html, () => state(app));
-  app = Vue.createApp({ data: () => ({ towns, ...data }) }).use(plugin).mount("main");
+  const app = Vue.createApp({ data: () => ({ towns, ...data }) }).use(plugin).mount("main");
 }
 
 const kits = {
