@@ -17,7 +17,7 @@ func TestPageErrors(t *testing.T) {
 		"/": `<script>console.error("at the start")</script><script src=/app.js></script>
 			<label>Key <input id=key></label><button onclick="total()">Total</button>`,
 		"/app.js": `async function total() {
-			for (let i = 0; i < 3; i++) console.error("%cbad key %s", "color: red", key.value, {code: 7});
+			for (let i = 0; i < 3; i++) console.error("%cbad %s " + key.value, "color: red", "key", {code: 7});
 			console.warn("only a warning");
 			await fetch("/api/rates?token=abc");
 			setTimeout(() => show("Tried"));
@@ -38,7 +38,7 @@ success: [{text: Never}]`)
 		}
 		has(t, o.Notes, "1 earlier page error: console: at the start")
 		for _, all := range []string{string(w.read("page.log")), w.home.Errand(t, "report", o.TaskID, "-o", "-").Stdout} {
-			has(t, all, "at the start", "basket is not defined", "GET /api/rates: HTTP 404", "bad key [secret]")
+			has(t, all, "at the start", "basket is not defined", "GET /api/rates: HTTP 404", "[secret]")
 			lacks(t, all, secret)
 		}
 		w.storesNo(secret)

@@ -14,7 +14,7 @@ import (
 	"github.com/errand-gui/errand/internal/testkit"
 )
 
-const secret = "wren-4471-tangent"
+const secret = "wren-4471%o-tangent"
 
 // A world is one site, and a home that it shares with others.
 type world struct {

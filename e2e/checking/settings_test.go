@@ -44,9 +44,9 @@ func TestSettings(t *testing.T) {
 	})
 
 	story("headers stay in scope", pages{"/": `<script src=/at.js?script></script><img src="$OTHER/at.js?image"><iframe src=/away?frame></iframe>
-		<button onclick="Promise.allSettled([fetch('/at.js?fetch'), fetch('/away?data', {mode: 'no-cors'}), fetch('/away?post', {mode: 'no-cors', method: 'POST', body: 'x'}),
+		<button onclick="Promise.allSettled([loaded, fetch('/at.js?fetch'), fetch('/away?data', {mode: 'no-cors'}), fetch('/away?post', {mode: 'no-cors', method: 'POST', body: 'x'}),
 			new Promise(done => { const i = new Image(); i.onerror = done; i.src = '$OTHER/back?returned' })]).then(() => show('Fetched'))">Fetch</button>
-		<a href=/away?page>Leave</a>`,
+		<a href=/away?page>Leave</a><script>const loaded = new Promise(done => onload = done)</script>`,
 	}, func(t *testing.T, w world) {
 		w.Handle("/at.js", func(rw http.ResponseWriter, r *http.Request) {
 			where := map[bool]string{true: "in", false: "out"}["http://"+r.Host == w.URL]

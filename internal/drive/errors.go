@@ -31,8 +31,27 @@ type PageErrors struct {
 	stepEnded time.Time
 }
 
-// stackLine is a line of a stack, as V8 puts them after an error's message.
-var stackLine = regexp.MustCompile(`(?m)^\s+at .*$`)
+var (
+	// stackLine is a line of a stack, as V8 puts them after an error's message.
+	stackLine = regexp.MustCompile(`(?m)^\s+at .*$`)
+	directive = regexp.MustCompile(`%[sdifoOc]`)
+)
+
+// message is a fault as one line, put together as a console would. It is masked first, since a secret may hold a %s.
+func message(f ui.Fault, mask func(string) string) string {
+	text := directive.ReplaceAllStringFunc(mask(f.Text), func(found string) string {
+		if len(f.Args) == 0 {
+			return found
+		}
+		arg := f.Args[0]
+		if f.Args = f.Args[1:]; found == "%c" {
+			return ""
+		}
+		return arg
+	})
+	text = mask(strings.Join(append([]string{text}, f.Args...), " "))
+	return outline.Clip(strings.Join(strings.Fields(stackLine.ReplaceAllString(text, "")), " "), longError)
+}
 
 // gather takes in what the surface has heard, and returns the count so far. It is nil for a surface that cannot tell.
 func (e *PageErrors) gather() *ui.ErrorCount {
@@ -42,8 +61,7 @@ func (e *PageErrors) gather() *ui.ErrorCount {
 	}
 	if faults, more := d.faults.TakeFaults(); len(faults) > 0 {
 		for _, f := range faults {
-			f.Text = strings.Join(strings.Fields(stackLine.ReplaceAllString(d.plan.Secrets.Mask(f.Text), "")), " ")
-			f.Text, f.Source = outline.Clip(f.Text, longError), outline.Clip(d.plan.Secrets.Mask(f.Source), 100)
+			f.Text, f.Args, f.Source = message(f, d.plan.Secrets.Mask), nil, outline.Clip(d.plan.Secrets.Mask(f.Source), 100)
 			e.latest = append(e.latest, f)
 		}
 		first := errorLine(e.latest[len(e.latest)-len(faults)], shortError)

@@ -166,7 +166,7 @@ func (t *Task) Note(text string) { t.log.Annotate(api.Event{Kind: api.EventNote,
 
 // Photograph adds a picture of the window to the journal, if one can be had.
 func (p parts) Photograph(ctx context.Context, step string) {
-	ctx, cancel := context.WithTimeout(ctx, machine.Stretch(2*time.Second))
+	ctx, cancel := context.WithTimeout(ctx, machine.Stretch(4*time.Second))
 	defer cancel()
 	if picture, err := p.Photographer().Window(ctx, "png"); err == nil {
 		p.log.Annotate(api.Event{Kind: api.EventPicture, Step: step}, picture)

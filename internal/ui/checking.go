@@ -22,6 +22,8 @@ const (
 type Fault struct {
 	Kind FaultKind
 	Text string
+	// Args follow the text, or take the place of its %s and the like.
+	Args []string
 	// Source is the script and the line, if they are known.
 	Source string
 	At     time.Time

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,11 +43,11 @@ func (fs *faults) TakeFaults() (taken []ui.Fault, more int) {
 	return taken, more
 }
 
-func (fs *faults) keepFault(kind ui.FaultKind, source string, logged loggedFault) {
+func (fs *faults) keepFault(fault ui.Fault, logged loggedFault) {
 	fs.logged = append(fs.logged[max(0, len(fs.logged)-consoleLines+1):], logged)
 	// A flood on the console leaves room for the exception that follows it.
-	if len(fs.untaken) < consoleLines || (kind != ui.ConsoleError && len(fs.untaken) < 2*consoleLines) {
-		fs.untaken = append(fs.untaken, ui.Fault{Kind: kind, Text: logged.Text, Source: source, At: logged.At})
+	if len(fs.untaken) < consoleLines || (fault.Kind != ui.ConsoleError && len(fs.untaken) < 2*consoleLines) {
+		fs.untaken = append(fs.untaken, fault)
 	} else {
 		fs.more++
 	}
@@ -93,7 +92,8 @@ func (fs *faults) noticeFailure(t *tab, name string, event networkEvent, r *requ
 		return
 	}
 	if f := t.frames[r.frame]; f == nil || t.inScope(f) {
-		fs.keepFault(ui.FailedRequest, "", loggedFault{LogLine: LogLine{Kind: "request", Text: r.method + " " + t.shortAddress(r.url) + ": " + why, At: time.Now()}})
+		line := LogLine{Kind: "request", Text: r.method + " " + t.shortAddress(r.url) + ": " + why, At: time.Now()}
+		fs.keepFault(ui.Fault{Kind: ui.FailedRequest, Text: line.Text, At: line.At}, loggedFault{LogLine: line})
 	}
 }
 
@@ -143,10 +143,14 @@ type exceptionDetails struct {
 }
 
 func (t *tab) log(wire string, event consoleEvent) {
-	line, kind := LogLine{Kind: event.Type, Text: formatted(event.Args), At: time.Now()}, ui.ConsoleError
+	line, kind := LogLine{Kind: event.Type, At: time.Now()}, ui.ConsoleError
+	var parts []string
+	for _, arg := range event.Args {
+		parts = append(parts, arg.text())
+	}
 	realm, calls := event.ExecutionContextID, event.StackTrace.CallFrames
 	if e := event.ExceptionDetails; e != nil {
-		line.Kind, line.URL, line.Text, kind = "exception", e.URL, strings.TrimSpace(e.Text+" "+e.Exception.text()), ui.Exception
+		line.Kind, line.URL, parts, kind = "exception", e.URL, []string{e.Text + " " + e.Exception.text()}, ui.Exception
 		realm, calls = e.ExecutionContextID, append(e.StackTrace.CallFrames, e.callFrame)
 	} else if len(calls) > 0 {
 		line.URL = calls[0].URL
@@ -154,12 +158,16 @@ func (t *tab) log(wire string, event consoleEvent) {
 	if !t.mayHear(wire, realm) {
 		return
 	}
-	if len(line.Text) > 64<<10 {
-		line.Text = "(a very long message is left out)"
+	if line.Text = strings.Join(parts, " "); len(line.Text) > 64<<10 {
+		line.Text, parts = "(a very long message is left out)", nil
 	}
 	t.console = append(t.console[max(0, len(t.console)-consoleLines+1):], line)
 	if line.Kind == "exception" || line.Kind == "error" || line.Kind == "assert" {
-		t.session.keepFault(kind, t.sourceOf(calls), loggedFault{line, t.id})
+		fault := ui.Fault{Kind: kind, Text: line.Text, Source: t.sourceOf(calls), At: line.At}
+		if len(parts) > 1 {
+			fault.Text, fault.Args = parts[0], parts[1:]
+		}
+		t.session.keepFault(fault, loggedFault{line, t.id})
 	}
 }
 
@@ -186,30 +194,6 @@ func (t *tab) sourceOf(calls []callFrame) string {
 	}
 	call := calls[max(0, slices.IndexFunc(calls, func(call callFrame) bool { return !strings.Contains(call.URL, "/node_modules/") }))]
 	return fmt.Sprintf("%s:%d", t.shortAddress(call.URL), call.LineNumber+1)
-}
-
-var directive = regexp.MustCompile(`%[sdifoOc]`)
-
-// formatted joins a message's parts as a console does, with the later ones in place of the first one's %s.
-func formatted(args []remoteObject) string {
-	if len(args) == 0 {
-		return ""
-	}
-	rest := args[1:]
-	text := directive.ReplaceAllStringFunc(args[0].text(), func(found string) string {
-		if len(rest) == 0 {
-			return found
-		}
-		arg := rest[0]
-		if rest = rest[1:]; found == "%c" {
-			return ""
-		}
-		return arg.text()
-	})
-	for _, arg := range rest {
-		text += " " + arg.text()
-	}
-	return text
 }
 
 func (o remoteObject) text() string {
