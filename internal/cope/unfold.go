@@ -69,6 +69,9 @@ type Sought struct {
 func Probes(snap *ui.Snapshot, s Sought) []*ui.Node {
 	harmless := func(n *ui.Node) bool { return Harmless(n, snap.URL, s.Entered) }
 	controls := only(outline.Controls(snap), harmless)
+	if menus := only(controls, func(n *ui.Node) bool { return match.InItem(snap.Item, n) && opensMenu(n) }); len(menus) == 1 && s.Use == match.Clicking {
+		return menus // a loop's item has its own
+	}
 	if within := s.Target.Within; within != nil {
 		inside := func(test func(*ui.Node) bool) []*ui.Node {
 			spec := match.Spec{Target: contract.Target{Within: within}, Use: match.Clicking, Only: func(n *ui.Node) bool { return slices.Contains(controls, n) && test(n) }}

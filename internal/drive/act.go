@@ -90,6 +90,10 @@ var errChanging = &ui.NotReady{Why: "changing", Stale: true}
 func (s *Step) Do(ctx context.Context, in Intent) (receipt ui.Receipt, err error) {
 	action, n, page := in.Action, in.Node, &s.driver.Page
 	action.Node, action.Anchor, action.ByPlace = n, in.Anchor, in.ByPlace
+	// A list may give an item's elements to the next one.
+	if n != nil && in.View.Snapshot != nil && in.View.Item != nil && in.View.Node(n.ID) == n && in.View.Item.Contains(n) && action.Kind == ui.Click {
+		action.ByPlace, action.Anchor = true, cmp.Or(action.Anchor, in.View.Item)
+	}
 	class := progress.Reveal
 	if !in.Reveal {
 		if err := s.allowAction(in.Found, action); err != nil {

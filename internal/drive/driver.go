@@ -82,9 +82,11 @@ type Page struct {
 
 // A Driver holds a task's surface.
 type Driver struct {
-	Means  Means
-	Page   Page
-	Can    Abilities
+	Means Means
+	Page  Page
+	Can   Abilities
+	// Lenses are those of the loops that the task is in, from the outside in.
+	Lenses []Lens
 	Errors PageErrors
 
 	plan      *plan.Plan

@@ -108,7 +108,16 @@ func (p *Permits) AllowEffect(effect contract.Effect, what string) error {
 	if err := scope.Cap.CheckEffect(effect); err != nil || scope.AllowsEffect(effect) || p.step.Move.IsStart() {
 		return err
 	}
-	return p.confirmed(fmt.Sprintf("%s has the effect %s", what, effect), "which scope.effects does not list")
+	asked := fmt.Sprintf("%s has the effect %s", what, effect)
+	key, items := p.forEveryItem(string(effect))
+	if key == "" {
+		return p.confirmed(asked, "which scope.effects does not list")
+	}
+	err := p.confirmed(key, "")
+	if asking := stop.In(err); asking != nil {
+		asking.Cause = asked + items + " which scope.effects does not list"
+	}
+	return err
 }
 
 func (p *Permits) confirmed(asked, why string) error {

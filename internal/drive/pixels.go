@@ -46,7 +46,7 @@ func (d *Driver) Pixels() (Pixels, error) {
 func (s *Screen) observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error) {
 	q.Pixels = q.Pixels || slices.ContainsFunc(q.IDs, func(id ui.ID) bool { return id < 0 })
 	q.Controls = q.Controls || q.Pixels
-	snap, err := s.driver.Observe(ctx, q)
+	snap, err := s.driver.ObserveItem(ctx, q)
 	if err != nil || !q.Pixels || snap.Busy.Loading {
 		return snap, err
 	}

@@ -34,6 +34,11 @@ func (r recovery) ofPage(ctx context.Context) error {
 	if stopped := r.loss().Hopeless(); stopped != nil {
 		return stopped
 	}
+	if r.log.Open() == nil {
+		if regained, err := r.regain(ctx); regained || err != nil {
+			return err
+		}
+	}
 	arrived, err := r.reopen(ctx)
 	if r.log.Open() != nil {
 		err = r.settleBlind(ctx, "settled after its page was lost", func(s *step) error {
@@ -42,6 +47,11 @@ func (r recovery) ofPage(ctx context.Context) error {
 			}
 			return stop.Unknown("%s was sent as the page was lost, and a new page does not show its outcome; the %d steps before it are done", s.Spec, r.log.Progress().Done())
 		})
+		if err == nil {
+			if regained, err := r.regain(ctx); regained || err != nil {
+				return err
+			}
+		}
 	}
 	// New steps are the way on from an address that no longer opens.
 	if stopped := stop.In(err); r.repair.Steps != nil && stopped != nil && stopped.Reason == api.NavigationFailed {
@@ -65,9 +75,21 @@ func (r recovery) ofPage(ctx context.Context) error {
 	if success, missing := r.plan.Conditions(r.plan.Contract.Success); r.loss().EndNeedsProof() && missing == nil && !r.shows(ctx, success) {
 		return r.loss().Cannot("the new one does not show whether the last step succeeded")
 	}
+	r.arrive()
+	return nil
+}
+
+func (r recovery) arrive() {
 	r.log.Update(func(p *progress.Progress) { p.Astray = false })
 	r.log.Note("the page was lost, and the task went on in a new one")
-	return nil
+}
+
+// regain has a loop go on by itself, if it can.
+func (r recovery) regain(ctx context.Context) (regained bool, err error) {
+	if regained, err = r.loops.Regain(ctx); regained && err == nil {
+		r.arrive()
+	}
+	return regained, err
 }
 
 func (r recovery) ofProgram(ctx context.Context) error {
@@ -106,6 +128,11 @@ func (r recovery) settleBlind(ctx context.Context, check string, prove func(*ste
 // reopen goes to the route's address, and reports whether that led where it did before.
 func (r recovery) reopen(ctx context.Context) (arrived bool, err error) {
 	route := r.log.Progress().Route
+	if route.URL == "" {
+		if looping, arrived, err := r.loops.Reopen(ctx); looping {
+			return arrived, err
+		}
+	}
 	move := progress.Move{Step: contract.Step{Op: contract.Goto, Arg: r.plan.Contract.Start}, Label: progress.StartLabel}
 	s, err := r.begin(move, progress.Restoring)
 	if route.URL != "" {

@@ -45,6 +45,7 @@ type run struct {
 func (t *Task) newRun(setup Setup) *run {
 	r := &run{parts: t.parts, setup: setup, goal: t.goal, repair: t.repair}
 	r.task, t.repair = strategy.NewTask(r, t.plan, t.log, t.driver, t.meaning), api.Repair{}
+	t.loops.Host = r
 	t.meaning.Picker, t.meaning.Models = setup.Picker, setup.Models
 	t.driver.Means = drive.Means{
 		Open: setup.Open, Desk: setup.Desk, Clear: setup.Clear, MayGoOn: t.mayGoOn,
@@ -69,12 +70,19 @@ func (r *run) loop(ctx context.Context) error {
 	if err := r.log.Begin(api.Event{Kind: api.EventStart, Text: r.goal}); err != nil {
 		return err
 	}
+	r.loops.Focus()
 	if err := r.enter(ctx); err != nil {
 		return err
 	}
 	for {
 		if err := r.driver.Means.MayGoOn(ctx); err != nil && r.log.Progress().Done() < len(r.plan.Contract.Steps) {
 			return err
+		}
+		if r.loops.Due() {
+			if err := r.steer(ctx); err != nil {
+				return err
+			}
+			continue
 		}
 		move, err := r.setup.Strategy.Next(ctx, r.task)
 		if err != nil {
@@ -83,7 +91,7 @@ func (r *run) loop(ctx context.Context) error {
 		if move == nil {
 			return r.succeed(ctx)
 		}
-		if limit := r.plan.Limits().Steps; r.log.Progress().Taken >= limit {
+		if limit := r.log.Limits().Steps; r.log.Progress().Taken >= limit {
 			return stop.Blame(stop.Spent("steps", limit, "steps"), move.Label)
 		}
 		if err = r.do(ctx, *move); err != nil && (!r.log.Open().Unresolved() || r.ledNowhere(err)) {

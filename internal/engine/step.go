@@ -38,6 +38,9 @@ func (r *run) do(ctx context.Context, move progress.Move) error {
 	applies, err := s.applies(ctx)
 	if err == nil && applies {
 		if err = missing; err == nil {
+			err = r.loops.Approach(ctx, s.Step)
+		}
+		if err == nil {
 			err = s.perform(ctx)
 		}
 	}
@@ -87,7 +90,7 @@ func (s *step) blame(err error) error { return stop.Blame(err, s.Move.Label) }
 // askNext adds the next listed step's words to a look that is likely to be this step's last.
 func (s *step) askNext(q *ui.Query) bool {
 	steps, next := s.Plan.Contract.Steps, s.Move.Cursor.Next().Index()
-	if s.Spec.Op == contract.Select || next >= len(steps) || (!s.Move.Listed && !s.Move.IsStart()) {
+	if s.Spec.Op == contract.Select || next >= len(steps) || steps[next].Op.Steers() || (!s.Move.Listed && !s.Move.IsStart()) {
 		return false
 	}
 	step, err := s.Plan.Step(steps[next])
@@ -126,7 +129,14 @@ func (s *step) perform(ctx context.Context) error {
 	if err := s.Plan.Scope.CheckAction(s.Spec.Op); err != nil && !s.Move.IsStart() {
 		return err
 	}
-	if err := operation.Do(ctx, s.Step); err != nil {
+	do := operation.Do
+	if s.Spec.Next != nil {
+		do = s.run.loops.ReadPages
+	}
+	if err := s.renewCodes(ctx); err != nil {
+		return err
+	}
+	if err := do(ctx, s.Step); err != nil {
 		return err
 	}
 	return s.verify(ctx)
@@ -152,7 +162,10 @@ func (s *step) complete(ctx context.Context, done bool) error {
 		if done && !s.Move.IsStart() {
 			p.Taken++
 		}
-		if p.Confirmed, p.Picked = nil, nil; hasTab && !p.Desk.On {
+		if len(p.Looping.Frames) == 0 { // in a loop they hold for the later items too
+			p.Confirmed, p.Picked = nil, nil
+		}
+		if hasTab && !p.Desk.On {
 			p.Tab = tab
 		}
 	})

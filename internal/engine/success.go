@@ -80,7 +80,7 @@ func (s *step) awaitSuccess(ctx context.Context, conditions []contract.Condition
 // watchedSuccess returns the success conditions during the last step that acts, as a toast may not outlast it.
 func (s *step) watchedSuccess() []contract.Condition {
 	acts := func(later contract.Step) bool {
-		return later.Op != contract.Wait && (!later.Op.Yields() || later.Op == contract.Download)
+		return later.Op != contract.Wait && !later.Op.Steers() && (!later.Op.Yields() || later.Op == contract.Download)
 	}
 	if s.For != progress.Course || s.Move.IsStart() || (s.Move.Listed && slices.ContainsFunc(s.Plan.Contract.Steps[s.Move.Cursor.Index()+1:], acts)) {
 		return nil

@@ -15,9 +15,11 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/journal"
 	"github.com/errand-gui/errand/internal/lesson"
+	"github.com/errand-gui/errand/internal/loop"
 	"github.com/errand-gui/errand/internal/machine"
 	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
@@ -44,6 +46,7 @@ type parts struct {
 	driver  *drive.Driver
 	meaning *resolve.Meaning
 	lessons lesson.Book
+	loops   *loop.Loops
 }
 
 // A Task is one contract on its way. Only Pause, Snapshot and Cleared may be called while it runs.
@@ -54,6 +57,8 @@ type Task struct {
 	goal    string
 
 	latest atomic.Pointer[api.Result]
+	// listed is the steps as they were when the run began, for a snapshot.
+	listed atomic.Pointer[[]contract.Step]
 	pause  atomic.Pointer[api.Reason]
 	// repair is for the next run.
 	repair api.Repair
@@ -96,7 +101,7 @@ func Load(row journal.Task, j Journal) (*Task, error) {
 func newTask(id string, p *plan.Plan, j Journal) *Task {
 	log := progress.NewLog(id, j, p)
 	driver := drive.New(p, log)
-	t := &Task{ID: id, journal: j, goal: p.Secrets.Mask(p.Contract.Goal), parts: parts{p, log, driver, resolve.NewMeaning(p, log, &driver.Page, j), lesson.Book{Plan: p, Log: log, Memory: j}}}
+	t := &Task{ID: id, journal: j, goal: p.Secrets.Mask(p.Contract.Goal), parts: parts{p, log, driver, resolve.NewMeaning(p, log, &driver.Page, j), lesson.Book{Plan: p, Log: log, Memory: j}, loop.New(p, log, driver)}}
 	t.Begin()
 	return t
 }
@@ -185,7 +190,10 @@ func (t *Task) Outline(ctx context.Context, limits policy.Cap, tokens int, find 
 func (t *Task) Snapshot() api.Result {
 	latest := *t.latest.Load()
 	if now := t.log.Progress(); latest.Status == api.Running {
-		latest.StepsDone, latest.Usage.MS, latest.Usage.Actions = now.Done(), now.Usage.MS, now.Usage.Actions
+		latest.StepsDone, latest.Usage.MS, latest.Usage.Actions = contract.Outermost(*t.listed.Load(), now.Done()), now.Usage.MS, now.Usage.Actions
+		if looping := now.Looping; looping.Done > 0 {
+			latest.Items = &api.Items{Done: looping.Done}
+		}
 	}
 	return latest
 }
@@ -205,6 +213,7 @@ func (t *Task) mayGoOn(ctx context.Context) error {
 // Begin marks the task as running, before Run is called on another goroutine.
 func (t *Task) Begin() {
 	t.pause.Store(nil)
+	t.listed.Store(new(t.plan.Contract.Steps))
 	t.latest.Store(new(t.results().Running()))
 }
 
@@ -215,7 +224,10 @@ func (t *Task) Amend(request api.Resume, limits policy.Cap) (run bool, err error
 		return false, nil
 	}
 	if run, err = repair.Apply(t.plan, t.log, request, limits, t.driver.Page.Deeds.Silent(t.log.Open())); run {
-		t.repair = request.Repair
+		// The dialog of an item that is left out would keep the page from going on.
+		if t.repair = request.Repair; t.repair.Skip && t.repair.Dialog == nil && t.log.Progress().Reason == api.DialogOpen {
+			t.repair.Dialog = &contract.Dialog{}
+		}
 	}
 	return run, err
 }
@@ -229,12 +241,30 @@ var errOutOfTime = errors.New("out of time")
 func (t *Task) Run(ctx context.Context, setup Setup) api.Result {
 	r := t.newRun(setup)
 	t.log.Start(setup.Show)
-	left := time.Duration(t.plan.Limits().Seconds)*time.Second - time.Duration(t.log.Progress().Usage.MS)*time.Millisecond
 	// It is cancelled and has no deadline, so that no surface takes the end of the budget for a page that hangs.
 	working, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer time.AfterFunc(left, func() { cancel(errOutOfTime) }).Stop()
+	go t.keepTime(working, cancel, t.plan.Limits(), t.plan.Contract.Budget.Seconds == nil)
 	return t.finish(context.WithoutCancel(ctx), t.explain(working, r.guarded(working)))
+}
+
+// keepTime ends a run whose time is spent. With grows, a loop's rounds give theirs back.
+func (t *Task) keepTime(ctx context.Context, cancel context.CancelCauseFunc, limits plan.Limits, grows bool) {
+	end := time.Now().Add(time.Duration(limits.Seconds)*time.Second - time.Duration(t.log.Progress().Usage.MS)*time.Millisecond)
+	for {
+		left := time.Until(end)
+		if grows {
+			left += time.Duration(t.log.Progress().Looping.EarnedMS) * time.Millisecond
+		}
+		if left <= 0 {
+			cancel(errOutOfTime)
+		}
+		select {
+		case <-time.After(left):
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // Cancel ends a task that is not running.
@@ -257,7 +287,7 @@ func (t *Task) explain(ctx context.Context, err error) *stop.Stop {
 	switch {
 	case s.Reason == api.JournalFailed:
 	case errors.Is(context.Cause(ctx), errOutOfTime):
-		s = stop.Spent("seconds", t.plan.Limits().Seconds, "seconds")
+		s = stop.Spent("seconds", t.log.Limits().Seconds, "seconds")
 	case ctx.Err() != nil:
 		s = t.cancelled()
 	}
@@ -283,6 +313,7 @@ func (t *Task) finish(ctx context.Context, s *stop.Stop) api.Result {
 	t.log.Update(func(p *progress.Progress) {
 		p.Reason, p.Asked, p.Origin, p.Offers = s.Reason, s.Asked, t.plan.Secrets.Mask(s.Origin), digest.Offers(final)
 		p.Silent, p.Question, p.Missing = silent, digest.Question, digest.Missing
+		p.PagerIdle = s.Kind == stop.PagerIdle
 	})
 	t.lessons.Close(s.Reason, digest.Question)
 	event := api.Event{Kind: api.EventStop, Reason: s.Reason, Text: cmp.Or(final.Message, "completed")}

@@ -67,8 +67,13 @@ func (w *watch) Ask(q *ui.Query) {
 
 // mayRun reports whether a `whenever` step may be done. One that has an effect, or was not seen to end well, is never done again.
 func (w *watch) mayRun(cursor progress.Cursor) (may bool) {
+	round := 0 // each of a loop's has its own count
+	for _, f := range w.step.Log.Progress().Looping.Frames {
+		round = max(round, f.From)
+	}
 	w.step.Log.Ask(func(records progress.Records) {
-		times, finished := records.Times(cursor)
+		_, finished := records.Times(cursor)
+		times, _ := records[round:].Times(cursor)
 		may = finished && times < mostReactions && !slices.ContainsFunc(records, func(r progress.Record) bool {
 			return slices.Equal(r.Cursor, cursor) && r.Outcome != progress.Unsent && (r.Effect.BeyondLocal() || len(r.Writes) > 0)
 		})

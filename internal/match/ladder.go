@@ -259,6 +259,7 @@ func Find(snap *ui.Snapshot, s Spec) Match {
 			return (s.Whole && !WholeText(anchors[c.node], s.Target.Within.Text)) || s.onAnotherLine(c.node, anchors[c.node])
 		})
 	}
+	found = s.preferItem(snap, found)
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.rank() - b.rank() })
 	// A kindred role only stands in for the one that was asked for.
 	if role := s.Target.Role; role != "" && slices.ContainsFunc(found, func(c candidate) bool { return c.node.Role == role && c.rank() == found[0].rank() && !c.node.Behind }) {

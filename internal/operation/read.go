@@ -12,6 +12,7 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -25,10 +26,33 @@ func wait(ctx context.Context, s Step) error {
 	return err
 }
 
-// read gives the whole of what is there once it has all arrived, or stops.
+// read keeps what is on this page, and writes it to the step's file.
 func read(ctx context.Context, s Step) error {
+	name := cmp.Or(s.Spec.As, plan.Unnamed)
+	if err := CheckRows(s); err != nil {
+		return err
+	}
+	content, err := Gather(ctx, s)
+	switch {
+	case err != nil:
+	case len(s.Log.Progress().Looping.Frames) > 0 || s.Plan.Journalled(name) || s.Spec.As == "":
+		s.Log.Keep(plan.Change{Name: name, Value: content.Value, Columns: content.Columns})
+	default:
+		s.Plan.Output(name, content.Value, content.Columns)
+		err = s.Log.SavePlan()
+	}
+	if err != nil {
+		return err
+	}
+	return SaveRows(s, name)
+}
+
+// Gather gives the whole of what a read's target shows once it has all arrived, or stops.
+func Gather(ctx context.Context, s Step) (Content, error) {
 	search := s.target()
-	search.All, search.Settle = s.Spec.All, true
+	if search.All, search.Settle = s.Spec.All, true; s.Spec.Attribute == "href" && search.Target.Text != "" {
+		search.Use = match.Clicking // a heading of that name has no address
+	}
 	r := reading{Step: s}
 	err := s.Poll(ctx, "the content", func() (_ drive.Next, err error) {
 		if r.found, err = s.Resolver.Find(ctx, search); err != nil {
@@ -37,16 +61,16 @@ func read(ctx context.Context, s Step) error {
 		return r.try(ctx, search.Target)
 	})
 	switch {
+	case drive.TimedOut(err) && r.lacks != nil:
+		return Content{}, stop.New(api.ExpectationFailed, "%s", r.lacks.why).At(r.found.Node).Resume(stop.Steps, stop.LookAgain)
 	case drive.TimedOut(err):
-		return stop.New(api.NotActionable, "%s could not be read whole: it is %s", s.Writer().Name(r.found.Node), r.why).At(r.found.Node).Resume(stop.Again.For("to wait longer"), stop.Steps)
+		return Content{}, stop.New(api.NotActionable, "%s could not be read whole: it is %s", s.Writer().Name(r.found.Node), r.why).At(r.found.Node).Resume(stop.Again.For("to wait longer"), stop.Steps)
 	case err != nil:
-		return err
+		return Content{}, err
 	case s.Spec.All:
-		s.Plan.Output(s.Spec.As, r.values)
-	default:
-		s.Plan.Output(s.Spec.As, r.values[0])
+		return Content{r.values, nil, r.found.Nodes, r.found.View}, nil
 	}
-	return s.Log.SavePlan()
+	return Content{r.values[0], r.columns, r.found.Nodes, r.found.View}, nil
 }
 
 // A reading is a read under way. Why is what last kept it from ending.
@@ -55,6 +79,9 @@ type reading struct {
 	found  drive.Found
 	values []any
 	why    string
+	// columns are those of the last table, and lacks is what the last try did not find in the content.
+	columns []string
+	lacks   *mismatch
 }
 
 func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, error) {
@@ -69,6 +96,12 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 		return drive.Wait, nil
 	}
 	err := r.readAll(ctx, target)
+	for i := 0; i < len(r.values) && err == nil && r.Spec.Pattern != ""; i++ {
+		r.values[i], err = r.extract(r.values[i])
+	}
+	if r.lacks, _ = errors.AsType[*mismatch](err); r.lacks != nil {
+		return drive.Wait, nil
+	}
 	if held, ok := errors.AsType[*ui.NotReady](err); ok {
 		return r.heldBack(held), nil
 	}
@@ -101,11 +134,18 @@ func isEmpty(value any) bool {
 }
 
 func (r *reading) readAll(ctx context.Context, target contract.Target) error {
+	if cell, ok := r.ownCell(target); ok {
+		r.values = []any{cell}
+		return nil
+	}
 	nodes, err := r.detailed(ctx, target)
 	if err != nil {
 		return err
 	}
-	r.values = nil
+	if r.values = nil; r.Spec.Attribute != "" {
+		r.values, err = r.attributes(ctx, inScreenOrder(nodes))
+		return err
+	}
 	for _, n := range inScreenOrder(nodes) {
 		source := n
 		if match.Captioned(n, target) && n.Detail.Holder != 0 {
@@ -120,6 +160,9 @@ func (r *reading) readAll(ctx context.Context, target contract.Target) error {
 			value = n.Detail.Values
 		default:
 			value = n.Detail.Value
+		}
+		if table, ok := value.(ui.Table); ok {
+			r.columns = keysOf(table)
 		}
 		r.values = append(r.values, asOutput(value))
 	}
@@ -161,6 +204,18 @@ func inScreenOrder(nodes []*ui.Node) []*ui.Node {
 	return nodes
 }
 
+// keysOf names a table's columns, each differently.
+func keysOf(table ui.Table) []string {
+	keys := make([]string, len(table.Head))
+	for i, header := range table.Head {
+		number := strconv.Itoa(i + 1)
+		for keys[i] = header; keys[i] == "" || slices.Contains(keys[:i], keys[i]); {
+			keys[i] = strings.TrimSpace(keys[i] + " " + number)
+		}
+	}
+	return keys
+}
+
 // asOutput gives what was read the shape that it has in JSON.
 func asOutput(value any) any {
 	items := []any{}
@@ -170,13 +225,7 @@ func asOutput(value any) any {
 			items = append(items, item)
 		}
 	case ui.Table:
-		keys := make([]string, len(v.Head))
-		for i, header := range v.Head {
-			number := strconv.Itoa(i + 1)
-			for keys[i] = header; keys[i] == "" || slices.Contains(keys[:i], keys[i]); {
-				keys[i] = strings.TrimSpace(keys[i] + " " + number)
-			}
-		}
+		keys := keysOf(v)
 		for _, cells := range v.Rows {
 			row := map[string]any{}
 			for i, cell := range cells {

@@ -27,6 +27,10 @@ func (p *Plan) Lookup(name string) (string, bool) {
 	if name == Braces {
 		return "{{", true
 	}
+	if column, ok := contract.OfItem(name); p.Item != nil && (ok || name == contract.InLoop) {
+		text, known := p.ofItem(column)
+		return text, known || !ok
+	}
 	if value, ok := p.Outputs[name]; ok {
 		text := outputText(value)
 		// What came back from the journal masked is not what was read.
@@ -43,14 +47,12 @@ func (p *Plan) Lookup(name string) (string, bool) {
 
 // input is Lookup, without what was read: nothing on a screen may widen the scope.
 func (p *Plan) input(name string) (string, bool) {
-	if _, read := p.Outputs[name]; read {
+	_, ofItem := contract.OfItem(name)
+	if _, read := p.Outputs[name]; read || (ofItem && p.Item != nil) {
 		return "", false
 	}
 	return p.Lookup(name)
 }
-
-// Output keeps what a step has read.
-func (p *Plan) Output(name string, value any) { p.Outputs[name], p.read[name] = value, true }
 
 func outputText(value any) string {
 	switch v := value.(type) {
@@ -101,6 +103,9 @@ func (p *Plan) needed(err error) error {
 	missing, ok := errors.AsType[*contract.MissingInput](err)
 	if !ok {
 		return err
+	}
+	if _, ofItem := contract.OfItem(missing.Name); ofItem && p.Item != nil {
+		return p.noCell(missing)
 	}
 	what, input := missing.Name, p.Contract.Inputs[missing.Name]
 	if input.Purpose != "" {
@@ -154,8 +159,15 @@ func (p *Plan) TakeInputs(given map[string]string, caller api.Caller, strict boo
 	if err := checkSizes(given, hidden); err != nil {
 		return err
 	}
-	p.Contract.Inputs, p.hidden, p.fromVariable = inputs, hidden, fromVariable
-	for _, value := range hidden {
+	seeds, secrets := maps.Clone(p.seeds), slices.Collect(maps.Values(hidden))
+	for name := range given {
+		delete(seeds, name)
+	}
+	if err := takeSeeds(inputs, hidden, seeds); err != nil {
+		return err
+	}
+	p.Contract.Inputs, p.hidden, p.fromVariable, p.seeds = inputs, hidden, fromVariable, seeds
+	for _, value := range slices.AppendSeq(secrets, maps.Values(hidden)) {
 		p.Secrets.Add(value)
 	}
 	return nil

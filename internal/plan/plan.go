@@ -14,6 +14,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // Given is what the caller gave. It changes only when the task is resumed or reads something.
@@ -25,6 +26,8 @@ type Given struct {
 	Agent   bool           `json:"agent,omitempty"`
 	Options api.Options    `json:"options,omitzero"`
 	Outputs map[string]any `json:"outputs,omitempty"`
+	// Columns has the order of the keys of each output that is a table.
+	Columns map[string][]string `json:"columns,omitempty"`
 	// Places are the programs and windows that the contract named when it was first given. Later steps cannot add to them.
 	Places []contract.Place `json:"places,omitempty"`
 }
@@ -37,6 +40,11 @@ type Plan struct {
 	hidden       map[string]string // the secret inputs
 	fromVariable map[string]bool   // those of them that a variable gave
 	read         map[string]bool   // the outputs that were read by this process
+	journalled   map[string]bool   // those that the journal has apart from the plan
+	seeds        map[string]seed   // of the inputs that are one-time codes
+	// Item is that of the innermost loop, or nil. CodesTaken counts the one-time codes that steps have been given.
+	Item       *ui.Item
+	CodesTaken int
 }
 
 // New makes a plan from a caller's request, or says why it is refused.
@@ -71,13 +79,16 @@ func Of(given Given) *Plan {
 	if given.Outputs == nil {
 		given.Outputs = map[string]any{}
 	}
-	return &Plan{Given: given, Scope: policy.Scope{Scope: given.Contract.Scope, Dir: given.Dir}, hidden: map[string]string{}, fromVariable: map[string]bool{}, read: map[string]bool{}}
+	if given.Columns == nil {
+		given.Columns = map[string][]string{}
+	}
+	return &Plan{journalled: map[string]bool{}, seeds: map[string]seed{}, Given: given, Scope: policy.Scope{Scope: given.Contract.Scope, Dir: given.Dir}, hidden: map[string]string{}, fromVariable: map[string]bool{}, read: map[string]bool{}}
 }
 
 // Stored is the plan as the journal may hold it.
 func (p *Plan) Stored() []byte {
 	given := p.Given
-	given.Outputs, _ = p.Secrets.MaskValue(given.Outputs).(map[string]any)
+	given.Outputs, given.Columns = p.storedOutputs()
 	inputs, scope := maps.Clone(given.Contract.Inputs), given.Contract.Scope
 	for name, input := range inputs {
 		if input.Secret || p.Secrets.In(input.Value) {
@@ -100,7 +111,13 @@ func (p *Plan) Digest() string {
 }
 
 // SecretsDigest stands for the secret inputs. It must never be stored.
-func (p *Plan) SecretsDigest() [sha256.Size]byte { return sha256.Sum256(Encode(p.hidden)) }
+func (p *Plan) SecretsDigest() [sha256.Size]byte {
+	secrets := maps.Clone(p.hidden)
+	for name, s := range p.seeds {
+		secrets[name] = s.secret
+	}
+	return sha256.Sum256(Encode(secrets))
+}
 
 // Encode is for errand's own plain types, which always have a JSON form.
 func Encode(value any) []byte {

@@ -54,6 +54,12 @@ func (l *Log) Restore(progress []byte, entries [][]byte) error {
 			l.records = slices.Replace(l.records, r.N-1, min(r.N, len(l.records)), r)
 		}
 	}
+	for i, r := range l.records {
+		if r.Output != nil {
+			l.plan.Apply(*r.Output, false)
+			l.records[i].Output = nil
+		}
+	}
 	if progress == nil {
 		return nil
 	}
@@ -190,6 +196,9 @@ func (l *Log) enter(event api.Event, sync bool, write func(id string, e journal.
 	}
 	err := write(l.id, entry)
 	if err == nil {
+		for _, n := range l.unwritten {
+			l.records[n-1].Output = nil // the plan has it
+		}
 		l.unwritten = nil
 	}
 	return err

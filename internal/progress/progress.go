@@ -38,6 +38,7 @@ type Progress struct {
 	Aliases map[string]contract.Target `json:"aliases,omitempty"`
 	// Lessons are kept for later tasks, should this one complete.
 	Lessons []Lesson `json:"lessons,omitempty"`
+	Looping Looping  `json:"looping,omitzero"`
 	// Notes are the latest of all its runs, and Unlisted counts the earlier ones.
 	Notes    []Note `json:"notes,omitempty"`
 	Unlisted int    `json:"unlisted,omitempty"`
@@ -55,6 +56,8 @@ type Progress struct {
 	Question string `json:"question,omitempty"`
 	// Missing has the same for each step, by its index, whose target named nothing on that page.
 	Missing map[int]string `json:"missing,omitempty"`
+	// PagerIdle means that the stop is over a `next` that brought nothing.
+	PagerIdle bool `json:"pager_idle,omitempty"`
 	// Silent means that the step's action had caused no write by the time of the stop.
 	Silent bool `json:"silent,omitempty"`
 }
@@ -62,7 +65,7 @@ type Progress struct {
 // Started reports whether the task has been on a page.
 func (p Progress) Started() bool { return len(p.Cursor) > 0 }
 
-// Done counts the listed steps that are finished.
+// Done is the index of the next listed step. Outside a loop, those before it are finished.
 func (p Progress) Done() int { return p.Cursor.Index() }
 
 // A Note is something that the caller should hear of, and how often it happened again.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/plan"
 )
 
 // A Class says what an action may have done, and so whether it may be sent again.
@@ -79,6 +80,10 @@ type Record struct {
 	Script   *Scripted `json:"script,omitempty"`
 	Examined bool      `json:"examined,omitempty"`
 	Outcome  Outcome   `json:"outcome,omitempty"`
+
+	// A record with Items or Output is no action, but what a loop has learned or read.
+	Items  []Item       `json:"items,omitempty"`
+	Output *plan.Change `json:"output,omitempty"`
 }
 
 // Scripted is what a script has done to the page of a stopped task. Steps are counted from the one that stopped.

@@ -2,6 +2,7 @@
 package repair
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -58,6 +59,12 @@ func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Ca
 	if s.Outcome == api.OutcomeNotDone || (s.valueRejected() && len(request.Inputs) > 0) {
 		log.CloseOpen(progress.Withdrawn)
 	}
+	if s.Budget.Max != nil {
+		s.raiseMax()
+	}
+	if s.Skip {
+		s.skip(log)
+	}
 	if s.HasSteps() {
 		s.spliceSteps(log)
 	}
@@ -75,7 +82,7 @@ func (s stopped) stillBlocked() (bool, error) {
 	opened := p.Reason == api.OutOfScope && (policy.Covered(s.AllowOrigins, p.Origin) || (len(s.AllowOrigins) > 0 && strings.Contains(p.Origin, policy.Masked)))
 	// A step that the config refused is judged again, as the user may have allowed it since.
 	opened = opened || (p.Reason == api.OutOfScope && p.Origin == "")
-	if p.Reason.Status() != api.Blocked || opened || s.HasSteps() || (len(s.Success) > 0 && p.Reason == api.NoProgress) ||
+	if p.Reason.Status() != api.Blocked || opened || s.HasSteps() || s.Skip || (len(s.Success) > 0 && p.Reason == api.NoProgress) ||
 		(s.Budget != contract.Budget{} && p.Reason != api.OutOfScope) {
 		return false, nil
 	}
@@ -96,7 +103,7 @@ func (s stopped) pickAndConfirm(p *progress.Progress) {
 		maps.Copy(picked, p.Picked)
 		// A place in a list may since have gone to another; a ref cannot.
 		target := offer.Target
-		if target.Nth > 0 {
+		if target.Nth > 0 && p.Looping.Current() == nil {
 			target.Nth, target.Ref = 0, s.Pick
 		}
 		picked[offer.Slot] = target
@@ -136,7 +143,7 @@ func (s stopped) check(limits policy.Cap) error {
 			return err
 		}
 	}
-	return s.checkSteps()
+	return cmp.Or(s.checkLoops(), s.checkSteps())
 }
 
 // raiseBudget sets new limits. One that is spent already is taken as that much more.

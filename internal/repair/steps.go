@@ -94,7 +94,7 @@ func (s stopped) spliceSteps(log *progress.Log) {
 		steps = slices.Concat(steps[:from], []contract.Step{*picked}, steps[from+1:])
 		log.Update(s.aliasPick)
 	}
-	to := min(from+1, len(steps))
+	to := replaced(steps, from, false)
 	switch {
 	case !s.progress.Started():
 		to = from // it was the start that failed; the listed steps are still to come
@@ -106,7 +106,7 @@ func (s stopped) spliceSteps(log *progress.Log) {
 		given = slices.Concat(given, s.goal())
 	}
 	if s.Rest {
-		to = len(steps)
+		to = max(to, replaced(steps, s.progress.Done(), true))
 	}
 	s.plan.Contract.Steps = slices.Concat(steps[:from], given, steps[to:])
 	if reworded {
@@ -115,7 +115,7 @@ func (s stopped) spliceSteps(log *progress.Log) {
 		log.Note(fmt.Sprintf("step %v was not sent again; only its expect was replaced", move.Label))
 		return
 	}
-	stuck := !vouched && log.Open().Unresolved()
+	stuck, count := !vouched && log.Open().Unresolved(), log.Count()
 	if stuck && s.open.Move.Loose && !s.open.Move.Listed {
 		log.Annotate(api.Event{Kind: api.EventNote, Text: s.open.Move.Step.String() + " was sent, and its outcome left open", Did: s.open.Move.AsListed()}, nil)
 	}
@@ -129,7 +129,17 @@ func (s stopped) spliceSteps(log *progress.Log) {
 		if !vouched {
 			p.Revision++
 		}
-		p.Route.Stuck, p.Picked, p.Confirmed = p.Route.Stuck || stuck, nil, nil
+		// An earlier round may have put steps in the route that have now moved.
+		moved := slices.ContainsFunc(slices.Concat(p.Route.Redo, p.Route.Spent), func(index int) bool { return index >= from && len(p.Looping.Frames) > 0 })
+		if moved {
+			p.Route.Redo, p.Route.Spent = nil, nil
+		}
+		if p.Route.Stuck = p.Route.Stuck || stuck || moved; len(p.Looping.Frames) == 0 {
+			p.Picked, p.Confirmed = nil, nil
+		} else if s.Steps != nil {
+			p.Picked = nil
+		}
+		moveFrame(&p.Looping, steps, from, to, given, count)
 	})
 }
 

@@ -173,6 +173,9 @@ func (l *ladder) byProbing(ctx context.Context, v drive.View) (none drive.Found,
 			return l.open(ctx, v, row[0], ui.Action{Kind: ui.Hover})
 		}
 	}
+	if _, again, err = l.open(ctx, v, v.Item, ui.Action{Kind: ui.Hover}); again || err != nil { // and so may those of a loop's item
+		return none, again, err
+	}
 	// Nothing holds it, so the page is put back as it was.
 	if home := s.home; home != nil && v.Node(home.ID) != nil {
 		s.home, s.opened = nil, opened{}

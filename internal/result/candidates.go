@@ -124,7 +124,7 @@ func (t Task) candidates(ctx context.Context, page *ui.Snapshot, nodes []*ui.Nod
 	slices.Sort(q.Texts)
 	q.Names, q.Texts = slices.Compact(q.Names), slices.Compact(q.Texts)
 	snap, now := page, nodes
-	if closer, err := t.Driver.Observe(ctx, q); err == nil && !slices.Contains(again(closer, nodes), nil) {
+	if closer, err := t.Driver.ObserveItem(ctx, q); err == nil && !slices.Contains(again(closer, nodes), nil) {
 		snap, now = closer, again(closer, nodes)
 	}
 	refs, contexts := match.Refs(snap), t.contexts(page, nodes, now)

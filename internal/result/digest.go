@@ -64,7 +64,7 @@ func (t Task) Digest(ctx context.Context, s *stop.Stop) (d Digest) {
 	}
 	lost := t.lostPath(s)
 	askLinks(&q, lost)
-	snap, err := t.Driver.Observe(ctx, q)
+	snap, err := t.Driver.ObserveItem(ctx, q)
 	if err != nil || snap.Busy.Loading {
 		return d
 	}

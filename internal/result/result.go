@@ -3,7 +3,9 @@ package result
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
@@ -39,6 +41,7 @@ func (t Task) Of(s *stop.Stop, d Digest) api.Result {
 			result.Advice.Remedies[i].Value = t.clip(remedy.Value, 200)
 		}
 		result.Advice.Remedies = append(result.Advice.Remedies, t.furtherRemedies(s, d)...)
+		t.inLoop(result.Advice, s.Reason)
 		result.Message = result.Advice.Message(api.Flags)
 	}
 	if s.Reason != "" {
@@ -64,12 +67,14 @@ func (t Task) furtherRemedies(s *stop.Stop, d Digest) (remedies []api.Remedy) {
 }
 
 func (t Task) bare(s *stop.Stop) api.Result {
-	now := t.Log.Progress()
+	now, steps := t.Log.Progress(), t.Plan.Contract.Steps
 	result := api.Result{
 		Status: s.Reason.Status(), TaskID: t.ID, Reason: s.Reason,
-		StepsDone: now.Done(), StepsTotal: len(t.Plan.Contract.Steps), Usage: now.Usage, Repairs: now.Repairs,
+		StepsDone: contract.Outermost(steps, now.Done()), StepsTotal: contract.Outermost(steps, len(steps)),
+		Items: t.items(s.Reason != ""), Usage: now.Usage, Repairs: now.Repairs,
 	}
 	result.Outputs, _ = t.Plan.Secrets.MaskValue(t.Plan.Outputs).(map[string]any)
+	maps.DeleteFunc(result.Outputs, func(name string, _ any) bool { return strings.HasPrefix(name, plan.Unnamed) })
 	if page := t.Driver.Page; page.URL != "" {
 		result.Page = &api.Page{URL: t.clip(page.URL, 160), Title: t.clip(page.Title, 100)}
 	}

@@ -26,6 +26,7 @@ const (
 	Overwrite     Kind = "overwrite"
 	LabelUnlisted Kind = "labels"
 	ErrorPage     Kind = "error page"
+	PagerIdle     Kind = "pager"
 	SecretNeeded  Kind = "secret"
 )
 
@@ -131,6 +132,7 @@ var (
 	Rest      = api.Remedy{With: api.ArgSteps, And: api.ArgRest}
 	Pick      = api.Remedy{With: api.ArgPick, Value: "REF"}
 	Confirm   = api.Remedy{With: api.ArgConfirm}
+	Skip      = api.Remedy{With: api.ArgSkip}
 	Done      = api.Remedy{With: api.ArgOutcome, Value: api.OutcomeDone}
 	NotDone   = api.Remedy{With: api.ArgOutcome, Value: api.OutcomeNotDone}
 	AnyInput  = api.Remedy{With: api.ArgInput}

@@ -97,6 +97,9 @@ type Node struct {
 	Hints Hints `json:"hints,omitzero"`
 	// Detail is set with Query.Details.
 	Detail *Detail `json:"detail"`
+	// Item is set with Query.Items, and Attribute with Query.Attribute if it has that.
+	Item      *Item   `json:"item,omitempty"`
+	Attribute *string `json:"attribute,omitempty"`
 
 	Control  bool   `json:"control"`  // by its kind or role
 	Reacts   bool   `json:"reacts"`   // by a listener or a pointer cursor

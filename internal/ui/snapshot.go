@@ -28,6 +28,9 @@ type Query struct {
 	Pixels bool `json:"-"`
 	// Details asks for Node.Detail.
 	Details bool `json:"details,omitempty"`
+	// Items asks for Node.Item of the elements of these sorts, and Attribute for Node.Attribute.
+	Items     []Sort `json:"items,omitempty"`
+	Attribute string `json:"attribute,omitempty"`
 	// Hints asks for Node.Hints, and for what stands in the way of the element Over, or else of the whole page.
 	Hints bool `json:"hints,omitempty"`
 	Over  ID   `json:"over,omitempty"`
@@ -74,6 +77,8 @@ type Snapshot struct {
 	// Values holds the state of those of Query.Values that still exist.
 	Values  map[ID]string
 	Partial bool
+	// Item is the one that a loop is at, if it shows. The loop's other items are then left out.
+	Item *Node
 	// Omitted counts the controls that were too many for Query.Controls.
 	Omitted int
 	// Unread lists the origins of the visible frames that are out of scope.

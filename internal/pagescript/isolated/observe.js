@@ -15,6 +15,8 @@
  * @property {number[]} [values]
  * @property {boolean} [controls]
  * @property {boolean} [details]
+ * @property {Sort[]} [items]
+ * @property {string} [attribute]
  * @property {boolean} [hints]
  * @property {number} [over]
  * @property {boolean} [lines]
@@ -237,6 +239,8 @@ function observe(query) {
     const found = wanted.get(entry.el);
     const id = idOf(entry.el);
     nodes.push({ id, parent, ...outline(entry), ...(found && { ...describe(entry.el, wanted.size > 1, found.passage !== undefined), ...found, hints: query.hints && hintsOf(entry.el, obstacle), detail: query.details && detailOf(entry.el) }) });
+    if (found && query.items && isOfSort(entry.el, query.items) && faceOf(entry.el)) Object.assign(nodes[nodes.length - 1] ?? {}, { item: itemOf(entry.el) });
+    if (found && query.attribute) Object.assign(nodes[nodes.length - 1] ?? {}, { attribute: attributeNear(entry.el, query.attribute) });
     for (const kid of entry.kids) if (shown.has(kid.el)) emit(kid, id);
   };
   emit(top, undefined);

@@ -24,6 +24,7 @@ func Contract(timeline api.Timeline) (*contract.Contract, error) {
 	pursued := 0
 	for _, event := range timeline.Events {
 		switch {
+		case event.Did != nil && next < len(listed) && listed[next].Op.IsHead(): // a block stays as it was written
 		case event.Did != nil:
 			c.Steps = append(c.Steps, withInputs(*event.Did, c.Inputs))
 			pursued++
@@ -31,14 +32,14 @@ func Contract(timeline api.Timeline) (*contract.Contract, error) {
 		case next < len(listed) && event.Step == fmt.Sprint(contract.LabelOf(listed, next)):
 			switch step := listed[next]; {
 			case step.Op != contract.Achieve:
-				c.Steps = append(c.Steps, step)
+				c.Steps = append(c.Steps, listed[next:contract.Past(listed, next)]...)
 			case event.Kind == api.EventSkipped:
 			case pursued > 0:
 				c.Steps[len(c.Steps)-1].ID, c.Steps[len(c.Steps)-1].Expect = step.ID, step.Expect
 			default:
 				c.Steps = append(c.Steps, contract.Step{Op: contract.Wait, ID: step.ID, Until: step.Expect})
 			}
-			next, pursued = next+1, 0
+			next, pursued = contract.Past(listed, next), 0
 		}
 	}
 	if len(c.Steps) == 0 {

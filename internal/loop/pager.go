@@ -1,0 +1,175 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/lexicon"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/operation"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+const (
+	// slotNext is the part of a step that a caller's pick of the pager fills.
+	slotNext = "next"
+	// lateItems is how long a page that has been turned may be empty, before it is taken to be.
+	lateItems = 2 * time.Second
+)
+
+var click = ui.Action{Kind: ui.Click}
+
+// A pager is a step's `next`.
+type pager struct {
+	step operation.Step
+	// content is what the list shows now, in which a link that happens to say "next" is not the pager.
+	content []*ui.Node
+	// turned is when it was last used.
+	turned time.Time
+}
+
+func (p *pager) overdue() bool { return time.Since(p.turned) > lateItems }
+
+// find returns the control, or nil if it is gone or disabled. With first, it refuses a `next` that misses the pager which the page has.
+func (p *pager) find(ctx context.Context, first bool) (*drive.Found, error) {
+	if p.step.Spec.Next == nil {
+		return nil, nil
+	}
+	spec := match.Spec{Target: *p.step.Spec.Next, Use: match.Clicking}
+	if picked, ok := p.step.Resolver.Pick(slotNext); ok {
+		spec.Target = picked
+	}
+	q := ui.Query{Items: []ui.Sort{{}}}
+	match.Ask(&q, spec.Target)
+	var m match.Match
+	p.step.Restart()
+	// A button is often disabled while the page is at work.
+	v, err := p.step.Await(ctx, q, "the pager", func(v drive.View) bool {
+		m = p.matches(v, spec)
+		return v.Settled || (v.Quiet && slices.ContainsFunc(m.Nodes, usable))
+	})
+	if err = drive.InTime(err); err != nil {
+		return nil, err
+	}
+	for _, n := range m.Nodes {
+		if link := n.Closest(func(up *ui.Node) bool { return up.Href != "" }); usable(n) && (link == nil || link.Href != v.URL) {
+			return &drive.Found{Node: n, View: v}, nil
+		}
+	}
+	if first && len(m.Nodes) == 0 {
+		return nil, p.refuseMisnamed(ctx, spec)
+	}
+	return nil, nil
+}
+
+// matches finds `next` by its name, or by a longer one that still only speaks of pages: "Next" is not "Next steps".
+func (p *pager) matches(v drive.View, spec match.Spec) match.Match {
+	m := match.Find(v.Snapshot, spec)
+	m.Nodes = prefer(m.Nodes, func(n *ui.Node) bool { return !p.inContent(n) })
+	m.Nodes = slices.DeleteFunc(m.Nodes, func(n *ui.Node) bool {
+		words := strings.Map(func(r rune) rune { return map[bool]rune{true: ' ', false: r}[unicode.IsDigit(r)] }, n.Title())
+		return m.Rung > 2 && !lexicon.Only(words, lexicon.LaterPage, lexicon.PageWord) && (len(strings.Fields(spec.Target.Text)) < 2 || p.inContent(n))
+	})
+	return m
+}
+
+func (p *pager) inContent(n *ui.Node) bool {
+	return n.Closest(func(up *ui.Node) bool {
+		return slices.ContainsFunc(p.content, func(in *ui.Node) bool { return in.ID == up.ID })
+	}) != nil
+}
+
+// usable reports whether a node is a control that is on, and not just the word where one was.
+func usable(n *ui.Node) bool {
+	control := n.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts })
+	return control != nil && !control.Disabled && (control.Item == nil || !control.Item.Off)
+}
+
+// refuseMisnamed keeps the first of many pages from passing for the whole list.
+func (p *pager) refuseMisnamed(ctx context.Context, spec match.Spec) error {
+	const marked = `a[rel~="next"]`
+	q := ui.Query{Controls: true, Names: []string{"next", "more"}}
+	if p.step.Driver.Can.Desk == nil {
+		q.CSS = []string{marked}
+	}
+	v, err := p.step.Glance(ctx, q)
+	if err != nil {
+		return err
+	}
+	for _, n := range v.Nodes {
+		leads := slices.Contains(n.Selectors, marked) || lexicon.LaterPage.Is(n.Title()) || slices.Contains([]string{"›", "»", ">", "→"}, n.Title())
+		if leads && n.Visible() && n.Control && !n.Disabled && !p.inContent(n) {
+			return stop.New(api.TargetNotFound, "no control matches its `next`, %s, though %s may lead to more", spec.Target, p.step.Writer().Name(n)).
+				Seeking(&stop.Sought{Spec: spec, Slot: slotNext, Rivals: []*ui.Node{n}}).Resume(stop.Pick, stop.Steps)
+		}
+	}
+	p.step.Note(fmt.Sprintf("step %s: the page has no %s, so the list was taken to have no other", p.step.Label(), spec.Target))
+	return nil
+}
+
+// turn uses the control once, and waits until changed says that it has brought something.
+func (p *pager) turn(ctx context.Context, changed func() (bool, error)) error {
+	s, serial := p.step, p.step.Driver.Load().Serial
+	if err := press(ctx, s, func() (*drive.Found, error) { return p.find(ctx, false) }); err != nil {
+		return err
+	}
+	p.turned = time.Now()
+	return s.Poll(ctx, "the next page", func() (drive.Next, error) {
+		if load := s.Driver.Load(); load.Serial > serial && !load.Pending && (load.Status >= 400 || load.Failure != "") {
+			return drive.End, stop.New(api.NavigationFailed, "the next page, %s, did not load (%s)", load.URL, strings.TrimSpace(fmt.Sprint("HTTP ", load.Status, " ", load.Failure))).
+				Resume(stop.Again.For("to try again"))
+		}
+		switch done, err := changed(); {
+		case done || err != nil:
+			return drive.End, err
+		case time.Since(p.turned) > s.Limit():
+			return drive.End, stop.New(api.ExpectationFailed, "%s is still enabled, but brought nothing new within %s", s.Spec.Next, s.Limit()).Of(stop.PagerIdle).
+				Resume(stop.Skip.For("if the list does end here"), stop.Again.For("to try again"))
+		}
+		s.Restart()
+		return drive.Wait, nil
+	})
+}
+
+// press clicks a control that only leads through a list. It may write, as many pagers post.
+func press(ctx context.Context, s operation.Step, find func() (*drive.Found, error)) error {
+	if err := s.Plan.Scope.CheckAction(contract.Click); err != nil {
+		return err
+	}
+	began := time.Now()
+	return s.Poll(ctx, "the pager", func() (drive.Next, error) {
+		f, err := find()
+		if err != nil || f == nil {
+			return drive.End, err
+		}
+		for _, effect := range policy.EffectsOf(f.Node) {
+			if err := s.AllowEffect(effect, s.Writer().Name(f.Node)); err != nil {
+				return drive.End, err
+			}
+		}
+		sent := s.Log.Count()
+		moved, err := s.Reveal(ctx, *f, click, drive.AllowWrites)
+		// One that was not seen to arrive may have, and a second would pass over a page.
+		if s.Log.Ask(func(rs progress.Records) {
+			moved = moved || slices.ContainsFunc(rs[sent:], func(r progress.Record) bool { return r.What == string(ui.Click) && r.Outcome != progress.Unsent })
+		}); moved || err != nil {
+			return drive.End, err
+		}
+		if time.Since(began) > s.Limit() {
+			return drive.End, s.Unreachable(f.Node, "covered, or out of reach")
+		}
+		_, err = s.Resolver.Clear(ctx, f.Node)
+		s.Restart()
+		return drive.Wait, err
+	})
+}

@@ -1,0 +1,357 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/loop/roster"
+	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/resolve"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+const (
+	// lateList is how long a settled page may take to show its first item, and lateGrowth more once it is scrolled to its end.
+	lateList   = time.Second
+	lateGrowth = 300 * time.Millisecond
+)
+
+// A walk goes through a list, to the next item that is due.
+type walk struct{ *list }
+
+// next returns that item, in view, or nil when there is none left.
+func (w walk) next(ctx context.Context) (*roster.Item, *ui.Item, error) {
+	w.beyond = false
+	whole, err := w.enter(ctx)
+	for seen := map[string]bool{}; err == nil; {
+		f := w.frame()
+		if item, shown := w.due(); item != nil {
+			w.change(func(f *progress.Frame) { f.At = w.way().stored(w.view.URL) })
+			return item, shown, nil
+		}
+		// A list that has not moved has nothing that it did not have when it was counted.
+		if w.roster.Left() == 0 && f.Counted && !f.Shifted && !w.beyond {
+			return nil, nil, nil
+		}
+		var more bool
+		switch more, err = w.forward(ctx, seen); {
+		case more || err != nil:
+		case !whole && (w.roster.Left() > 0 || (f.Shifted && !f.Counted)):
+			whole, err = true, w.rewind(ctx)
+			clear(seen)
+		case w.beyond:
+			return nil, nil, spent(w.mostPages(), "pages", "the list goes on")
+		default:
+			return nil, nil, w.giveUp(len(seen) > 0)
+		}
+	}
+	return nil, nil, err
+}
+
+// enter gets the list into view, and reports whether that is at its beginning.
+func (w walk) enter(ctx context.Context) (atFirst bool, err error) {
+	switch f := w.frame(); {
+	case f.At == "":
+		err = w.open(ctx)
+	case f.Counting:
+		if err = w.retake(ctx); err == nil {
+			err = w.rewind(ctx)
+		}
+	default:
+		return false, w.comeBack(ctx)
+	}
+	if err == nil && w.frame().Counting {
+		err = w.count(ctx)
+	}
+	return true, err
+}
+
+// open takes the first look at a list.
+func (w walk) open(ctx context.Context) error {
+	if err := w.way().returnToFirst(ctx, w.printer(ctx)); err != nil {
+		return err
+	}
+	began := time.Now()
+	v, err := w.look(ctx, func(v view) bool { return v.Settled && (len(v.nodes) > 0 || time.Since(began) > lateList) })
+	if err == nil && !v.matched {
+		err = w.refuseMisnamed(ctx)
+	}
+	if err == nil && len(v.nodes) > 0 && v.nodes[0].Item.Windowed {
+		v, err = w.scroll(ctx, v, "top")
+	}
+	if err != nil {
+		return err
+	}
+	w.way().arrive(v.View)
+	w.document = v.Document
+	found, err := w.identify(v, roster.Turned)
+	if err != nil {
+		return err
+	}
+	acts := slices.ContainsFunc(w.body(), func(s contract.Step) bool {
+		return s.Effect.BeyondLocal() || !(s.Op == contract.Wait || s.Op.Steers() || (s.Op.Yields() && s.Op != contract.Download))
+	})
+	w.change(func(f *progress.Frame) { f.At, f.Counting = w.way().stored(v.URL), acts })
+	return w.admit(v, found, roster.Turned)
+}
+
+// refuseMisnamed tells an empty list from one whose items have another role than the step says.
+func (w walk) refuseMisnamed(ctx context.Context) error {
+	target := *w.step.Spec.Target
+	roles := []string{"row", "listitem", "article", "option", "treeitem"}
+	v, err := w.step.Glance(ctx, ui.Query{Roles: roles})
+	for _, role := range roles {
+		if others, _ := matchesOf(v.Snapshot, contract.Target{Role: role}, nil); err == nil && len(others) > 1 && target == (contract.Target{Role: target.Role}) {
+			return stop.New(api.TargetNotFound, "nothing matches %s, though the page has %d of {role: %s}", target, len(others), role).At(others[0]).Resume(stop.Steps, stop.Before)
+		} else if err != nil {
+			return err
+		}
+	}
+	w.loops.log.Note(fmt.Sprintf("step %s: nothing on the page matches %s", w.step.Label(), target))
+	return nil
+}
+
+// count goes through the list before anything is done to it, while it stands still. What the items are, which
+// traits tell them apart and how many there are is then known. A list with no way back is learned as it is worked through.
+func (w walk) count(ctx context.Context) error {
+	for seen := map[string]bool{}; ; {
+		more, err := w.forward(ctx, seen)
+		if err != nil {
+			return err
+		}
+		if !more {
+			break
+		}
+	}
+	f := w.frame()
+	if first := w.roster.FirstDue(); first != nil && (f.Home.Turned || !slices.Contains(w.items, first)) {
+		if err := w.rewind(ctx); err != nil {
+			return err
+		}
+	}
+	w.change(func(f *progress.Frame) { f.Counting = false })
+	return nil
+}
+
+// forward brings the next part of the list into view, and reports whether there was one. Seen has the prints of this walk's views.
+func (w walk) forward(ctx context.Context, seen map[string]bool) (more bool, err error) {
+	if len(w.view.nodes) > 0 {
+		seen[w.view.print()] = true
+	}
+	f, before := w.frame(), w.view
+	// Beyond the last item that was found, nothing can be one that has changed.
+	fresh := !f.Counted && w.roster.Len() > 0 && slices.Contains(w.items, w.roster.Item(w.roster.Len()))
+	how := map[bool]roster.How{true: roster.Extended, false: roster.Again}[fresh]
+	var last *ui.Item
+	if len(before.nodes) > 0 {
+		last = before.nodes[len(before.nodes)-1].Item
+	}
+	if w.beyond {
+		return false, nil
+	}
+	if last != nil && last.Windowed && last.Below {
+		v, err := w.scroll(ctx, before, "down")
+		if err != nil || v.print() != before.print() || (len(v.nodes) > 0 && v.nodes[0].Item.Offset != last.Offset) {
+			return true, w.takeUnless(err, v, how)
+		}
+	}
+	p := &pager{step: w.step, content: w.view.nodes}
+	control, err := p.find(ctx, f.Pages <= 1 && f.Rounds == 0 && !f.Counted)
+	switch {
+	case err != nil:
+		return false, err
+	case control != nil && fresh && f.Pages >= w.mostPages():
+		w.beyond = true
+		return false, nil
+	case control != nil && f.Counting && !f.Home.Turned && !w.way().canReturn(ctx, control):
+		return false, nil
+	case control != nil:
+		return w.turn(ctx, p, how, seen)
+	case last != nil && last.Below && !last.Windowed:
+		v, err := w.scroll(ctx, before, "bottom")
+		if err != nil || len(v.nodes) > len(before.nodes) {
+			return true, w.takeUnless(err, v, how)
+		}
+	}
+	w.change(func(f *progress.Frame) { f.Counted = f.Counted || !f.Shifted })
+	return false, nil
+}
+
+func (w walk) takeUnless(err error, v view, how roster.How) error {
+	if err != nil {
+		return err
+	}
+	return w.take(v, how)
+}
+
+// turn follows `next`. A pager that leads round to a page that has been seen is at its end.
+func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[string]bool) (more bool, err error) {
+	before, v := w.view, view{}
+	err = p.turn(ctx, func() (bool, error) {
+		v, err = w.look(ctx, settled)
+		return v.print() != before.print() && (len(v.nodes) > 0 || p.overdue()), err
+	})
+	if idle := stop.In(err); idle != nil && idle.Kind == stop.PagerIdle && w.frame().Ended {
+		w.change(func(f *progress.Frame) { f.Counted = f.Counted || !f.Shifted })
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if len(v.nodes) == 0 && !v.matched && v.Title != before.Title {
+		return false, stop.New(api.NavigationFailed, "`next` led to a page without the list").Resume(stop.Again.For("to go back to it"), stop.Before)
+	}
+	grown := len(v.nodes) > len(before.nodes) && len(before.nodes) > 0 && v.nodes[0].Item.Text == before.nodes[0].Item.Text
+	if !grown {
+		w.way().turned(v.Document == before.Document)
+	}
+	if !grown && how == roster.Extended {
+		how = roster.Turned
+	}
+	if w.document == before.Document {
+		w.document = v.Document
+	}
+	if seen[v.print()] {
+		w.change(func(f *progress.Frame) { f.Counted = f.Counted || !f.Shifted })
+		return false, w.take(v, roster.Again)
+	}
+	seen[v.print()] = len(v.nodes) == 0
+	return true, w.take(v, how)
+}
+
+// scroll moves what holds the list, and returns the view after that.
+func (w walk) scroll(ctx context.Context, before view, where string) (view, error) {
+	if len(before.nodes) == 0 {
+		return before, nil
+	}
+	now, err := w.look(ctx, func(view) bool { return true })
+	if err != nil || len(now.nodes) == 0 {
+		return now, err
+	}
+	holder := drive.Found{Node: now.nodes[len(now.nodes)/2], View: now.View}
+	if _, err := w.step.Reveal(ctx, holder, ui.Action{Kind: ui.Scroll, Text: where}, drive.AllowWrites); err != nil {
+		return now, err
+	}
+	began := time.Now()
+	return w.look(ctx, func(v view) bool {
+		return v.Settled && (where != "bottom" || len(v.nodes) > len(before.nodes) || time.Since(began) > lateGrowth)
+	})
+}
+
+func (w walk) printer(ctx context.Context) func() (string, error) {
+	return func() (string, error) {
+		v, err := w.look(ctx, settled)
+		return v.print(), err
+	}
+}
+
+// rewind goes back to the list's beginning.
+func (w walk) rewind(ctx context.Context) (err error) {
+	switch f := w.frame(); {
+	case f.Home.Turned:
+		var turned bool
+		if turned, err = w.way().turnBack(ctx, w.printer(ctx)); err == nil && !turned {
+			err = w.restore(ctx, f.Home.URL)
+		}
+	case len(w.view.nodes) == 0 && w.roster.Len() > 0:
+		err = w.restore(ctx, f.Home.URL)
+	}
+	if err != nil {
+		return err
+	}
+	v, err := w.look(ctx, settled)
+	if err == nil && len(v.nodes) > 0 && v.nodes[0].Item.Windowed {
+		v, err = w.scroll(ctx, v, "top")
+	}
+	return w.takeUnless(err, v, roster.Again)
+}
+
+// comeBack finds the list again, wherever an item's steps have left the page.
+func (w walk) comeBack(ctx context.Context) error {
+	var v view
+	var found *roster.Finding
+	there := func() (_ bool, err error) {
+		if v, err = w.look(ctx, func(v view) bool { return len(v.nodes) > 0 || v.Settled }); err == nil {
+			found, err = w.identify(v, roster.Again)
+		}
+		return err == nil && w.isList(v, found), err
+	}
+	f := w.frame()
+	back, err := there()
+	if f.Vouched && err == nil {
+		w.change(func(f *progress.Frame) { f.Vouched = false })
+		if unknown, _ := found.New(); unknown < len(v.nodes) {
+			back, w.away, w.document = true, false, v.Document
+		}
+	}
+	if !back && err == nil && !w.isEmptied(v) {
+		back, err = w.way().retrace(ctx, f.At, f.Tab, there)
+	}
+	if err != nil {
+		return err
+	}
+	if w.away {
+		w.document = 0
+	}
+	restorable := f.Home.URL != "" && !f.Home.Stuck
+	if _, wanted := found.New(); (back || w.isEmptied(v)) && (wanted == 0 || !restorable || !w.mayHaveLostFilter(v)) {
+		err := w.admit(v, found, roster.Again)
+		// A site that goes back to its first page has lost the loop's place.
+		lostPlace := restorable && !f.Home.InPlace && w.way().stored(v.URL) != f.At && w.roster.Left() > 0 && !slices.ContainsFunc(w.items, roster.Due)
+		if err != nil || !lostPlace {
+			return err
+		}
+	}
+	if err := w.restore(ctx, f.At); err != nil {
+		return err
+	}
+	return w.retake(ctx)
+}
+
+// isEmptied reports whether a view without items is of the list, all of whose items there have left it.
+func (w walk) isEmptied(v view) bool {
+	f, here := w.frame(), w.way().stored(v.URL)
+	if len(v.nodes) > 0 || w.away {
+		return false
+	}
+	return (here == f.At || samePage(here, f.Home.URL)) && (v.matched || (w.roster.Left() == 0 && f.Counted))
+}
+
+// seek brings one item into view, and reports whether the list still has it.
+func (w walk) seek(ctx context.Context, item *roster.Item) (bool, error) {
+	err := w.retake(ctx)
+	for whole, seen := false, map[string]bool{}; err == nil && !slices.Contains(w.items, item); {
+		var more bool
+		if more, err = w.forward(ctx, seen); err == nil && !more && whole {
+			return false, nil
+		} else if err == nil && !more {
+			whole, err = true, w.rewind(ctx)
+			clear(seen)
+		}
+	}
+	// Its steps are still to come.
+	w.roster.Begin(item, item.Typed)
+	w.record(item)
+	return err == nil, err
+}
+
+// giveUp leaves out the items that a whole walk has not met, if it is sure that they have left the list.
+func (w walk) giveUp(sawAny bool) error {
+	missing := w.roster.AllDue()
+	if len(missing) > 0 && (!sawAny || w.mayHaveLostFilter(w.view) || slices.ContainsFunc(missing, w.roster.HasNamesake)) {
+		sought := &stop.Sought{Spec: match.Spec{Target: *w.step.Spec.Target}, Slot: resolve.SlotTarget}
+		return w.doubt(missing, stop.New(api.TargetNotFound, "%d item(s) that %s had are not to be found, such as %q", len(missing), sought.Target, nameOf(missing[0])).
+			Resume(stop.LookAgain, stop.Before.For("steps that bring the list back")))
+	}
+	var events []api.Event
+	for _, item := range missing {
+		events = append(events, w.leaveOut(item, "it had left the list"))
+	}
+	return w.write(events)
+}

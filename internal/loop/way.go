@@ -1,0 +1,292 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/lexicon"
+	"github.com/errand-gui/errand/internal/operation"
+	"github.com/errand-gui/errand/internal/plan"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/progress"
+	"github.com/errand-gui/errand/internal/stop"
+	"github.com/errand-gui/errand/internal/ui"
+)
+
+// mostBack is how many pages, tabs or layers deep an item's steps may have gone.
+const mostBack = 5
+
+// unloadable stands for an address that cannot be kept without its secret.
+const unloadable = "?"
+
+// A way is how to get back to a list.
+type way struct {
+	loops *Loops
+	step  operation.Step
+	home  progress.Home
+	// keep stores what has been learned of it. An empty tab is the same as before.
+	keep func(home progress.Home, tab string)
+}
+
+// stored is an address as the journal may hold it, and a goto expands it.
+func (w way) stored(address string) string {
+	p := w.loops.plan
+	if address = plan.WithReferences(p, plan.Literal(address)); p.Secrets.In(address) {
+		return unloadable
+	}
+	return cmp.Or(address, unloadable)
+}
+
+// arrive takes the page as it is for the list's first: its address, and the steps that have acted on it since it was loaded.
+func (w way) arrive(v drive.View) {
+	l, load, home := w.loops, w.loops.driver.Load(), progress.Home{URL: w.stored(v.URL)}
+	if load.Posted || home.URL == unloadable || !l.driver.Navigates() {
+		home.URL = ""
+	}
+	steps, here := l.steps(), l.log.Progress().Done()
+	l.log.Ask(func(records progress.Records) {
+		for _, r := range slices.Backward(records) {
+			if r.Move == nil || r.For != progress.Course || r.Outcome == progress.Unsent {
+				continue
+			}
+			a, at := records.Attempt(r.N), r.Move.Cursor.Index()
+			if a.Load != load.Serial || a.Blind || at > here || r.Move.Step.Op.Navigates() {
+				break
+			}
+			// What an earlier loop did to its items did not shape the list.
+			ofEarlierLoop := slices.ContainsFunc(contract.Around(steps, at), func(head int) bool {
+				return steps[head].Op == contract.ForEach && contract.Past(steps, head) <= here
+			})
+			switch {
+			case ofEarlierLoop || r.Move.Step.Op == contract.Download:
+			case a.Wrote || a.Effect.BeyondLocal() || !r.Move.Listed || a.Outcome != progress.Done || len(policy.Signalled(a.Control)) > 0:
+				home.Stuck = true
+			default:
+				home.Redo = slices.Insert(home.Redo, 0, at)
+			}
+		}
+	})
+	if home.Stuck {
+		home.Redo = nil
+	}
+	tab, _ := w.currentTab(context.Background())
+	w.keep(home, tab)
+}
+
+func (w way) turned(inPlace bool) {
+	w.home.Turned, w.home.InPlace = true, inPlace
+	w.keep(w.home, "")
+}
+
+// leave gives the task the list's page for its route, and notes that this may not be the first.
+func (w way) leave() {
+	count, here := w.loops.log.Count(), w.loops.driver.Page.URL
+	stuck := w.home.Stuck || w.home.URL == "" || w.stored(here) != here
+	w.loops.log.Update(func(p *progress.Progress) {
+		if p.Looping.Left, p.Looping.Until = nil, count; w.home.Turned {
+			p.Looping.Left = &w.home
+		}
+		if p.Route = (progress.Route{Stuck: true}); w.stored(here) == here && w.home.URL != "" {
+			p.Route = progress.Route{URL: here, At: here, Redo: w.home.Redo, Stuck: stuck}
+		}
+	})
+}
+
+// returnToFirst goes back to the first page of a list that the step before has left on its last.
+func (w way) returnToFirst(ctx context.Context, print func() (string, error)) error {
+	log := w.loops.log
+	left, acted := log.Progress().Looping, false
+	log.Ask(func(records progress.Records) {
+		acted = slices.ContainsFunc(records[left.Until:], func(r progress.Record) bool {
+			return r.Move != nil && r.For == progress.Course && r.Move.Step.Op != contract.Download
+		})
+	})
+	if left.Left == nil || acted {
+		return nil
+	}
+	w.home = *left.Left
+	turned, err := w.turnBack(ctx, print)
+	if err == nil && !turned {
+		_, err = w.open(ctx, w.home.URL)
+	}
+	if err == nil {
+		log.Update(func(p *progress.Progress) { p.Looping.Left = nil })
+	}
+	return err
+}
+
+// navigate is a move of the loop's own, which scope.actions does not bind any more than the way to the start.
+func (w way) navigate(ctx context.Context, op contract.Op, address string) error {
+	return w.loops.Host.Redo(ctx, progress.Move{Step: contract.Step{Op: op, Arg: address, Timeout: w.step.Spec.Timeout}, Label: progress.StartLabel})
+}
+
+// open loads the list at an address, or else at its first page. Whole means that it is then as the caller's steps had made it.
+func (w way) open(ctx context.Context, address string) (whole bool, err error) {
+	if w.home.URL == "" {
+		return false, stop.New(api.NavigationFailed, "errand finds no way back to the list, which has no address that may be loaded again").
+			Resume(stop.Before.For("steps that lead back to it"))
+	}
+	if address == unloadable || len(w.home.Redo) > 0 {
+		address = w.home.URL
+	}
+	// The last page goes when its items do.
+	if err = w.load(ctx, address); address != w.home.URL && stop.In(err) != nil && stop.In(err).Reason == api.NavigationFailed {
+		err = w.load(ctx, w.home.URL)
+	}
+	for _, index := range w.home.Redo {
+		move := progress.ListedMove(w.loops.steps(), index)
+		if move.Listed, move.Step.Expect = false, nil; err == nil {
+			err = w.loops.Host.Redo(ctx, move)
+		}
+	}
+	return err == nil && !w.home.Stuck, err
+}
+
+func (w way) load(ctx context.Context, address string) error {
+	op, page := contract.Goto, &w.loops.driver.Page
+	// To ask for the address that it has, fragment and all, loads nothing.
+	if w.stored(page.URL) == address && strings.Contains(address, "#") && page.Document != 0 {
+		op = contract.Reload
+	}
+	if err := w.navigate(ctx, op, address); err != nil {
+		return err
+	}
+	w.step.Restart()
+	v, err := w.step.Settle(ctx, ui.Query{})
+	if err == nil && !samePage(w.stored(v.URL), strings.SplitN(address, "?", 2)[0]) && !samePage(w.stored(v.URL), address) && !samePage(w.stored(v.URL), w.home.URL) {
+		err = stop.New(api.NavigationFailed, "the list's address now leads to %s, so a sign-in may have ended", v.URL).Resume(stop.Before.For("steps that lead back to it"))
+	}
+	return err
+}
+
+// canReturn reports whether there will be a way back from the page that a control leads to.
+func (w way) canReturn(ctx context.Context, next *drive.Found) bool {
+	if (w.home.URL != "" && (!w.home.Stuck || next.Node.Href != "")) || lexicon.MoreItems.In(next.Node.Title()) {
+		return true
+	}
+	earlier, _ := w.control(ctx, turnsBack) // whatever kept it back, the next look meets
+	return earlier != nil
+}
+
+func turnsBack(n *ui.Node) bool {
+	return lexicon.EarlierPage.Is(n.Title()) || slices.Contains([]string{"‹", "<", "←"}, n.Title())
+}
+
+// control returns the last control on the page that passes a test, or nil.
+func (w way) control(ctx context.Context, test func(*ui.Node) bool) (*drive.Found, error) {
+	w.step.Restart()
+	v, err := w.step.Settle(ctx, ui.Query{Controls: true, Names: []string{"prev"}})
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range slices.Backward(v.Nodes) {
+		if n.Visible() && (n.Control || n.Reacts) && n.Field == "" && !n.Behind && test(n) {
+			return &drive.Found{Node: n, View: v}, nil
+		}
+	}
+	return nil, nil
+}
+
+// turnBack goes to the first page by the pager, where loading it anew might lose something, and reports whether it did.
+func (w way) turnBack(ctx context.Context, print func() (string, error)) (bool, error) {
+	if !w.home.InPlace && w.home.URL != "" {
+		return false, nil
+	}
+	for seen := map[string]bool{}; ; {
+		now, err := print()
+		if err != nil {
+			return false, err
+		}
+		earlier, err := w.control(ctx, turnsBack)
+		switch {
+		case err != nil || (earlier == nil && len(seen) == 0):
+			return false, err
+		case earlier == nil || earlier.Node.Disabled || seen[now]:
+			return true, nil
+		}
+		seen[now] = true
+		if moved, err := w.step.Reveal(ctx, *earlier, click, drive.AllowWrites); err != nil || !moved {
+			return len(seen) > 1, err
+		}
+	}
+}
+
+func (w way) currentTab(ctx context.Context) (id string, all []ui.Tab) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	all, _ = w.loops.driver.Tabs(ctx) // whatever kept them back, the next look meets
+	if at := slices.IndexFunc(all, func(t ui.Tab) bool { return t.Current }); at >= 0 {
+		id = all[at].ID
+	}
+	return id, all
+}
+
+// closeTabs closes those that an item's steps have opened in front of the list's.
+func (w way) closeTabs(ctx context.Context, home string) error {
+	for range mostBack {
+		current, all := w.currentTab(ctx)
+		at := slices.IndexFunc(all, func(t ui.Tab) bool { return t.ID == home })
+		if at < 0 || !slices.ContainsFunc(all[at+1:], func(t ui.Tab) bool { return t.ID == current }) {
+			break
+		}
+		if err := w.navigate(ctx, contract.CloseTab, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// retrace undoes an item's way from the list without loading it anew, until there says that it is back. It reports whether it is.
+func (w way) retrace(ctx context.Context, address, tab string, there func() (bool, error)) (back bool, err error) {
+	driver := w.loops.driver
+	if current, _ := w.currentTab(ctx); current != tab {
+		if err = w.closeTabs(ctx, tab); err == nil {
+			back, err = there()
+		}
+	}
+	// Within one document, the history keeps what a new load would lose.
+	inHistory := w.home.URL == "" || (driver.Load().Status == 0 && !driver.Load().Posted)
+	for tries := 0; tries < mostBack && inHistory && driver.Navigates() && !back && err == nil && w.stored(driver.Page.URL) != address; tries++ {
+		document := driver.Page.Document
+		if w.navigate(ctx, contract.Back, "") != nil {
+			return false, ctx.Err() // the list is loaded anew instead
+		}
+		back, err = there()
+		inHistory = w.home.URL == "" || driver.Page.Document == document
+	}
+	for tries := 0; tries < 3 && !back && err == nil && (w.stored(driver.Page.URL) == address || w.home.URL == ""); tries++ {
+		var moved bool
+		if moved, err = w.closeLayer(ctx, tries > 0); moved && err == nil {
+			back, err = there()
+		} else if tries > 0 {
+			break
+		}
+	}
+	return back, err
+}
+
+// closeLayer leaves the dialog or the view that is in the list's place: by Escape, or else by a control that only closes or goes back.
+func (w way) closeLayer(ctx context.Context, byControl bool) (moved bool, err error) {
+	if !byControl {
+		layer, err := w.control(ctx, func(n *ui.Node) bool { return n.Layer > 0 })
+		if layer == nil {
+			return false, err
+		}
+		return w.step.Reveal(ctx, drive.Found{View: layer.View}, ui.Action{Kind: ui.Press, Key: contract.Key{Name: "Escape"}}, drive.HoldWrites)
+	}
+	out, err := w.control(ctx, func(n *ui.Node) bool {
+		name := n.Title()
+		closes := n.Layer > 0 && (lexicon.Closing.Is(name) || name == "×" || name == "✕")
+		return !n.Disabled && !n.Submits && (closes || lexicon.ToList.Is(name) || (lexicon.Toward.Begins(name) && len(policy.Signalled(name)) == 0))
+	})
+	if out == nil {
+		return false, err
+	}
+	return w.step.Reveal(ctx, *out, click, drive.HoldWrites)
+}

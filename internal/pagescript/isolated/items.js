@@ -1,0 +1,128 @@
+// What tells one item of a list from the next, and an element's attributes.
+
+/** @typedef {{name: string, text: string}} Fact */
+/** @typedef {{roles?: string[], css?: string[]}} Sort */
+
+/** The attributes that may hold a record's id, and those of them that hold its place or a passing token. */
+const IDENTIFYING = /^(id|value|onclick|row-id|hx-\w+|data-(.*[-_])?(\w*id|key|no|number|ref|slug|name))$/;
+const PASSING = /index|position|order$|row-?(no|num)|token|nonce|csrf/i;
+const ADDRESS_ATTRIBUTES = /^(href|src|action|formaction|poster|cite|data)$/;
+const MOST_FACTS = 12;
+
+/** @param {Element} el @param {Sort[]} sorts */
+function isOfSort(el, sorts) {
+  return sorts.some(({ roles, css }) => (!roles && !css) || roles?.includes(roleOf(el)) || css?.some((selector) => el.matches(selector)));
+}
+
+/** @param {Element} table @returns {{lines: Map<Element, Line>, names: Map<number, string>}} its rows, and its columns' headers */
+function gridOf(table) {
+  return remember("grid", table, () => {
+    const lines = tableLines(seriesOf(table));
+    /** @type {Map<number, string>} */
+    const names = new Map();
+    for (const [x, { text }] of lines.filter((line) => line.head).flatMap((line) => [...line.cells])) {
+      const words = text.replace(/[▲▼△▽↑↓⇅↕]/g, "").trim();
+      if (words && !names.get(x)?.endsWith(words)) names.set(x, `${names.get(x) ?? ""} ${words}`.trim());
+    }
+    return { lines: new Map(lines.map((line) => [line.el, line])), names };
+  });
+}
+
+/** @param {Element} row @param {Element} table @returns {{frame: boolean, cells?: Fact[], text?: string}} */
+function rowFacts(row, table) {
+  const { lines, names } = gridOf(table);
+  const line = lines.get(row);
+  const blank = line && isBlank(line) && !row.querySelector("input, select, textarea, button, a, img");
+  if (!line || line.head || line.across || blank || row.parentElement?.localName === "tfoot" || isLayout(table)) return { frame: true };
+  const shown = [...line.cells].filter(([, cell]) => !cell.carried && (!cell.bare || cell.links));
+  const cells = [...line.cells].filter(([, cell]) => !cell.carried).map(([x, cell]) => ({ name: names.get(x) ?? String(x + 1), text: cell.text, kept: !cell.bare || cell.links || /\d/.test(cell.text) }));
+  return { frame: false, cells: cells.filter((cell) => cell.kept), text: squeeze(shown.map(([, cell]) => cell.text).join(" ")) };
+}
+
+/** @param {Element} item @returns {Fact[]} its texts, each under the kind of element that shows it */
+function piecesOf(item) {
+  /** @type {Fact[]} */
+  const pieces = [];
+  /** @type {(el: Element) => void} */
+  const visit = (el) => {
+    if (isUnrendered(el) || (el !== item && roleOf(el) === "button") || el.matches("select, textarea, time") || pieces.length >= MOST_FACTS) return;
+    const text = squeeze(ownTextNodes(el).map((node) => node.data).join(" ")) || (el instanceof HTMLImageElement ? el.alt : "");
+    const kind = el === item ? "" : el.localName;
+    if (/[\p{L}\p{N}]/u.test(text)) pieces.push({ name: `${kind} ${pieces.filter((piece) => piece.name.startsWith(`${kind} `)).length}`, text });
+    for (const kid of entryOf(el).kids) visit(kid.el);
+  };
+  visit(item);
+  return pieces;
+}
+
+/** @param {Element} item @returns {{links: string[], marks: Fact[]}} */
+function marksOf(item) {
+  /** @type {Set<string>} */
+  const links = new Set();
+  /** @type {Map<string, string>} */
+  const marks = new Map();
+  for (const el of [item, ...item.querySelectorAll("a, form, input, button, [data-id]")]) {
+    const address = addressOf(el) ?? attributeOf(el, "action") ?? attributeOf(el, "formaction");
+    if (address && links.size < MOST_FACTS / 2) links.add(address);
+    const field = el.getAttribute("name") ?? "";
+    const typed = el instanceof HTMLInputElement && !/^(hidden|checkbox|radio)$/.test(el.type);
+    for (const { name, value } of el.attributes) {
+      const slot = `${el === item ? "" : el.localName} ${field.replace(/\d+/g, "")} ${name}`;
+      const own = name !== "value" || !typed;
+      if (own && IDENTIFYING.test(name) && !PASSING.test(`${field} ${name}`) && !marks.has(slot) && marks.size < MOST_FACTS) marks.set(slot, value.slice(0, 200));
+    }
+  }
+  return { links: [...links], marks: [...marks].map(([name, text]) => ({ name, text })) };
+}
+
+/** @param {Element} holder @returns {object} how the list that it is, or is in, scrolls */
+function scrollFacts(holder) {
+  return remember("scrolling", holder, () => {
+    const list = closest(holder, (each) => isTable(each) || isList(each) || (scrolls(each) && each !== document.scrollingElement));
+    const series = (list && seriesIn(list)) ?? seriesOf(holder);
+    const { down, own } = series;
+    const windowed = series.windowed && membersOf(series.el).length > 2;
+    const below = down !== null && down.scrollTop + down.clientHeight < down.scrollHeight - 2 && (!windowed || own || rectOf(series.el).bottom > portOf(down).bottom);
+    const inView = down !== null && isRoomy(intersect(portOf(down), rectOf(series.el)));
+    return { offset: Math.round(down?.scrollTop ?? 0), below, windowed, lagging: windowed && inView && !isFilled(series, drawnLines(series)) };
+  });
+}
+
+/** Many pagers only grey a link out. @param {Element} el */
+function isDrawnOff(el) {
+  const marked = (/** @type {Element | null} */ each) => each !== null && (each.hasAttribute("disabled") || /(^|[\s_-])(disabled|inactive|unavailable)($|\s)/i.test(each.getAttribute("class") ?? ""));
+  return marked(el) || marked(parentOf(el)) || styleOf(el).pointerEvents === "none";
+}
+
+/** @param {Element} el @returns {object} in the form of the Go type ui.Item */
+function itemOf(el) {
+  const holder = parentOf(el) ?? el;
+  const table = el.localName === "tr" || roleOf(el) === "row" ? closest(holder, isTable) : null;
+  const text = () => squeeze(shownText(el, (each) => (each !== el && roleOf(each) === "button" ? "" : undefined))) || squeeze(shownText(el)) || nameOf(el);
+  const row = table ? rowFacts(el, table) : null;
+  const columns = table ? [...gridOf(table).names.values()].slice(0, 2).map((name) => name.split(" ")[0]) : [];
+  return {
+    ...row,
+    text: row?.text || text(),
+    pieces: row ? undefined : piecesOf(el),
+    ...marksOf(el),
+    ...scrollFacts(holder),
+    kind: [el, holder, parentOf(holder)].map((each) => each?.localName).concat(columns).join(" "),
+    pager: closest(el, (each) => each.matches(PAGER) && entryOf(each).text.length < 300) !== null,
+    off: isDrawnOff(el),
+  };
+}
+
+/** @param {Element} el @param {string} name @returns {string | undefined} an address is made absolute */
+function attributeOf(el, name) {
+  const value = el.getAttribute(name) ?? undefined;
+  return value !== undefined && ADDRESS_ATTRIBUTES.test(name) && URL.canParse(value.trim(), el.baseURI) ? new URL(value.trim(), el.baseURI).href : value;
+}
+
+/** The words that name a link may be in it, or all round it. @param {Element} el @param {string} name @returns {string | undefined} */
+function attributeNear(el, name) {
+  const inside = [...el.querySelectorAll(`[${CSS.escape(name)}]`)];
+  const around = closest(el, (each) => each.hasAttribute(name) && (isControl(each) || entryOf(each).text === entryOf(el).text));
+  const holder = around ?? (new Set(inside.map((each) => each.getAttribute(name))).size === 1 ? inside[0] : undefined);
+  return holder && !holder.matches("[type=password]") ? attributeOf(holder, name.toLowerCase()) : undefined;
+}

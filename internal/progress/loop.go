@@ -1,0 +1,203 @@
+package progress
+
+import (
+	"slices"
+
+	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/plan"
+)
+
+// Looping is how far a task's loops have come. It stays small however many items there are: those are in the records.
+type Looping struct {
+	// Frames has the loops that are under way, from the outside in. Begun counts all that there have been.
+	Frames []Frame `json:"frames,omitempty"`
+	Begun  int     `json:"begun,omitempty"`
+	// Done counts the items of them all. Skipped names the first that were left out, and Unnamed counts the rest.
+	Done    int      `json:"done,omitempty"`
+	Skipped []string `json:"skipped,omitempty"`
+	Unnamed int      `json:"unnamed,omitempty"`
+	// Reading is the read of many pages that is under way.
+	Reading *Reading `json:"reading,omitempty"`
+	// Left is the list that the last step to turn pages has left on a later one, until the record with the N Until.
+	Left  *Home `json:"left,omitempty"`
+	Until int   `json:"until,omitempty"`
+	// EarnedMS and EarnedSteps are what was spent by the end of the last round or page. A default budget counts from there.
+	EarnedMS    int64 `json:"earned_ms,omitempty"`
+	EarnedSteps int   `json:"earned_steps,omitempty"`
+}
+
+// A Frame is one loop that is under way.
+type Frame struct {
+	// ID tells its items from another loop's, and Head is the index of its step.
+	ID   int `json:"id"`
+	Head int `json:"head"`
+	// Rounds counts those that were done, and Left the items that are known to be still to do.
+	Rounds int `json:"rounds,omitempty"`
+	Left   int `json:"left,omitempty"`
+	// Item is the N of the one under way, and From that of the last record before it, or before a repeat's round.
+	Item int    `json:"item,omitempty"`
+	Name string `json:"name,omitempty"`
+	From int    `json:"from,omitempty"`
+	// Doubted lists the items that the loop has stopped over before it began them.
+	Doubted []int `json:"doubted,omitempty"`
+	// Skip is why the caller has left the item out.
+	Skip string `json:"skip,omitempty"`
+	// Vouched means that the caller's steps have just led to the list, and Ended that it ends where its pager brings nothing.
+	Vouched bool `json:"vouched,omitempty"`
+	Ended   bool `json:"ended,omitempty"`
+
+	Home Home `json:"home,omitzero"`
+	// At is the address of the page that the last item was on, and Tab the tab.
+	At  string `json:"at,omitempty"`
+	Tab string `json:"tab,omitempty"`
+	// Pages counts the views that brought new items. Counted means that the list has been seen to its end, and Counting that this is being done.
+	Pages    int  `json:"pages,omitempty"`
+	Counted  bool `json:"counted,omitempty"`
+	Counting bool `json:"counting,omitempty"`
+	// Wrote is set once an item's steps have changed something, and Shifted once an item has left its place.
+	Wrote   bool `json:"wrote,omitempty"`
+	Shifted bool `json:"shifted,omitempty"`
+	// Kinds are those of the list's items.
+	Kinds []string `json:"kinds,omitempty"`
+	Slots Slots    `json:"slots,omitzero"`
+}
+
+// Slots is what has been learned of the traits of a list's items.
+type Slots struct {
+	// Unstable ones have been seen to change with an item's place, or by themselves. Ordinal ones count 1, 2, 3, and so may.
+	Unstable []string `json:"unstable,omitempty"`
+	Ordinal  []string `json:"ordinal,omitempty"`
+}
+
+// A Home is how to get to the first page of a list: open URL, and do the Redo steps again.
+type Home struct {
+	// URL is empty if it may not be asked for again.
+	URL  string `json:"url,omitempty"`
+	Redo []int  `json:"redo,omitempty"`
+	// Stuck means that a step which may not be repeated has had a part in what the page shows.
+	Stuck bool `json:"stuck,omitempty"`
+	// Turned means that the list has had other pages in that one's place, and InPlace that no new document came with them.
+	Turned  bool `json:"turned,omitempty"`
+	InPlace bool `json:"in_place,omitempty"`
+}
+
+// A Reading is a read that goes through pages.
+type Reading struct {
+	Into  string `json:"into"`
+	Home  Home   `json:"home"`
+	Pages int    `json:"pages"`
+	// First and Last are hashes of those pages, and Rows is how many the last had.
+	First string `json:"first"`
+	Last  string `json:"last"`
+	Rows  int    `json:"rows"`
+	// Ended means that the caller takes the last for the end of the list.
+	Ended bool `json:"ended,omitempty"`
+}
+
+// An ItemState is what has become of an item. It is empty until its turn.
+type ItemState string
+
+// The states. An item that has one is never begun again.
+const (
+	ItemBegun   ItemState = "begun"
+	ItemDone    ItemState = "done"
+	ItemSkipped ItemState = "skipped"
+)
+
+// An Item is one of a loop's, as it was last seen. It holds no secret.
+type Item struct {
+	// Loop is its frame's ID, and N its place among the loop's items, from 1, in the order in which they were found.
+	Loop   int       `json:"loop"`
+	N      int       `json:"n"`
+	Text   string    `json:"text"`
+	Traits []Trait   `json:"traits,omitempty"`
+	Wanted bool      `json:"wanted,omitempty"`
+	State  ItemState `json:"state,omitempty"`
+	// Unseen means that it has not been seen since its steps began, and Typed is what they enter.
+	Unseen bool     `json:"unseen,omitempty"`
+	Typed  []string `json:"typed,omitempty"`
+	// Doubtful means that it may be another one, changed.
+	Doubtful bool `json:"doubtful,omitempty"`
+}
+
+// A Trait is one thing that may tell an item from the others: its value in a slot, such as a column.
+type Trait struct {
+	Slot  string `json:"s"`
+	Value string `json:"v"`
+}
+
+// Frame returns that of the loop with this head, or nil.
+func (l Looping) Frame(head int) *Frame {
+	if at := slices.IndexFunc(l.Frames, func(f Frame) bool { return f.Head == head }); at >= 0 {
+		return new(l.Frames[at])
+	}
+	return nil
+}
+
+// Put adds or replaces a frame.
+func (l *Looping) Put(f Frame) {
+	l.Frames = slices.Clone(l.Frames)
+	if at := slices.IndexFunc(l.Frames, func(old Frame) bool { return old.ID == f.ID }); at >= 0 {
+		l.Frames[at] = f
+	} else {
+		l.Frames = append(l.Frames, f)
+	}
+}
+
+// EndFrom drops the frames whose heads are at an index or after it.
+func (l *Looping) EndFrom(head int) {
+	l.Frames = slices.DeleteFunc(slices.Clone(l.Frames), func(f Frame) bool { return f.Head >= head })
+}
+
+// Current returns the innermost frame that has an item, or nil.
+func (l Looping) Current() *Frame {
+	for _, f := range slices.Backward(l.Frames) {
+		if f.Item != 0 {
+			return &f
+		}
+	}
+	return nil
+}
+
+// Each returns the frame of the innermost for_each that the task is in or at, or nil.
+func (p Progress) Each(steps []contract.Step) *Frame {
+	for _, f := range slices.Backward(p.Looping.Frames) {
+		if f.Head <= p.Done() && f.Head < len(steps) && steps[f.Head].Op == contract.ForEach {
+			return &f
+		}
+	}
+	return nil
+}
+
+// Earn gives back to a default budget what has been spent so far.
+func (l *Log) Earn() {
+	l.Update(func(p *Progress) {
+		l.tick()
+		p.Looping.EarnedMS, p.Looping.EarnedSteps = p.Usage.MS, p.Taken
+	})
+}
+
+// Limits is the task's budget. One that the contract does not set grows with each item, round and page.
+func (l *Log) Limits() plan.Limits {
+	limits, budget, earned := l.plan.Limits(), l.plan.Contract.Budget, l.Progress().Looping
+	if budget.Seconds == nil {
+		limits.Seconds += int(earned.EarnedMS / 1000)
+	}
+	if budget.Steps == nil {
+		limits.Steps += earned.EarnedSteps
+	}
+	return limits
+}
+
+// Keep changes an output, and has the next entry say how, so that a long one is never written twice.
+func (l *Log) Keep(change plan.Change) {
+	l.plan.Apply(change, true)
+	change.Value = l.plan.Secrets.MaskValue(change.Value)
+	l.Add(Record{Output: &change})
+}
+
+// Count is how many records there are.
+func (l *Log) Count() (n int) {
+	l.Ask(func(rs Records) { n = len(rs) })
+	return n
+}
