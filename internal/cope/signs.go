@@ -86,7 +86,7 @@ func BySign(snap *ui.Snapshot, spec match.Spec, run Run) (*ui.Node, string) {
 	}{
 		{"its words", l.hasWords}, {"its type", l.hasType}, {"its name in the markup", l.hasKey}, {"the button beside it", l.hasButton}, {"the key beside it", l.hasKeyBox},
 		{"its options", l.hasOption}, {"being the only search box", l.searches}, {"being the only file input", l.takesFile},
-		{"being the only editor", l.isMainEditor},
+		{"its words and its name in the markup", l.sharesWords}, {"the words before it", l.hasIntroduction}, {"being the only editor", l.isMainEditor},
 	} {
 		if fitting := only(l.fields, sign.holds); len(fitting) > 0 {
 			if n := sole(fitting); n != nil && !n.Password && spec.Admits(n, l.words) {
@@ -207,21 +207,34 @@ func (l leftover) searches(n *ui.Node) bool {
 	return n.Editable() && lexicon.Searching.Begins(l.words) && box && !other && (lexicon.Searching.Is(l.words) || under(n, "banner", "navigation") == nil)
 }
 
-// longestCaption is how many words may stand over a field and be its name, and not a sentence about the page.
-const longestCaption = 5
+// roomy reports whether a field takes more than a line of text.
+func roomy(n *ui.Node) bool {
+	return n.Editable() && !n.OneLine && !n.ReadOnly && usable(n) && n.Role != "combobox"
+}
+
+// hasIntroduction is for a nameless text area, when the first sentence of its row or section has the words.
+func (l leftover) hasIntroduction(n *ui.Node) bool {
+	first, _, _ := strings.Cut(n.Context, ". ")
+	return roomy(n) && n.Title() == "" && !n.Typed && match.IsSentence(first) && lexicon.Has(first, l.words) && !lexicon.Read(first).Negates(lexicon.Read(l.words))
+}
+
+// sharesWords is for words of which a field's name has some, and its name in the markup is the rest: Add participant, and name.
+func (l leftover) sharesWords(n *ui.Node) bool {
+	return n.Title() != "" && slices.ContainsFunc(n.Keys, func(key string) bool {
+		rest := strings.Join(keyWords(key), " ")
+		return rest != "" && lexicon.Has(l.words, rest) && !HasAllWords(rest, l.words) && HasAllWords(n.Title()+" "+rest, l.words)
+	})
+}
 
 // isMainEditor is for words such as "Content", and the one text area or editor in reach, if nothing calls it something else.
 func (l leftover) isMainEditor(n *ui.Node) bool {
 	generic := func(text string) bool {
 		return lexicon.Only(text, lexicon.Content, lexicon.Editing, lexicon.ControlKind)
 	}
-	roomy := func(n *ui.Node) bool {
-		return n.Editable() && !n.OneLine && !n.ReadOnly && usable(n) && n.Role != "combobox"
-	}
 	if !lexicon.Content.In(l.words) || !generic(l.words) || !roomy(n) {
 		return false
 	}
-	unnamed := generic(n.Title()) || (n.Name == "" && len(lexicon.Split(n.Title())) > longestCaption)
+	unnamed := generic(n.Title()) || (match.IsSentence(n.Title()) && (n.Name == "" || lexicon.Content.In(n.Name)))
 	said := n.Title() + " " + strings.Join(keyWords(strings.Join(n.Keys, " ")), " ")
 	return unnamed && !lexicon.Remark.In(said) && !slices.ContainsFunc(l.fields, func(other *ui.Node) bool {
 		return other != n && roomy(other) && (other.Name == "" || area(other) >= area(n))

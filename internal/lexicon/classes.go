@@ -27,10 +27,11 @@ const (
 	ControlKind  Class = "control kind"  // button, link
 	Everyday     Class = "everyday"      // other words that are nobody's name
 	Unit         Class = "unit"          // what may follow an amount without changing it
+	Aspect       Class = "aspect"        // what makes a field one about a thing, and not for it: content type
 	Yes          Class = "yes"
 	No           Class = "no"
 	Confirming   Class = "confirming"  // a popup's OK
-	RowAction Class = "row action" // a link that each row has
+	RowAction    Class = "row action"  // a link that each row has
 	PagingBack   Class = "paging back" // previous month
 	PagingOn     Class = "paging on"
 	LeadingOn    Class = "leading on"  // a form's button for its next page

@@ -207,7 +207,8 @@ func (s Spec) fit(n *ui.Node) (fit Fit, piece bool) {
 		fit = better(fit, s.fitOfName(n, n.Hints.Words))
 	}
 	for _, caption := range n.Captions {
-		if by := s.fitOfName(n, caption); by != 0 {
+		// A sentence over a field that has a name is as likely to be about the field before it.
+		if by := s.fitOfName(n, caption); by != 0 && (by <= Caption || n.Name == "" || !IsSentence(caption)) {
 			fit = better(fit, max(by, Caption))
 		}
 	}

@@ -82,9 +82,9 @@ func shownBy(control *ui.Node) string {
 
 func (s Spec) acts() bool { return s.Use == Clicking || s.Use == Checking }
 
-// mayFill keeps a guess from a field that another step set, and a secret from a field that is not for one.
+// mayFill keeps a guess from a field that another step set or that is only about the words' thing, and a secret from a field that is not for one.
 func (s Spec) mayFill(n *ui.Node, name, words string) bool {
-	if slices.Contains(s.Taken, n.ID) {
+	if _, after := beside(name, words); slices.Contains(s.Taken, n.ID) || (s.Use == Filling && lexicon.Aspect.Is(after)) {
 		return false
 	}
 	if n.Password || (!s.Secret && (s.Use != Filling || !meansPassword(words))) {

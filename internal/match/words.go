@@ -71,3 +71,9 @@ func better(a, b Fit) Fit {
 	}
 	return a
 }
+
+// longestCaption is how many words may stand by a field and be its name.
+const longestCaption = 5
+
+// IsSentence reports whether the words by a field tell of something, and do not just name it.
+func IsSentence(caption string) bool { return len(lexicon.Split(caption)) > longestCaption }

@@ -201,7 +201,8 @@ func (l *ladder) closeProbe(ctx context.Context, v drive.View) (bool, error) {
 		return false, nil
 	}
 	// Escape may close the dialog that the menu is in, too.
-	ways := []drive.Intent{{Action: escape}, {Found: drive.Found{Node: v.Node(was.control.ID)}, Action: click}}
+	redrawn := match.Spec{Target: contract.Target{Role: was.control.Role, Name: was.control.Title()}, Only: func(n *ui.Node) bool { return n.Expanded }}
+	ways := []drive.Intent{{Action: escape}, {Found: drive.Found{Node: v.Again(was.control.ID, redrawn)}, Action: click}}
 	if was.control.Layer > 0 {
 		slices.Reverse(ways)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/cope"
 	"github.com/errand-gui/errand/internal/lesson"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/resolve"
@@ -91,6 +92,9 @@ func nearest(snap *ui.Snapshot, q *stop.Sought) []*ui.Node {
 		}
 		if menu := n.Hints.Opens == ui.Menu || cope.MeansMenu(cmp.Or(n.Title(), n.Icon)); menu && q.Use == match.Clicking && cope.MeansMenu(wordsOf(q.Target)) {
 			score[n] += 0.5
+		}
+		if q.Use == match.Clicking && lexicon.Storing.Begins(wordsOf(q.Target)) && (n.Submits || lexicon.Storing.Begins(n.Title())) {
+			score[n] += 0.4
 		}
 		if slices.Contains(q.Taken, n.ID) {
 			score[n] -= 0.2

@@ -39,3 +39,21 @@
     <html lang=de><dl><dt>Saldo<dd>1.234 €</dl><p>Lager: 12 Stück<table><tr><th>Frist<tr><td>30</table><button onclick="saw('go')">Los</button>
   steps: "[{click: Los, if: [{value: 1000, compare: gt, in: Saldo}, {value: 13, compare: lt, in: Lager}, {value: 30, in: Frist}]}]"
   saw: [go]
+- name: a field about a thing is not the field for it
+  page: |
+    <textarea placeholder="Type the text of this page here" oninput="saw('text')"></textarea><input placeholder="content type" oninput="saw('type')">
+  steps: "[{fill: Content, value: Hello}]"
+  saw: [text]
+- name: a row's link is its caption, and the hint of the row above is not
+  page: |
+    <table><tr><td><a href=#a>Site title</a><td><input oninput="saw('site')"><br>Put quotes round a motto that has spaces
+    <tr><td><a href=#b>Footer</a><td><input oninput="saw('footer')"></table>
+  steps: "[{fill: Title, value: A}, {fill: Motto, value: B, timeout: 1s}]"
+  reason: target_not_found
+  saw: [site]
+- name: a text area goes by the sentence that introduces it, and a box by its words and its markup together
+  page: |
+    <table><tr><td>Enter a full description of the fault. Be brief.<br>Format: <select><option>Plain</select><br><textarea oninput="saw('fault')"></textarea></table>
+    <input name=name placeholder="Add a witness" oninput="saw('witness')">
+  steps: "[{fill: Description, value: A}, {fill: Witness name, value: B}]"
+  saw: [fault, witness]

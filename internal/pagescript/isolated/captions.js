@@ -108,6 +108,13 @@ function columnHeader(el) {
   return header?.localName === "th" && roleOf(header) === "columnheader" ? squeeze(shownText(header)) : "";
 }
 
+/** A link is no caption, unless it is all that the cell before a field's says. @param {Element} el @returns {string} its words */
+function linkedCaption(el) {
+  const cell = el.closest("td")?.previousElementSibling;
+  const link = cell && !cell.previousElementSibling && !entryOf(cell).fields.length && cell.querySelector("a[href]");
+  return link && entryOf(link).text === entryOf(cell).text && !columnHeader(el) ? squeeze(shownText(link)) : "";
+}
+
 /** An editor is often put after the field that it replaces, which keeps the label. @param {Element} el @returns {string} that label */
 function inheritedLabel(el) {
   if (!(roleOf(el) === "iframe" || isRichText(el) || editorAround(el))) return "";
@@ -142,6 +149,8 @@ function captionsOf(el) {
   const before = neighbours(widget, true);
   const captions = [columnHeader(el)];
   const nearest = before[0];
+  const linked = linkedCaption(el);
+  if (linked && !(isText(nearest) && onOneLine(nearest.box, box))) return [linked];
   if (isText(nearest) && onOneLine(nearest.box, box)) {
     // A page's heading often shares its line with a search box at the other end.
     if (nearest.heading && box.left - nearest.box.right > 120) return captions.filter(Boolean);
