@@ -347,6 +347,9 @@ func (s Spec) resolve(snap *ui.Snapshot, c *candidate) bool {
 			return false
 		}
 		c.node = inside[0]
+		// A row's text holds its field's hints too, and their words are not its name.
+		hinted := slices.Contains(namedByContent, n.Role) && IsSentence(n.Name) && c.node.Title() != ""
+		return c.fit <= Caption || (!hinted && !slices.Contains(s.Taken, c.node.ID))
 	case plain:
 		return c.fit <= Caption || s.Use == Anything || s.Use == Choosing
 	}

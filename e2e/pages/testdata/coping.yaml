@@ -249,7 +249,7 @@
   reason: target_not_found
 - name: a menu is known by its icon, or by what it is called
   page: |
-    <button aria-label="Show header menu" onclick="pop.innerHTML = `<button onclick=saw('renamed')>Rename</button>`">&nbsp;</button><div id=pop></div>
+    <button aria-label="Header options" onclick="pop.innerHTML = `<button onclick=saw('renamed')>Rename</button>`">&nbsp;</button><div id=pop></div>
     <nav><a href=# onclick="pop.innerHTML = 'Sections'"><i class=fa-bars>&nbsp;</i></a></nav>
   steps: "[{click: Rename}, {click: Menu, expect: {text: Sections}}]"
   saw: [renamed]
