@@ -54,6 +54,11 @@ func TestLearning(t *testing.T) {
 		w.run("", store)
 		w.Want(t, "1", "1")
 	})
+	story("two steps for one are not", `<button onclick="saw('kept')">Keep</button><button onclick="show('Stored')">Leave</button>`, func(t *testing.T, w world) {
+		w.repair(w.run(api.TargetNotFound, finish), "", "--steps", `[{click: Keep}, {click: Leave}]`)
+		w.run(api.TargetNotFound, finish)
+		w.Want(t, "kept")
+	})
 	const card = `<label>Custodian <input id=a></label><label>Shelf <input id=b></label><button onclick="saw(a.value + b.value); show('Stored')">Accession</button>`
 	const guessed = `steps: [{fill: Zebra, value: Bo}, {fill: Yak, value: 7}, {click: Finish}]`
 	story("other names for the steps ahead are remembered", card, func(t *testing.T, w world) {

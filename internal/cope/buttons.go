@@ -30,7 +30,8 @@ func FormButton(snap *ui.Snapshot, click contract.Step, entered []*ui.Node) (*ui
 	}
 	switch {
 	case n == nil, grave(policy.Signalled(words)), grave(policy.EffectsOf(n)), !(match.Spec{Use: match.Clicking}).Admits(n, words), lexicon.Qualifying.In(n.Title()):
-	case match.Same(n.Context, words) && n.Submits:
+	// A heading such as "Profile" may be a place to go to, and no deed.
+	case match.Same(n.Context, words) && n.Submits && (click.Effect.BeyondLocal() || lexicon.SendingOff.Begins(words)):
 		return n, "its form's heading"
 	case click.Effect.BeyondLocal() && bothStore(n.Title(), words):
 		return n, "being its form's only button"

@@ -33,6 +33,7 @@ func TestStrayed(t *testing.T) {
 		{"/runs/7", "/runs/7/files", false},
 		{"/#/runs/7/notes?page=2", "/#/runs/7/files", false},
 		{"/runs#tab1", "/runs#tab2", false},
+		{"/settings/2fa", "/settings/mail", false},
 		{"/#/runs/7", "/#/runs", true},
 		{"/runs/7", "/runs/8", true},
 	} {

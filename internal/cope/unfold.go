@@ -2,6 +2,7 @@ package cope
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -119,6 +120,9 @@ func Probes(snap *ui.Snapshot, s Sought) []*ui.Node {
 	return probes
 }
 
+// recordID is 7, INV-7 or e1f89b78, and not 2fa or oauth2.
+var recordID = regexp.MustCompile(`(^|[-_])\d+$|\d.*\d.*\d`)
+
 // Strayed reports whether an address lacks a number or an id that an earlier one had in its path, so that it is no longer that record's page.
 func Strayed(from, to string) bool {
 	segments := func(address string) []string {
@@ -133,7 +137,7 @@ func Strayed(from, to string) bool {
 		return strings.Split(at.Path+"/"+route, "/")
 	}
 	now := segments(to)
-	return slices.ContainsFunc(segments(from), func(segment string) bool { return lexicon.HasDigit(segment) && !slices.Contains(now, segment) })
+	return slices.ContainsFunc(segments(from), func(segment string) bool { return recordID.MatchString(segment) && !slices.Contains(now, segment) })
 }
 
 // repeated reports whether a nameless control has a twin in a box that is built like its own.

@@ -70,12 +70,14 @@ func takeApart(p *plan.Plan, now progress.Progress, repair api.Repair) (before [
 		old = old[:min(1, len(old))]
 	}
 	first := len(given) - len(old)
-	if now.Question == "" || first < 0 {
+	// Two steps for one, under other names, may each do a part of it.
+	if now.Question == "" || len(old) == 0 || first < 0 || (first > len(repair.Before) && !reflect.DeepEqual(given[first].Target, old[0].Target)) {
 		return nil, nil, false
 	}
 	for i, was := range old {
 		step := given[first+i]
-		if step.Op != was.Op || step.Arg != was.Arg || !slices.Equal(step.Values, was.Values) || step.Effect != was.Effect || (step.Target == nil) != (was.Target == nil) {
+		if step.Op != was.Op || step.Arg != was.Arg || !slices.Equal(step.Values, was.Values) || step.Effect != was.Effect ||
+			len(step.If) != len(was.If) || (step.Target == nil) != (was.Target == nil) {
 			return nil, nil, false
 		}
 		if was.Target != nil {

@@ -183,6 +183,9 @@ func (l *ladder) recount() {
 	}
 	if n := match.NthInFront(l.view.Snapshot, s.Spec); n != nil {
 		l.match.Nodes = append(slices.DeleteFunc(l.match.Nodes, func(counted *ui.Node) bool { return counted.Behind }), n)
+		if len(l.match.Nodes) == 1 {
+			l.tell("did not count what is behind the dialog for %s", s.Target)
+		}
 	}
 }
 

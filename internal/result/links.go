@@ -10,6 +10,7 @@ import (
 
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -41,9 +42,12 @@ func askLinks(q *ui.Query, path string) {
 
 // addLikeLinks tells of the page's links whose addresses are most like one that was not found.
 func (t Task) addLikeLinks(d *Digest, snap *ui.Snapshot, path string) {
+	if path == "" {
+		return
+	}
 	links := slices.DeleteFunc(slices.Clone(snap.Nodes), func(n *ui.Node) bool {
 		address, err := url.Parse(n.Href)
-		return path == "" || len(n.Selectors) == 0 || err != nil || address.Path == path || address.Path == ""
+		return len(n.Selectors) == 0 || err != nil || address.Path == path || policy.Origin(n.Href) != policy.Origin(snap.URL)
 	})
 	slices.SortStableFunc(links, func(a, b *ui.Node) int {
 		return cmp.Compare(match.Likeness(pathOf(b.Href), path), match.Likeness(pathOf(a.Href), path))

@@ -234,8 +234,13 @@
 - name: a form's heading names its only button
   page: |
     <form onsubmit="saw(a.value); show('Done'); return false"><h2>Book a room</h2><label>Guest <input id=a></label><button>Proceed</button></form>
-  steps: "[{fill: Guest, value: Bo}, {click: Book a room}]"
+  steps: "[{fill: Guest, value: Bo}, {click: Book a room, effect: submit}]"
   saw: [Bo]
+- name: but not for a click that may only mean to go there
+  page: |
+    <form onsubmit="saw(a.value); return false"><h2>Profile</h2><label>Guest <input id=a></label><button>Save</button></form>
+  steps: "[{fill: Guest, value: Bo}, {click: Profile, timeout: 1500ms}]"
+  reason: target_not_found
 - name: a form's button is not taken for a step after it was pressed
   page: |
     <form onsubmit="saw(a.value); return false"><label>Title <input id=a></label><button>Save</button></form>
