@@ -1,8 +1,10 @@
 package table
 
 import (
+	"archive/zip"
 	"bufio"
 	"fmt"
+	"io"
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
@@ -44,5 +46,7 @@ func writeWorkbook(w *bufio.Writer, t Table) error {
 	if err := sheet.Flush(); err != nil {
 		return err
 	}
-	return book.Write(w)
+	// Left to itself, excelize packs the whole file in memory.
+	book.SetZipWriter(func(io.Writer) excelize.ZipWriter { return zip.NewWriter(w) })
+	return book.Write(io.Discard)
 }
