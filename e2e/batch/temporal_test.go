@@ -33,7 +33,9 @@ func newServer(t *testing.T) *server {
 	}
 	s.address = freeAddress(t)
 	_, port, _ := net.SplitHostPort(s.address)
-	cmd := exec.Command(temporal, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--log-level", "never")
+	cmd := exec.Command(temporal, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", port, "--log-level", "never",
+		// A deletion waits for these, which are 30 seconds otherwise.
+		"--dynamic-config-value", `history.transferProcessorUpdateAckInterval="1s"`, "--dynamic-config-value", `history.visibilityProcessorUpdateAckInterval="1s"`)
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -22,8 +22,6 @@ func (g *grid) packed(first, count int) []byte {
 	return g.file.Slice(int64(first)*int64(g.width)*hashSize, count*g.width*hashSize)
 }
 
-func (g *grid) row(n int) []uint64 { return unpack(g.packed(n, 1)) }
-
 // mixed has the [mix] of each row.
 func (g *grid) mixed(places ...int) []uint64 {
 	const page = 128

@@ -38,6 +38,8 @@ type rowWorker struct {
 	service  *api.Client
 	name     string
 	log      *slog.Logger
+	// private makes a row's key into one from which the journal's reader cannot guess its values.
+	private func(any) string
 
 	mu    sync.Mutex
 	pools map[string]*runPool
@@ -63,6 +65,12 @@ func Work(ctx context.Context, service api.Client, queue batch.Queue, parallel i
 	service.Caller.Agent = true
 	w := &rowWorker{temporal: c, service: &service, name: host + "-" + ledger.FileStem(service.Home)[:6], log: slog.Default(), pools: map[string]*runPool{}}
 	defer w.closeIdle(0)
+	keys, err := ledger.Open(service.Home)
+	if err != nil {
+		return err
+	}
+	w.private = keys.SecretDigest
+	_ = keys.Close() // nothing was written
 
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -105,6 +113,7 @@ func (w *rowWorker) run(ctx context.Context, a assignment) (ending, error) {
 	go beat(ctx)
 	pool := w.take(a)
 	defer w.release(pool)
+	a.Job.Key = "errand-row-" + w.private(a.Job.Key)
 	var unclaimed error
 	o, err := pool.Do(ctx, a.Job, func(sending ledger.Outcome) error {
 		unclaimed = w.claim(ctx, claim{Turn: a.Turn, Worker: w.name, TaskID: sending.TaskID})
