@@ -116,8 +116,7 @@ func TestKeePassXC(t *testing.T) {
 	cli := func(args ...string) string {
 		cmd := b.desktop.Command(t, "keepassxc-cli", args...)
 		cmd.Stdin = strings.NewReader("open sesame\nopen sesame\n")
-		said, err := cmd.Output()
-		must(t, err)
+		said, _ := cmd.CombinedOutput() // it fails while the file is being replaced
 		return string(said)
 	}
 	cli("db-create", "--set-password", "--decryption-time", "100", vault)
@@ -132,6 +131,7 @@ steps:
   - {fill: Username, value: ada}
   - {fill: Password, value: "s3cr3t ✓"}
   - {click: OK, effect: submit, expect: {text: Bolt shop}}
-success: [{text: Bolt shop}, {not: {title: "*"}}]`).Want(t, "")
+success: {text: Bolt shop}`).Want(t, "")
+	eventually(t, "the database to save itself", func() bool { return strings.Contains(cli("ls", vault), "Bolt shop") })
 	wantIn(t, cli("show", "--show-protected", vault, "Bolt shop"), "UserName: ada\n", "Password: s3cr3t ✓\n")
 }

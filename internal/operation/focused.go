@@ -20,6 +20,7 @@ var (
 
 // typeAtFocus is `type: {focused: true}`. It replaces nothing. A line break or a tab is that key, after which the focus is looked for again.
 func typeAtFocus(ctx context.Context, s Step) error {
+	unseen := false
 	for _, text := range strokes.FindAllString(strings.ReplaceAll(s.Spec.Values[0], "\r\n", "\n"), -1) {
 		action := ui.Action{Kind: ui.Keys, Text: text, AtCaret: true}
 		if name := keyFor[text]; name != "" {
@@ -33,9 +34,13 @@ func typeAtFocus(ctx context.Context, s Step) error {
 		if err == nil && action.AtCaret && found.Node != nil {
 			err = s.tookKeys(ctx, found, receipt, text)
 		}
+		unseen = unseen || (err == nil && action.AtCaret && (found.Node == nil || !found.Node.Editable()))
 		if err != nil {
 			return err
 		}
+	}
+	if unseen {
+		s.Note("step " + s.Label() + ": the focus was in no field that can be read, so the text was not read back")
 	}
 	return nil
 }

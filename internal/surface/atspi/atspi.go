@@ -158,11 +158,20 @@ func (p *platform) Environ(program string, env []string) []string {
 	}, javaBridge(program, env)...)
 }
 
-// javaBridge turns on the one that the system has, for the system's own programs. A Java that comes with a program lacks its library, and would not start.
+func runsSystemJava(program string) bool {
+	const longestScript = 1 << 16
+	program, _ = filepath.EvalSymlinks(program) // with an error it is empty
+	if info, err := os.Stat(program); err != nil || info.Size() > longestScript {
+		return false
+	}
+	script, _ := os.ReadFile(program) // then it names nothing
+	return strings.HasPrefix(program, "/usr/lib/jvm/") || strings.Contains(string(script), "java-wrappers") || strings.Contains(string(script), "/usr/bin/java")
+}
+
+// javaBridge turns on the one that the system has, for a program that runs on the system's Java. One that comes with a program lacks its library, and would not start.
 func javaBridge(program string, env []string) []string {
 	const jar, variable = "/usr/share/java/java-atk-wrapper.jar", "JAVA_TOOL_OPTIONS="
-	program, _ = filepath.EvalSymlinks(program) // with an error it is empty
-	if _, err := os.Stat(jar); err != nil || (filepath.Dir(program) != "/usr/bin" && !strings.HasPrefix(program, "/usr/lib/jvm/")) {
+	if _, err := os.Stat(jar); err != nil || !runsSystemJava(program) {
 		return nil
 	}
 	options := variable

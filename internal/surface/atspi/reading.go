@@ -239,7 +239,7 @@ func (r *reading) askContent(o *object) {
 	switch {
 	case o.isTable():
 		r.tables = append(r.tables, o)
-	case o.role == roleCell && r.toolkit == qt:
+	case o.role == roleCell && r.toolkit == qt, role == "textbox" && r.toolkit == java: // Java lists each run of its text
 	default:
 		r.askChildren(o)
 	}

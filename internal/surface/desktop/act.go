@@ -191,8 +191,10 @@ func (s *program) popupShows() bool {
 const patience = time.Second
 
 // await is for what no event tells of.
-func await(ctx context.Context, test func() bool) bool {
-	end := time.Now().Add(patience)
+func await(ctx context.Context, test func() bool) bool { return awaitFor(ctx, patience, test) }
+
+func awaitFor(ctx context.Context, limit time.Duration, test func() bool) bool {
+	end := time.Now().Add(limit)
 	for pause := time.Millisecond; !test(); pause = min(2*pause, searchTick) {
 		if sleep(ctx, pause); ctx.Err() != nil || time.Now().After(end) {
 			return false
@@ -223,7 +225,10 @@ func (p *prepared) Send(ctx context.Context) (ui.Receipt, error) {
 	case errors.Is(err, ErrRefused):
 		return ui.Receipt{}, &ui.NotReady{Why: "refused by the program"}
 	}
-	s.actedAt = time.Now()
+	s.actedAt, s.promised = time.Now(), nil
+	if it := p.item; it != nil && p.action.Kind == ui.Click && (strings.HasSuffix(it.Name, "…") || strings.HasSuffix(it.Name, "...")) {
+		s.promised = p.view
+	}
 	if err != nil && !errors.Is(err, ui.ErrTakeover) && !errors.Is(err, ui.ErrUnseen) {
 		err = fmt.Errorf("%w (%v)", ui.ErrUnseen, err) //nolint:errorlint // what went wrong after sending must not pass for "not sent"
 	}

@@ -25,6 +25,8 @@ func (it *item) announces() (so bool) {
 	return so
 }
 
+func (it *item) isTip() bool { return it.announces() && lexicon.Has(it.window.Title, "tip") }
+
 // obstacle is what lies over an item, or over the whole window if there is none.
 func (v *view) obstacle(over *item) *item {
 	if at := slices.IndexFunc(v.items, isOpenMenu); at >= 0 && over != nil && over.behind {
@@ -43,7 +45,7 @@ func (it *item) hints(obstacle *item) (h ui.Hints) {
 		if opener := it.opener(); opener != nil {
 			h.Opener = opener.id
 		}
-	case it == obstacle && it.announces() && lexicon.Has(it.window.Title, "tip"):
+	case it == obstacle && it.isTip():
 		h.Obstacle = it.window.Title // a tip may be about anything, errors too
 	case it == obstacle:
 		h.Obstacle = squeeze(it.Name + " " + it.text)

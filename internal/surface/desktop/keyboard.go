@@ -171,7 +171,7 @@ func (p *prepared) writingLines(ctx context.Context) Way {
 			return err
 		}
 		// The program lays new paragraphs out when it is idle. If they never come, the reading back tells.
-		await(ctx, func() bool { return !errors.Is(write(ctx), ErrRefused) })
+		awaitFor(ctx, 10*patience, func() bool { return !errors.Is(write(ctx), ErrRefused) })
 		return nil
 	}
 }

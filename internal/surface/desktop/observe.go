@@ -19,6 +19,8 @@ const (
 	shelfLife = 400 * time.Millisecond
 	// describeTime is how long a new window may take to describe itself.
 	describeTime = 2500 * time.Millisecond
+	// dialogTime is how long one that a control has promised may take to come.
+	dialogTime = 5 * time.Second
 	// searchTick is how often the windows are listed while one is waited for.
 	searchTick = 20 * time.Millisecond
 )
@@ -44,9 +46,20 @@ func (s *Session) Observe(ctx context.Context, q ui.Query) (*ui.Snapshot, error)
 	silence := min(time.Since(changedAt), time.Since(s.actedAt))
 	// What changed since the tree was read has yet to be seen.
 	unseen := changedAt.After(v.readAt)
-	snap.Busy.Other = silence < settleTime || unseen
+	snap.Busy.Other = silence < settleTime || unseen || s.awaitsDialog(v)
 	snap.Busy.Timers = v.undescribed || ((silence < restTime || unseen) && time.Since(s.actedAt) < settleTime)
 	return snap, nil
+}
+
+// awaitsDialog keeps a loose match from being taken in the old window, while "Save As…" has yet to show its own.
+func (m *memory) awaitsDialog(v *view) bool {
+	if m.promised != nil && (time.Since(m.actedAt) > dialogTime || len(v.windows) == 0 || slices.ContainsFunc(v.items, func(it *item) bool {
+		was := m.promised.byID[it.id]
+		return !it.hidden && (it.node.Control || it.parent == nil) && (was == nil || was.hidden) && it.layer < 2
+	})) {
+		m.promised = nil
+	}
+	return m.promised != nil
 }
 
 // Wait implements ui.Surface.

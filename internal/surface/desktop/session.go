@@ -59,6 +59,10 @@ type memory struct {
 	described map[uint64]bool
 	// actedAt is when the last action ended, or zero before the first; lookedAt is when the last look began.
 	actedAt, lookedAt time.Time
+	// greeting is a window of help or news that the launch opened beside the program's own. It gets no keys unasked.
+	greeting uint64
+	// promised is the view in which a control was last clicked whose name ends in an ellipsis, until what that promises has come.
+	promised *view
 	// ended is set once the program was seen to have no window left.
 	ended bool
 	// restored holds the texts of the documents that a bare launch came up with.

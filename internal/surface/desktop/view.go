@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/ui"
 )
 
@@ -119,10 +120,14 @@ func (s *reader) arrange(windows []Window, trees []*Element, readAt time.Time) *
 	for _, tree := range trees {
 		if at := slices.IndexFunc(windows, func(w Window) bool { return w.Handle == tree.Window }); at >= 0 {
 			layOut(tree)
-			roots = append(roots, s.add(v, tree, nil, &windows[at]))
+			w := &windows[at]
+			if s.actedAt.IsZero() && s.place.Bare && !w.Dialog && (lexicon.Announcing.In(w.Title) || lexicon.Has(w.Title, "help")) {
+				s.greeting = w.Handle
+			}
+			roots = append(roots, s.add(v, tree, nil, w))
 		}
 	}
-	v.stack(roots)
+	v.stack(roots, s.greeting)
 	s.describe(v)
 	if s.place.Bare && s.actedAt.IsZero() {
 		for _, it := range v.items {
@@ -193,7 +198,7 @@ func (s *reader) add(v *view, e *Element, parent *item, w *Window) *item {
 }
 
 // stack works out which windows can take input, and which is in front. The roots are oldest first.
-func (v *view) stack(roots []*item) {
+func (v *view) stack(roots []*item, greeting uint64) {
 	roots = slices.DeleteFunc(roots, func(root *item) bool { return root == nil || root.window.Popup })
 	// Windows that were first seen together have no order but that on the screen.
 	modal := -1
@@ -204,12 +209,12 @@ func (v *view) stack(roots []*item) {
 	}
 	for i, root := range roots {
 		root.behind = i < modal || root.Disabled
-		if i > 0 || strings.HasSuffix(root.Role, "dialog") {
+		if (i > 0 && root.window.Handle != greeting) || strings.HasSuffix(root.Role, "dialog") {
 			root.layer = 1
 		}
 	}
 	for _, w := range v.windows {
-		if at := slices.IndexFunc(roots, func(root *item) bool { return root.window.Handle == w.Handle }); at >= 0 && !roots[at].behind {
+		if at := slices.IndexFunc(roots, func(root *item) bool { return root.window.Handle == w.Handle }); at >= 0 && !roots[at].behind && (w.Handle != greeting || v.front == nil) {
 			v.front = roots[at]
 		}
 	}
@@ -235,11 +240,11 @@ func (v *view) hasSheet() bool {
 	return slices.ContainsFunc(v.items, func(it *item) bool { return it.Sheet && !it.hidden })
 }
 
-// title is the front window's, unless that only announces something.
+// title is the front window's, unless that is a tip of the day.
 func (v *view) title() string {
 	front := v.front
 	for _, it := range v.items {
-		if it.parent == nil && !it.window.Popup && v.front.announces() && !it.announces() {
+		if it.parent == nil && !it.window.Popup && v.front.isTip() && !it.isTip() {
 			front = it
 		}
 	}

@@ -52,7 +52,7 @@ func (n *node) element(around surroundings) *desktop.Element {
 		e.Scroll = &desktop.Scroll{Range: desktop.Range{Max: 100}, Now: n.number(w.UIA_ScrollVerticalScrollPercentPropertyId), Page: max(0.1, 85*shown/(100-shown))}
 		around.inScroller = !e.Hidden
 	}
-	if n.expands() && !e.Expanded {
+	if e.HasMenu = e.Role == "menuitem" && n.expands(); n.expands() && !e.Expanded {
 		around.inScroller = false // what it holds is folded away
 	}
 	for i, child := range n.children() {
