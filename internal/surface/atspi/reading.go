@@ -201,7 +201,8 @@ func (r *reading) askDetails(o *object) {
 		r.askShown(o)
 		return
 	}
-	inPane := o.is(stateVisible) && o.within(func(up *object) bool { return up.role == roleScrollPane || up.isTable() })
+	inPane := o.is(stateVisible) && o.within(func(up *object) bool { return up.role == roleScrollPane || up.isTable() }) &&
+		!o.within(func(up *object) bool { return up.role == roleMenuBar })
 	if !o.is(stateShowing) && !inPane && o.role != roleScrollBar {
 		// The entries of a closed list are its options.
 		if o.within(isComboBox) || (r.folded && o.isFolded()) {
@@ -240,6 +241,7 @@ func (r *reading) askContent(o *object) {
 	case o.isTable():
 		r.tables = append(r.tables, o)
 	case o.role == roleCell && r.toolkit == qt, role == "textbox" && r.toolkit == java: // Java lists each run of its text
+	case o.role == roleMenu && o.parent.role == roleMenuBar && !o.is(stateSelected) && !r.folded: // it is closed
 	default:
 		r.askChildren(o)
 	}

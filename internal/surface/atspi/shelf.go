@@ -9,7 +9,7 @@ import (
 
 const (
 	// largeCache is how many items make a program's cache dearer to fetch than all the rest of a read, as LibreOffice's menus do.
-	largeCache = 1500
+	largeCache = 1000
 	// cacheLife is how long such a one is used again, as not every change has an event.
 	cacheLife = 2 * time.Second
 )
