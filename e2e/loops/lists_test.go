@@ -144,6 +144,26 @@ new IntersectionObserver(([seen]) => { if (seen.isIntersecting && further) { fur
 		s.run("", "/", `- {for_each: {role: listitem}, steps: [{click: Archive, effect: submit}]}`)
 		s.wantOnce(s.t, "1 2 3")
 	})
+	tell("the items are buttons that all say the same", scripted+`<script>const after = load</script>`, func(s story) {
+		s.run("", "/", `- {for_each: Remind, where: {text: Overdue}, next: Next, steps: [{click: Remind, effect: submit}]}`)
+		s.wantOnce(s.t, overdue)
+	})
+	tell("each opens a tab", `<ul><li><a href="/one?id=2" target=_blank>Two</a><li><a href="/one?id=3" target=_blank>Three</a></ul><script>saw("loaded")</script>`, func(s story) {
+		o := s.run("", "/", `
+- {for_each: {role: listitem}, as: all, steps: [{click: {role: link}}, {read: Customer, as: name}]}
+- wait: {tabs: 1}`)
+		s.wantOutput(o, "all", `[{"name":"Cyd"},{"name":"Dee"}]`)
+		s.Want(s.t, "loaded")
+	})
+	for name, route := range map[string]string{"has an address": `history.pushState(0, "", "/view/" + name)`, "has none": ""} {
+		tell("an item's view in one document "+name, `<main id=view></main><script>saw("loaded");
+const list = onpopstate = () => view.innerHTML = "<ul>" + ["Ink", "Pen"].map((name) => "<li><button onclick='one(this.textContent)'>" + name + "</button>").join("") + "</ul>";
+function one(name) { `+route+`; view.innerHTML = "<button onclick='list()'>Back to list</button><ul><li>Blue<li>Red</ul><button onclick='saw(&quot;" + name + "&quot;)'>Keep</button>"; }
+list();</script>`, func(s story) {
+			s.run("", "/", `- {for_each: {role: listitem}, steps: [{click: "{{item}}"}, {click: Keep}]}`)
+			s.Want(s.t, "loaded", "Ink", "Pen")
+		})
+	}
 	tell("a field in each row", script+`<table><tr><th>Number<th>Note<th></tr><tbody id=body></table>
 <script>function draw(rows) { body.innerHTML = rows.map((v) => "<tr><td>A-" + v.ID + "<td><input aria-label=Note><td><button onclick='saw(" + v.ID + ", this.closest(\"tr\").querySelector(\"input\").value)'>Save</button>").join(""); }</script>`, func(s story) {
 		s.run("", "/", `- {for_each: {role: row}, steps: [{fill: Note, value: "for {{item.Number}}"}, {click: Save}]}`)

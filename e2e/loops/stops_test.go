@@ -88,8 +88,17 @@ func TestStops(t *testing.T) {
 		s.wantOutput(s.run("", "/", `- {read: {role: list}, next: Next, as: all}`), "all", `["Ink","Next steps"]`)
 		s.Want(s.t)
 	})
+	tell("an empty list has nothing to do", `<table><tr><th>Number<th>Standing<tr><td colspan=2>No invoices</table>`, func(s story) {
+		s.says(s.run("", "/", `
+- {read: {role: table}, as: rows}
+- {for_each: "{{rows}}", steps: [{click: Remind}]}
+- {for_each: {role: row}, steps: [{click: Remind}]}`), "step 2 had nothing to do", "step 3 had nothing to do")
+	})
 	tell("a misnamed role is not an empty list", "", func(s story) {
 		s.says(s.run(api.TargetNotFound, "/list", `- {for_each: {role: listitem}, steps: [{click: Remind}]}`), "{role: row}")
+	})
+	tell("nor are cards that have none", `<div>Ink <button>Remind</button></div><div>Pen <button>Remind</button></div>`, func(s story) {
+		s.says(s.run(api.TargetNotFound, "/", `- {for_each: {role: row}, steps: [{click: Remind}]}`), "has 2 of")
 	})
 	tell("parts of things, and a name that is no path", `<p role=status>Order A-17 is sent</p><ul><li><a href="/x.txt?a=1" download>../up: it</a></ul>`, func(s story) {
 		s.Handle("/x.txt", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "text") })

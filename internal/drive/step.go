@@ -98,7 +98,7 @@ func (s *Step) Writes() []ui.Write { return s.driver.Page.Deeds.writes(s.deed) }
 func (s *Step) Deed() *Deed { return s.deed }
 
 // Note tells the caller of something that is no reason to stop.
-func (s *Step) Note(text string) { s.driver.log.Note(text) }
+func (s *Step) Note(text string) { s.driver.log.NoteOfStep(text) }
 
 // Secret reports whether a text holds a secret.
 func (s *Step) Secret(text string) bool { return s.driver.plan.Secrets.In(text) }

@@ -53,7 +53,7 @@ type view struct {
 func (v view) print() string {
 	var b strings.Builder
 	for _, n := range v.nodes {
-		fmt.Fprintln(&b, n.Item.Text, n.Item.Links)
+		fmt.Fprintln(&b, n.Item.Text, n.Item.Cells, n.Item.Pieces, n.Item.Links)
 	}
 	return b.String()
 }

@@ -112,7 +112,7 @@ func (l *Loops) frame(head int) (f progress.Frame) {
 			return
 		}
 		p.Looping.Begun++
-		f = progress.Frame{ID: p.Looping.Begun, Head: head}
+		f = progress.Frame{ID: p.Looping.Begun, Head: head, BeganMS: p.Usage.MS}
 		p.Looping.Put(f)
 	})
 	return f
@@ -120,8 +120,10 @@ func (l *Loops) frame(head int) (f progress.Frame) {
 
 // leave goes past a block.
 func (l *Loops) leave(head int, kind api.EventKind, checks ...string) error {
+	event := api.Event{Kind: kind, Step: l.label(head), Text: l.steps()[head].String(), Checks: checks}
 	l.log.Update(func(p *progress.Progress) {
 		if f := p.Looping.Frame(head); f != nil {
+			event.MS = p.Usage.MS - f.BeganMS
 			delete(l.running, f.ID)
 		}
 		p.Cursor = progress.Listed(contract.Past(l.steps(), head))
@@ -129,14 +131,20 @@ func (l *Loops) leave(head int, kind api.EventKind, checks ...string) error {
 			p.Picked, p.Confirmed = nil, nil
 		}
 	})
-	return l.log.Write(api.Event{Kind: kind, Step: l.label(head), Text: l.steps()[head].String(), Checks: checks})
+	return l.log.Write(event)
 }
 
 func (l *Loops) label(index int) string { return fmt.Sprint(contract.LabelOf(l.steps(), index)) }
 
 // aside begins the head's own step, by which a loop looks and reveals.
 func (l *Loops) aside(head int) (operation.Step, error) {
-	return l.Host.Aside(progress.ListedMove(l.steps(), head))
+	move := progress.ListedMove(l.steps(), head)
+	if target := move.Step.Target; target != nil {
+		if _, isList := l.plan.Outputs[target.ListName()].([]any); isList {
+			move.Step.Target = nil // it names no control, and may be long or empty
+		}
+	}
+	return l.Host.Aside(move)
 }
 
 func (l *Loops) repeat(ctx context.Context, head int) error {
@@ -274,6 +282,10 @@ func (l *Loops) Regain(ctx context.Context) (regained bool, err error) {
 	defer l.Focus()
 	f := e.frame()
 	if finished := f.Item == 0 || at == contract.Past(l.steps(), f.Head)-1; !finished && e.hasChanged() {
+		// A file that is saved stays so, and leaves the page as it was.
+		if !slices.ContainsFunc(e.since(), func(r progress.Record) bool { return r.Move != nil && r.Move.Step.Op != contract.Download }) {
+			l.log.Update(func(p *progress.Progress) { p.Route.Stuck = false })
+		}
 		return false, nil
 	} else if !finished {
 		e.release()

@@ -96,23 +96,41 @@ func (w walk) open(ctx context.Context) error {
 		return err
 	}
 	acts := slices.ContainsFunc(w.body(), func(s contract.Step) bool {
-		return s.Effect.BeyondLocal() || !(s.Op == contract.Wait || s.Op.Steers() || (s.Op.Yields() && s.Op != contract.Download))
+		return s.Effect.BeyondLocal() || s.Op == contract.Download || (s.Op != contract.Wait && !s.Op.Steers() && !s.Op.Yields())
 	})
 	w.change(func(f *progress.Frame) { f.At, f.Counting = w.way().stored(v.URL), acts })
 	return w.admit(v, found, roster.Turned)
 }
 
-// refuseMisnamed tells an empty list from one whose items have another role than the step says.
+// refuseMisnamed tells an empty list from one whose items the step has misnamed.
 func (w walk) refuseMisnamed(ctx context.Context) error {
 	target := *w.step.Spec.Target
 	roles := []string{"row", "listitem", "article", "option", "treeitem"}
-	v, err := w.step.Glance(ctx, ui.Query{Roles: roles})
+	q, first := ui.Query{Roles: roles}, contract.Step{}
+	if body := w.body(); len(body) > 0 && body[0].Target != nil && !contract.HasPlaceholder(body[0].Target.String()) {
+		first = body[0]
+		match.Ask(&q, *first.Target)
+	}
+	v, err := w.step.Glance(ctx, q)
+	if err != nil {
+		return err
+	}
 	for _, role := range roles {
-		if others, _ := matchesOf(v.Snapshot, contract.Target{Role: role}, nil); err == nil && len(others) > 1 && target == (contract.Target{Role: target.Role}) {
+		if others, _ := matchesOf(v.Snapshot, contract.Target{Role: role}, nil); len(others) > 1 && target == (contract.Target{Role: target.Role}) {
 			return stop.New(api.TargetNotFound, "nothing matches %s, though the page has %d of {role: %s}", target, len(others), role).At(others[0]).Resume(stop.Steps, stop.Before)
-		} else if err != nil {
-			return err
 		}
+	}
+	if first.Target != nil {
+		found := match.Find(v.Snapshot, match.Spec{Target: *first.Target, Use: match.UseOf(first.Op), Strict: true}).Nodes
+		if found = slices.DeleteFunc(found, inFurniture); len(found) > 1 {
+			return stop.New(api.TargetNotFound, "nothing matches %s, though the page has %d of %s, which can be the items themselves", target, len(found), first.Target).
+				At(found[0]).Resume(stop.Steps, stop.Before)
+		}
+	}
+	if next, err := (&pager{step: w.step}).find(ctx, false); next != nil {
+		return stop.New(api.TargetNotFound, "nothing matches %s, though the page has a list that goes on", target).At(next.Node).Resume(stop.Steps, stop.Before)
+	} else if err != nil {
+		return err
 	}
 	w.loops.log.Note(fmt.Sprintf("step %s: nothing on the page matches %s", w.step.Label(), target))
 	return nil
@@ -195,7 +213,10 @@ func (w walk) takeUnless(err error, v view, how roster.How) error {
 func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[string]bool) (more bool, err error) {
 	before, v := w.view, view{}
 	err = p.turn(ctx, func() (bool, error) {
-		v, err = w.look(ctx, settled)
+		// Another page may be built otherwise. Until the loop has changed something, there is no message on it to take for an item.
+		if v, err = w.look(ctx, settled); err == nil && (len(v.nodes) == 0 || (w.frame().Rounds == 0 && v.print() != before.print())) {
+			v.nodes, _ = matchesOf(v.Snapshot, *w.step.Spec.Target, nil)
+		}
 		return v.print() != before.print() && (len(v.nodes) > 0 || p.overdue()), err
 	})
 	if idle := stop.In(err); idle != nil && idle.Kind == stop.PagerIdle && w.frame().Ended {
@@ -207,7 +228,7 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 	if len(v.nodes) == 0 && !v.matched && v.Title != before.Title {
 		return false, stop.New(api.NavigationFailed, "`next` led to a page without the list").Resume(stop.Again.For("to go back to it"), stop.Before)
 	}
-	grown := len(v.nodes) > len(before.nodes) && len(before.nodes) > 0 && v.nodes[0].Item.Text == before.nodes[0].Item.Text
+	grown := len(v.nodes) > len(before.nodes) && len(before.nodes) > 0 && mostlyKept(before.nodes, v.nodes)
 	if !grown {
 		w.way().turned(v.Document == before.Document)
 	}
@@ -223,6 +244,17 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 	}
 	seen[v.print()] = len(v.nodes) == 0
 	return true, w.take(v, how)
+}
+
+// mostlyKept reports whether more than half of some items are in their places still. A few may have changed, as times do.
+func mostlyKept(before, now []*ui.Node) bool {
+	same := 0
+	for i, n := range before {
+		if item := now[i].Item; n.ID == now[i].ID || (n.Item.Text == item.Text && slices.Equal(n.Item.Cells, item.Cells) && slices.Equal(n.Item.Links, item.Links)) {
+			same++
+		}
+	}
+	return 2*same > len(before)
 }
 
 // scroll moves what holds the list, and returns the view after that.

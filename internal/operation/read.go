@@ -100,7 +100,7 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 		r.values[i], err = r.extract(r.values[i])
 	}
 	if r.lacks, _ = errors.AsType[*mismatch](err); r.lacks != nil {
-		return drive.Wait, nil
+		return drive.Wait, nil //nolint:nilerr // it is reported if it lasts
 	}
 	if held, ok := errors.AsType[*ui.NotReady](err); ok {
 		return r.heldBack(held), nil

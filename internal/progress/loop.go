@@ -3,6 +3,7 @@ package progress
 import (
 	"slices"
 
+	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/plan"
 )
@@ -31,6 +32,8 @@ type Frame struct {
 	// ID tells its items from another loop's, and Head is the index of its step.
 	ID   int `json:"id"`
 	Head int `json:"head"`
+	// BeganMS is the task's running time when it began.
+	BeganMS int64 `json:"began_ms,omitempty"`
 	// Rounds counts those that were done, and Left the items that are known to be still to do.
 	Rounds int `json:"rounds,omitempty"`
 	Left   int `json:"left,omitempty"`
@@ -194,6 +197,20 @@ func (l *Log) Keep(change plan.Change) {
 	l.plan.Apply(change, true)
 	change.Value = l.plan.Secrets.MaskValue(change.Value)
 	l.Add(Record{Output: &change})
+}
+
+// itemsNoted is how many of a loop's items have their steps' notes in the result.
+const itemsNoted = 2
+
+// NoteOfStep is Note, but keeps a long loop from filling the result with the same note about each item.
+func (l *Log) NoteOfStep(text string) {
+	now := l.Progress()
+	if f := now.Looping.Current(); f == nil || f.Rounds < itemsNoted || indexOfNote(now.Notes, l.kept(text)) >= 0 {
+		l.Note(text)
+		return
+	}
+	l.NoteOnce("the notes on later items are in the report")
+	_ = l.Write(api.Event{Kind: api.EventNote, Text: text}) // the next intent finds a failing journal
 }
 
 // Count is how many records there are.

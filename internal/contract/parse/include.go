@@ -28,6 +28,11 @@ type including struct {
 	into *contract.Contract
 }
 
+func isIncluded(r *source.Reader) bool {
+	file, ok := r.Including.(*including)
+	return ok && len(file.chain) > 0
+}
+
 // include returns the steps that stand for another contract.
 func include(r *source.Reader, file, with source.Value) []contract.Step {
 	outer, _ := r.Including.(*including)

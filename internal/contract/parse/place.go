@@ -66,7 +66,7 @@ func readCommand(r *source.Reader, v source.Value) (argv []string) {
 // readStart reads a URL, or a place.
 func readStart(r *source.Reader, c *contract.Contract, v source.Value) {
 	if v.Kind != source.MapNode {
-		c.Start = r.URL(v, contract.UseStart, c.Session != "")
+		c.Start = r.URL(v, contract.UseStart, c.Session != "" || isIncluded(r))
 	} else if p := readPlace(r, v); p.OnDesktop() {
 		c.Desktop = p
 	} else {

@@ -55,13 +55,14 @@ function piecesOf(item) {
   return pieces;
 }
 
-/** @param {Element} item @returns {{links: string[], marks: Fact[]}} */
-function marksOf(item) {
+/** @param {Element[]} boxes the item, and what it stands in @returns {{links: string[], marks: Fact[]}} */
+function marksOf(boxes) {
+  const [item] = boxes;
   /** @type {Set<string>} */
   const links = new Set();
   /** @type {Map<string, string>} */
   const marks = new Map();
-  for (const el of [item, ...item.querySelectorAll("a, form, input, button, [data-id]")]) {
+  for (const el of boxes.flatMap((box) => [box, ...box.querySelectorAll("a, form, input, button, [data-id]")])) {
     const address = addressOf(el) ?? attributeOf(el, "action") ?? attributeOf(el, "formaction");
     if (address && links.size < MOST_FACTS / 2) links.add(address);
     const field = el.getAttribute("name") ?? "";
@@ -73,6 +74,15 @@ function marksOf(item) {
     }
   }
   return { links: [...links], marks: [...marks].map(([name, text]) => ({ name, text })) };
+}
+
+/** A control is known by its row too, as every row's says the same. @param {Element} el @returns {object} */
+function ownFacts(el) {
+  const around = isControl(el) ? rowAround(el) : null;
+  if (!around) return { pieces: piecesOf(el), ...marksOf([el]) };
+  const table = around.localName === "tr" || roleOf(around) === "row" ? closest(around, isTable) : null;
+  const cells = table ? rowFacts(around, table).cells : undefined;
+  return { cells, pieces: [{ name: "own", text: nameOf(el) }, ...(cells ? [] : piecesOf(around))], ...marksOf([el, around]) };
 }
 
 /** @param {Element} holder @returns {object} how the list that it is, or is in, scrolls */
@@ -104,8 +114,7 @@ function itemOf(el) {
   return {
     ...row,
     text: row?.text || text(),
-    pieces: row ? undefined : piecesOf(el),
-    ...marksOf(el),
+    ...(row ? marksOf([el]) : ownFacts(el)),
     ...scrollFacts(holder),
     kind: [el, holder, parentOf(holder)].map((each) => each?.localName).concat(columns).join(" "),
     pager: closest(el, (each) => each.matches(PAGER) && entryOf(each).text.length < 300) !== null,
