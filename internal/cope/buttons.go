@@ -28,10 +28,13 @@ func FormButton(snap *ui.Snapshot, click contract.Step, entered []*ui.Node) (*ui
 	grave := func(effects []contract.Effect) bool {
 		return slices.ContainsFunc(effects, func(e contract.Effect) bool { return e != contract.Submit })
 	}
+	headed := n != nil && (match.Same(n.Context, words) || slices.ContainsFunc(entered, func(field *ui.Node) bool {
+		return match.Same(field.Context, words) && !field.Typed && field.Order < n.Order
+	}))
 	switch {
 	case n == nil, grave(policy.Signalled(words)), grave(policy.EffectsOf(n)), !(match.Spec{Use: match.Clicking}).Admits(n, words), lexicon.Qualifying.In(n.Title()):
 	// A heading such as "Profile" may be a place to go to, and no deed.
-	case match.Same(n.Context, words) && n.Submits && (click.Effect.BeyondLocal() || lexicon.SendingOff.Begins(words)):
+	case headed && n.Submits && (click.Effect.BeyondLocal() || lexicon.SendingOff.Begins(words)):
 		return n, "its form's heading"
 	case click.Effect.BeyondLocal() && bothStore(n.Title(), words):
 		return n, "being its form's only button"

@@ -116,6 +116,10 @@ func (r *Resolver) Search(slot string, target contract.Target, use match.Use) *S
 			s.Only, s.Whole = s.guide.Only, s.guide.Whole
 		}
 	}
+	// A click in a text box has no effect, though the heading over it may have the words.
+	if r.copes(s) && use == match.Clicking && r.Coping.Step.Effect.BeyondLocal() && s.Target.Text != "" {
+		s.Only = func(n *ui.Node) bool { return !n.Editable() || n.ReadOnly }
+	}
 	return s
 }
 

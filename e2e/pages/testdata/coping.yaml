@@ -233,7 +233,7 @@
   saw: [Jam]
 - name: a form's heading names its only button
   page: |
-    <form onsubmit="saw(a.value); show('Done'); return false"><h2>Book a room</h2><label>Guest <input id=a></label><button>Proceed</button></form>
+    <form onsubmit="saw(a.value); show('Done'); return false"><h2>Book a room</h2><input id=a placeholder=Guest><button>Proceed</button></form>
   steps: "[{fill: Guest, value: Bo}, {click: Book a room, effect: submit}]"
   saw: [Bo]
 - name: but not for a click that may only mean to go there
