@@ -52,8 +52,12 @@ func (t *Timer) Restart() {
 	*t = Timer{limit: t.limit, patient: t.patient, began: time.Now(), deadline: time.Now().Add(t.limit)}
 }
 
-// Extend adds time that was not the page's, such as a model's.
-func (t *Timer) Extend(more time.Duration) { t.deadline = t.deadline.Add(more) }
+// Extend adds time that was not the page's, such as a model's. Nor does it count as time that the page stood still.
+func (t *Timer) Extend(more time.Duration) {
+	if t.deadline = t.deadline.Add(more); !t.idleSince.IsZero() {
+		t.idleSince = t.idleSince.Add(more)
+	}
+}
 
 // EndIn gives the phase just so much more time.
 func (t *Timer) EndIn(left time.Duration) {

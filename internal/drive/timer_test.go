@@ -14,6 +14,7 @@ func TestAWaitIsHopelessOnlyOnAPageThatStaysIdle(t *testing.T) {
 		"a timer is due in it":              {func(t *Timer) { t.noteIdle(time.Minute) }, false},
 		"the page has changed":              {func(t *Timer) { t.noteIdle(0); t.noteIdle(2 * time.Hour) }, false},
 		"the phase was given more time":     {func(t *Timer) { t.EndIn(time.Hour) }, false},
+		"a model has taken the time":        {func(t *Timer) { t.Extend(time.Hour) }, false},
 		"the step is to use all its time":   {func(t *Timer) { t.Persist() }, false},
 	} {
 		timer := &Timer{limit: time.Hour}

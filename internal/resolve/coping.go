@@ -104,7 +104,7 @@ func (r *Resolver) tell(format string, args ...any) {
 	}
 }
 
-// byName takes a control of another role whose name is exact, unless the step has an effect.
+// byName takes a control of another role whose name is exact, once the right one has had time to come, unless the step has an effect.
 func (l *ladder) byName(_ context.Context, v drive.View) (drive.Found, bool, error) {
 	s := l.search
 	if s.Target.Role == "" || s.Target.Name == "" || s.Target.Nth > 0 || s.Use == match.Anything || l.Coping.Step.Effect.BeyondLocal() {
@@ -119,6 +119,15 @@ func (l *ladder) byName(_ context.Context, v drive.View) (drive.Found, bool, err
 	}
 	if len(m.Nodes) == 0 || m.Plain || m.Part {
 		return drive.Found{}, false, nil
+	}
+	if s.grace == 0 {
+		s.grace, s.calmAt = lateness, time.Now()
+		// A link outlasts the view that is still to be drawn, and would lead away from it.
+		if slices.ContainsFunc(m.Nodes, func(n *ui.Node) bool { return n.Href != "" }) {
+			s.grace *= 2
+		}
+		l.Screen.Extend(s.grace)
+		return drive.Found{}, true, nil
 	}
 	s.Only = func(n *ui.Node) bool {
 		return slices.ContainsFunc(m.Nodes, func(fit *ui.Node) bool { return fit.ID == n.ID })

@@ -85,6 +85,9 @@ func (l *ladder) try(ctx context.Context) (drive.Found, drive.Next, error) {
 	if s.sweeping {
 		settled = !v.Busy.Own() || (!v.Busy.Loading && time.Since(s.sweptAt) > sweepRest)
 	}
+	if !settled {
+		s.calmAt = time.Now()
+	}
 	sure := m.Rung <= 2 && !m.Plain && !s.Settle
 	switch count := len(m.Nodes); {
 	case !v.Quiet || (!settled && (!sure || (count != 1 && !s.All))):
@@ -100,7 +103,7 @@ func (l *ladder) try(ctx context.Context) (drive.Found, drive.Next, error) {
 		if cleared, err := l.Clear(ctx, m.Nodes[0]); cleared || err != nil {
 			return drive.Found{}, drive.Again, err
 		}
-	case count == 0:
+	case count == 0 && time.Since(s.calmAt) >= s.grace:
 		for _, ask := range sources {
 			if f, again, err := ask(l, ctx); err != nil || f.Node != nil {
 				return f, drive.End, err

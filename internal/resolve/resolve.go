@@ -92,6 +92,9 @@ type Search struct {
 	how            string
 	// missedAt is when the settled page was first without the control.
 	missedAt time.Time
+	// grace is how long the page must have been settled, since calmAt, before a control of another role is taken.
+	grace  time.Duration
+	calmAt time.Time
 	// opened is known to hold the control if sureOf is set. Home is the tab to go back to if no other has it.
 	opened opened
 	sureOf bool
