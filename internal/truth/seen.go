@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/policy"
 	"github.com/errand-gui/errand/internal/ui"
@@ -160,13 +161,18 @@ var (
 // Means reports whether an action looks meant to change something, although its step declares no effect. The control may be nil.
 func Means(action ui.Action, control *ui.Node) bool {
 	if action.Kind == ui.Press {
-		return action.Key.Name == "Enter" && (control == nil || (control.Role != "searchbox" && !searchingWords.MatchString(plain(control.Title()))))
+		return action.Key.Name == "Enter" && (control == nil || !isForSearching(control))
 	}
 	if control == nil || (action.Kind != ui.Click && action.Kind != ui.DoubleClick) || control.Href != "" || control.Field != "" {
 		return false
 	}
 	name := plain(control.Title())
 	return !searchingWords.MatchString(name) && (control.Submits || changingWords.MatchString(name) || len(policy.Signalled(name)) > 0)
+}
+
+// isForSearching does not go by a word in the midst of a name: "How did you find us?" is a form's field.
+func isForSearching(field *ui.Node) bool {
+	return field.Role == "searchbox" || lexicon.Searching.Begins(field.Title()) || lexicon.Searching.Ends(field.Title())
 }
 
 // NeedsChange reports whether a step has nothing but a write or a change on the page to show that it did something.
