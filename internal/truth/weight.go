@@ -134,11 +134,12 @@ func carried(w ui.Write, values []string) []string {
 		text, _ := url.PathUnescape(run) // the pattern admits nothing malformed
 		return text
 	})
-	decoded = jsonEscapes.ReplaceAllStringFunc(decoded, func(run string) (text string) {
+	fromJSON := func(run string) (text string) {
 		_ = json.Unmarshal([]byte(`"`+run+`"`), &text) // likewise
 		return text
-	})
-	words := spelt(sent) + spelt(decoded)
+	}
+	// In plain JSON, what looks like a form's escape is the value's own.
+	words := spelt(sent) + spelt(jsonEscapes.ReplaceAllStringFunc(sent, fromJSON)) + spelt(jsonEscapes.ReplaceAllStringFunc(decoded, fromJSON))
 	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
 		return len(tokens(value)) == 0 || !strings.Contains(words, spelt(value))
 	})

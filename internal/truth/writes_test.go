@@ -120,6 +120,13 @@ func TestAShortValueMakesNoTrackerAWrite(t *testing.T) {
 	}
 }
 
+func TestAValueThatLooksEscapedIsFoundInJSON(t *testing.T) {
+	wire := wireOf(ui.Write{URL: "/notes", Status: 200, Body: `{"text":"caf\u00e9 5%de"}`})
+	if !wire.Account(truth.Deed{Steps: []int{2}, Values: []string{"café 5%de"}}).Carried {
+		t.Error("it was not found")
+	}
+}
+
 func TestAValueIsFoundHoweverItIsEncoded(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		value := "é" + rapid.StringMatching(`[a-zé語 &%+"<\n=]{0,12}`).Draw(t, "value")
