@@ -78,9 +78,12 @@ func (c *connections) openPage() string {
 }
 
 // closePage must come before the session's context goes: that leaves a hidden page open, and the browser crashes on it a minute later.
-func (c *connections) closePage(ctx context.Context, forGood bool) {
+func (c *connections) closePage(forGood bool) {
 	c.turn.Lock()
 	defer c.turn.Unlock()
+	// The time begins only now, as a page that was still opening may have taken all of the caller's.
+	ctx, cancel := context.WithTimeout(context.Background(), socketsPageTime)
+	defer cancel()
 	if c.target != "" {
 		_ = c.session.conn.Do(ctx, "", "Target.closeTarget", cdp.Params{"targetId": c.target}, nil) // it may be gone already
 	}

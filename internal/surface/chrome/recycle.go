@@ -71,9 +71,9 @@ func (s *Session) Park(ctx context.Context) (bytes int64) {
 	if s.browser.visible || s.browser.borrowed {
 		return 0
 	}
+	s.closePage(false)
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	s.closePage(ctx, false)
 	var heap struct{ TotalSize, EmbedderHeapUsedSize, BackingStorageSize float64 }
 	_ = s.do(ctx, "Runtime.getHeapUsage", nil, &heap) // a page with a dialog open does not answer
 	s.locked(func() { bytes = int64(len(s.tabs)) * tabBytes })

@@ -106,9 +106,9 @@ func (b *Browser) open(ctx context.Context, firstTab func(*Session) error) (*Ses
 // Close ends the session. In a person's own browser it closes only the tabs
 // that it opened, and keeps those that were edited, or all of them with keep.
 func (s *Session) Close(keep bool) {
+	s.closePage(true)
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 	defer cancel()
-	s.closePage(ctx, true)
 	b := s.browser
 	var calls []*cdp.Call
 	s.locked(func() {
