@@ -75,7 +75,7 @@
 - name: a link does not stand in for a tab that is drawn after a calm
   page: |
     <nav><a href=#all onclick="saw('link')">Groups</a></nav><button onclick="veil.className = 'on'">Ann</button><p id=veil>Profile</p>
-    <style>#veil.on {animation: turn 600ms infinite} @keyframes turn {to {color: gray}}</style>
+    <style>#veil.on {animation: turn 450ms infinite} @keyframes turn {to {color: gray}}</style>
     <div role=tablist id=bar></div><template id=tabs><button role=tab onclick="saw('tab')">Groups</button></template>
     <script>veil.onanimationiteration = () => bar.append(tabs.content)</script>
   steps: "[{click: Ann}, {click: {name: Groups, role: tab}}]"
