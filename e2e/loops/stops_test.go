@@ -31,7 +31,7 @@ func TestStops(t *testing.T) {
 			}
 			return tableRow(v, place)
 		}
-		o := s.run(api.TargetNotFound, "/list", `- {for_each: {role: row}, where: {text: Overdue}, next: Next, steps: [{click: Remind, effect: submit, timeout: 2s}]}`)
+		o := s.run(api.TargetNotFound, "/list", `- {for_each: {role: row}, where: {text: Overdue}, next: Next, steps: [{click: Remind, effect: submit, timeout: 6s}]}`)
 		s.says(o, `at the item \"A-3 Dee Overdue\", with 1 done`, "--skip", `"1.1"`)
 		o = s.resume("", o, "--skip")
 		s.says(o, "A-3 Dee Overdue (skipped at step 1.1)")
@@ -51,7 +51,7 @@ func TestStops(t *testing.T) {
 		s.wantOnce(s.t, overdue)
 	})
 	tell("a pick holds for the later items", "", func(s story) {
-		o := s.run(api.TargetNotFound, "/list", `- {for_each: {role: row}, where: {text: Overdue}, next: Next, steps: [{click: Remember, effect: submit, timeout: 1s}]}`)
+		o := s.run(api.TargetNotFound, "/list", `- {for_each: {role: row}, where: {text: Overdue}, next: Next, steps: [{click: Remember, effect: submit, timeout: 6s}]}`)
 		for _, c := range o.Candidates {
 			if c.Name == "Remind" {
 				s.resume("", o, "--pick", c.Ref)

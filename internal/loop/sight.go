@@ -27,13 +27,13 @@ func askItems(q *ui.Query, target contract.Target) {
 
 // matchesOf returns the items that a target names, in the screen's order, and whether anything matches at all.
 // Once the list's kinds are known, nothing of another kind is an item.
-func matchesOf(snap *ui.Snapshot, target contract.Target, kinds []string) (items []*ui.Node, any bool) {
+func matchesOf(snap *ui.Snapshot, target contract.Target, kinds []string) (items []*ui.Node, matched bool) {
 	// A dialog's rows must not take the place of the list behind it.
 	found := match.Find(snap, match.Spec{Target: target, Only: func(n *ui.Node) bool {
 		if n.Item == nil {
 			n.Item = itemOfTree(snap, n)
 		}
-		any = any || !inFurniture(n)
+		matched = matched || !inFurniture(n)
 		return !n.Item.Frame && (kinds == nil || slices.Contains(kinds, n.Item.Kind))
 	}}).Nodes
 	if kinds == nil {
@@ -50,7 +50,7 @@ func matchesOf(snap *ui.Snapshot, target contract.Target, kinds []string) (items
 	if len(items) > 1 && !slices.ContainsFunc(items, func(n *ui.Node) bool { return n.Box[0] != items[0].Box[0] || n.Box[3] == 0 }) {
 		slices.SortStableFunc(items, func(a, b *ui.Node) int { return cmp.Compare(a.Box[1], b.Box[1]) })
 	}
-	return items, any
+	return items, matched
 }
 
 // inFurniture reports whether a node is part of what a site puts round every page's content.

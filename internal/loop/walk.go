@@ -20,7 +20,7 @@ import (
 const (
 	// lateList is how long a settled page may take to show its first item, and lateGrowth more once it is scrolled to its end.
 	lateList   = time.Second
-	lateGrowth = 300 * time.Millisecond
+	lateGrowth = 600 * time.Millisecond
 )
 
 // A walk goes through a list, to the next item that is due.

@@ -116,7 +116,8 @@ func (w way) returnToFirst(ctx context.Context, print func() (string, error)) er
 		_, err = w.open(ctx, w.home.URL)
 	}
 	if err == nil {
-		log.Update(func(p *progress.Progress) { p.Looping.Left = nil })
+		w.home.Turned = false
+		w.leave() // so that a page which is lost from here on comes back as the first
 	}
 	return err
 }
