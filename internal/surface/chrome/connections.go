@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/cdp"
+	"github.com/errand-gui/errand/internal/machine"
 )
 
 // When a connection that has been used before closes unanswered, the browser sends its request again, a write too.
@@ -50,7 +51,7 @@ func (c *connections) page() (wire string) {
 
 func (c *connections) openPage() string {
 	s := c.session
-	ctx, cancel := context.WithTimeout(context.Background(), socketsPageTime)
+	ctx, cancel := context.WithTimeout(context.Background(), machine.Stretch(socketsPageTime))
 	defer cancel()
 	var reply struct{ Product, TargetID, SessionID string }
 	// A headless shell has no such pages, and a person's own browser gets none.
@@ -82,7 +83,7 @@ func (c *connections) closePage(forGood bool) {
 	c.turn.Lock()
 	defer c.turn.Unlock()
 	// The time begins only now, as a page that was still opening may have taken all of the caller's.
-	ctx, cancel := context.WithTimeout(context.Background(), socketsPageTime)
+	ctx, cancel := context.WithTimeout(context.Background(), machine.Stretch(socketsPageTime))
 	defer cancel()
 	if c.target != "" {
 		_ = c.session.conn.Do(ctx, "", "Target.closeTarget", cdp.Params{"targetId": c.target}, nil) // it may be gone already
@@ -102,7 +103,7 @@ func (c *connections) renewal() func() {
 	}
 	return func() {
 		if wire := c.page(); wire != "" {
-			ctx, cancel := context.WithTimeout(context.Background(), socketsPageTime)
+			ctx, cancel := context.WithTimeout(context.Background(), machine.Stretch(socketsPageTime))
 			defer cancel()
 			c.closeIdle(ctx, wire) // if it fails, a second sending may still be noticed
 		}
