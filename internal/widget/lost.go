@@ -114,6 +114,9 @@ func Dispute(screen Screen, losses []Loss) error {
 		loss.Field.Disputed = true
 		causes = append(causes, screen.Writer().Name(loss.Node)+" did not keep its value: "+holding(screen, loss.Node, loss.Field.Now, loss.Field.Step.Values))
 	}
-	return stop.New(api.ValueRejected, "%s; nothing was sent", strings.Join(causes, "; ")).At(losses[0].Node).
-		Resume(acceptIt, stop.AnyInput.For("that gives another value"), stop.Steps.For("that set it first"))
+	remedies := []api.Remedy{acceptIt, stop.AnyInput.For("that gives another value"), stop.Steps.For("that set it first")}
+	if first := losses[0]; first.Node.Role == "combobox" && match.UseOf(first.Field.Step.Op) == match.Filling {
+		remedies = append([]api.Remedy{stop.Before.For("steps that `select` the value, as it is a list")}, remedies...)
+	}
+	return stop.New(api.ValueRejected, "%s; nothing was sent", strings.Join(causes, "; ")).At(losses[0].Node).Resume(remedies...)
 }

@@ -279,3 +279,8 @@
     <div id=l role=listbox hidden style="position:absolute"><p id=o role=option onmousedown="return false" onclick="l.hidden = true"></div><button>Go</button></form>
   steps: "[{fill: Key, value: size}, {click: Go}]"
   saw: [size]
+- name: and one that makes no such offer is called a list
+  page: <form onsubmit="saw(k.value); return false"><label>Key <input id=k role=combobox onblur="value = ''"></label><button>Go</button></form>
+  steps: "[{fill: Key, value: size}, {click: Go}]"
+  reason: value_rejected
+  mentions: [as it is a list]
