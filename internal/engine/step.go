@@ -172,7 +172,7 @@ func (s *step) complete(ctx context.Context, done bool) error {
 	if !done {
 		return s.report(api.EventSkipped)
 	}
-	if len(s.Spec.Expect) > 0 {
+	if !contract.OnlyErrors(s.Spec.Expect) {
 		s.run.meaning.Keep()
 	}
 	if s.Effect.BeyondLocal() {
