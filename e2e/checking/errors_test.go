@@ -79,6 +79,15 @@ success: [{text: Never}]`)
 		has(t, o.Message, "nothing shows that it did anything")
 	})
 
+	slow := pages{"/": `<button onclick="show('Added'); fetch('/_ok?status=504&ms=' + location.hash.slice(1))">Add</button>`}
+	const add = "steps: [{click: Add, timeout: 1s}]\nsuccess: [{text: Added}, {errors: 0}]\n"
+	story("a request that fails after the page counts as settled", slow, func(t *testing.T, w world) {
+		has(t, w.run(api.SuccessNotMet, add+"timeout: 8s\nstart: $URL/#4000").Page.Errors, "HTTP 504")
+	})
+	story("a long poll is no error", slow, func(_ *testing.T, w world) {
+		w.run("", add+"timeout: 1s\nstart: $URL/#600000")
+	})
+
 	story("a flood stays within the stop's budget", pages{
 		"/": `<body><script>for (let i = 0; i < 2500; i++) console.error(i, "qz7 ".repeat(60)); setTimeout(() => show("Tried")); cause.is.here()</script>`,
 	}, func(t *testing.T, w world) {

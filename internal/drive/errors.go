@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/api"
+	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/outline"
 	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/ui"
@@ -156,4 +157,14 @@ func errorLine(f ui.Fault, length int) string {
 		line += " at " + f.Source
 	}
 	return line
+}
+
+// MayYetFail reports whether the conditions count errors while a request for data is open. That is worth all of
+// the phase's time, as a request that fails is often a slow one.
+func (s *Screen) MayYetFail(v View, conditions []contract.Condition) bool {
+	open := (v.Busy.Fetching || v.Busy.OwnData) && slices.ContainsFunc(conditions, func(c contract.Condition) bool { return c.Errors != nil })
+	if open {
+		s.Persist()
+	}
+	return open
 }

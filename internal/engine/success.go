@@ -45,9 +45,11 @@ func (r *run) succeed(ctx context.Context) error {
 func (s *step) awaitSuccess(ctx context.Context, conditions []contract.Condition) error {
 	q, review := drive.QueryFor(conditions), s.Review(drive.Ending)
 	var v drive.View
+	var met bool
 	limit := cmp.Or(s.Plan.Contract.Timeout, successTime)
 	s.EndIn(limit)
 	err := s.Poll(ctx, "the success conditions", func() (next drive.Next, err error) {
+		met = false
 		if v, err = s.Look(ctx, q); err != nil || v.Busy.Loading {
 			return drive.Wait, err
 		}
@@ -56,11 +58,11 @@ func (s *step) awaitSuccess(ctx context.Context, conditions []contract.Condition
 			s.EndIn(limit)
 			return drive.Wait, err
 		}
-		met := v.Quiet && s.Holds(v, conditions)
+		met = v.Quiet && s.Holds(v, conditions)
 		if v.Quiet && !met && s.Driver.Page.Toast != nil {
 			met, err = s.faded(ctx, conditions)
 		}
-		if met {
+		if met && !s.MayYetFail(v, conditions) {
 			return drive.End, nil
 		}
 		return drive.Wait, err
@@ -70,7 +72,7 @@ func (s *step) awaitSuccess(ctx context.Context, conditions []contract.Condition
 		return err
 	case v.Busy.Loading:
 		return s.StillLoading(ctx)
-	case s.Holds(v, conditions):
+	case met || s.Holds(v, conditions):
 		return nil
 	}
 	why := cmp.Or(s.Check(v, conditions).Why, "the page did not settle")
