@@ -38,7 +38,7 @@ success: [{text: Never}]`)
 		}
 		has(t, o.Notes, "1 earlier page error: console: at the start")
 		for _, all := range []string{string(w.read("page.log")), w.home.Errand(t, "report", o.TaskID, "-o", "-").Stdout} {
-			has(t, all, "at the start", "basket is not defined", "GET /api/rates: HTTP 404", "[secret]")
+			has(t, all, "at the start", "basket is not defined", "/api/rates: HTTP 404", "[secret]")
 			lacks(t, all, secret)
 		}
 		w.storesNo(secret)
@@ -86,6 +86,20 @@ success: [{text: Never}]`)
 	})
 	story("a long poll is no error", slow, func(_ *testing.T, w world) {
 		w.run("", add+"timeout: 1s\nstart: $URL/#600000")
+	})
+
+	story("an address that is a secret keeps its path to itself", pages{
+		"/": `<label>Hook <input id=hook></label><button onclick="fetch(hook.value).then(() => show('Tried'))">Try</button>`,
+	}, func(t *testing.T, w world) {
+		o := w.run("", `inputs: {hook: {value: "$URL/in/zq81xk3?v=2", secret: true}}
+scope: {write: [.]}
+steps: [{fill: Hook, value: "{{hook}}"}, {click: Try, expect: {text: Tried}}, {logs: hook.log}]
+success: [{errors: 1}]`)
+		for _, all := range []string{o.Stdout, string(w.read("hook.log"))} {
+			has(t, all, "GET [secret]: HTTP 404")
+			lacks(t, all, "zq81xk3")
+		}
+		w.storesNo("zq81xk3")
 	})
 
 	story("a flood stays within the stop's budget", pages{

@@ -54,6 +54,13 @@ func message(f ui.Fault, mask func(string) string) string {
 	return outline.Clip(strings.Join(strings.Fields(stackLine.ReplaceAllString(text, "")), " "), longError)
 }
 
+func withoutOrigin(address, origin string) string {
+	if path, own := strings.CutPrefix(address, origin+"/"); own {
+		return "/" + path
+	}
+	return address
+}
+
 // gather takes in what the surface has heard, and returns the count so far. It is nil for a surface that cannot tell.
 func (e *PageErrors) gather() *ui.ErrorCount {
 	d := e.driver
@@ -62,7 +69,11 @@ func (e *PageErrors) gather() *ui.ErrorCount {
 	}
 	if faults, more := d.faults.TakeFaults(); len(faults) > 0 {
 		for _, f := range faults {
-			f.Text, f.Args, f.Source = message(f, d.plan.Secrets.Mask), nil, outline.Clip(d.plan.Secrets.Mask(f.Source), 100)
+			f.Text, f.Args = message(f, d.plan.Secrets.Mask), nil
+			f.Source = outline.Clip(withoutOrigin(d.plan.Secrets.Mask(f.Source), f.Origin), 100)
+			if method, rest, _ := strings.Cut(f.Text, " "); f.Kind == ui.FailedRequest {
+				f.Text = method + " " + withoutOrigin(rest, f.Origin)
+			}
 			e.latest = append(e.latest, f)
 		}
 		first := errorLine(e.latest[len(e.latest)-len(faults)], shortError)

@@ -26,6 +26,8 @@ type Fault struct {
 	Args []string
 	// Source is the script and the line, if they are known.
 	Source string
+	// Origin is the page's. It is left out of addresses only after masking, as a secret may be a URL.
+	Origin string
 	At     time.Time
 }
 

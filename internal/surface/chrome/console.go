@@ -92,20 +92,17 @@ func (fs *faults) noticeFailure(t *tab, name string, event networkEvent, r *requ
 		return
 	}
 	if f := t.frames[r.frame]; f == nil || t.inScope(f) {
-		line := LogLine{Kind: "request", Text: r.method + " " + t.shortAddress(r.url) + ": " + why, At: time.Now()}
-		fs.keepFault(ui.Fault{Kind: ui.FailedRequest, Text: line.Text, At: line.At}, loggedFault{LogLine: line})
+		line := LogLine{Kind: "request", Text: r.method + " " + shortAddress(r.url) + ": " + why, At: time.Now()}
+		fs.keepFault(ui.Fault{Kind: ui.FailedRequest, Text: line.Text, Origin: originOf(t.main().url), At: line.At}, loggedFault{LogLine: line})
 	}
 }
 
-// shortAddress leaves out the query, which may hold a token, and the origin if it is the page's.
-func (t *tab) shortAddress(address string) string {
+// shortAddress leaves out the query, which may hold a token.
+func shortAddress(address string) string {
 	u, err := url.Parse(address)
-	switch {
-	case err != nil || (u.Host == "" && u.Scheme != "file"):
+	if err != nil || (u.Host == "" && u.Scheme != "file") {
 		scheme, _, _ := strings.Cut(address, ":")
 		return scheme + ":"
-	case originOf(address) == originOf(t.main().url):
-		return u.EscapedPath()
 	}
 	return originOf(address) + u.EscapedPath()
 }
@@ -163,7 +160,7 @@ func (t *tab) log(wire string, event consoleEvent) {
 	}
 	t.console = append(t.console[max(0, len(t.console)-consoleLines+1):], line)
 	if line.Kind == "exception" || line.Kind == "error" || line.Kind == "assert" {
-		fault := ui.Fault{Kind: kind, Text: line.Text, Source: t.sourceOf(calls), At: line.At}
+		fault := ui.Fault{Kind: kind, Text: line.Text, Source: sourceOf(calls), Origin: originOf(t.main().url), At: line.At}
 		if len(parts) > 1 {
 			fault.Text, fault.Args = parts[0], parts[1:]
 		}
@@ -187,13 +184,13 @@ func (t *tab) mayHear(wire string, realm int64) bool {
 }
 
 // sourceOf names the innermost call that is in the application's own code, or else in any script.
-func (t *tab) sourceOf(calls []callFrame) string {
+func sourceOf(calls []callFrame) string {
 	calls = slices.DeleteFunc(calls, func(call callFrame) bool { return call.URL == "" })
 	if len(calls) == 0 {
 		return ""
 	}
 	call := calls[max(0, slices.IndexFunc(calls, func(call callFrame) bool { return !strings.Contains(call.URL, "/node_modules/") }))]
-	return fmt.Sprintf("%s:%d", t.shortAddress(call.URL), call.LineNumber+1)
+	return fmt.Sprintf("%s:%d", shortAddress(call.URL), call.LineNumber+1)
 }
 
 func (o remoteObject) text() string {
