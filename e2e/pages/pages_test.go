@@ -5,9 +5,11 @@ package pages_test
 import (
 	"cmp"
 	"encoding/json"
+	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -26,8 +28,6 @@ type pageCase struct {
 	// Steps, and More, are lines of the contract.
 	Steps, More string
 	Files       map[string]string
-	// Full is set where the full browser differs from the headless shell.
-	Full bool
 
 	// Saw is all that the site must have recorded. Reason is empty for completed.
 	Saw      []string
@@ -41,11 +41,16 @@ type pageCase struct {
 	Resume []string
 }
 
+var allOnFull = flag.Bool("full", false, "run every case on the full browser, and not only those in which it differs")
+
+// differing is the cases in which the full browser is not like the headless shell: tabs, dialogs, files, PDFs and the screen.
+var differing = regexp.MustCompile(`^TestPages/(tabs|platform)/`)
+
 func TestPages(t *testing.T) {
 	// A browser belongs to its service, so each has a home of its own.
 	quick, full := testkit.NewHome(t), fullHome(t)
 	eachCase(t, "testdata/*.yaml", func(t *testing.T, c pageCase) {
-		if c.Full {
+		if *allOnFull || differing.MatchString(t.Name()) {
 			c.run(t, full.With(t))
 		} else {
 			c.run(t, quick.With(t))

@@ -155,7 +155,9 @@ func (d *draft) asks() bool {
 		return false
 	}
 	now := d.after.Node(d.node.ID)
-	return (now != nil && now.Behind && !d.node.Behind) || slices.ContainsFunc(d.after.Nodes, func(other *ui.Node) bool { return other.Visible() && other.Layer > d.node.Layer && !shows(d.before, other) })
+	return (now != nil && now.Behind && !d.node.Behind) || slices.ContainsFunc(d.after.Nodes, func(other *ui.Node) bool {
+		return other.Visible() && other.Layer > d.node.Layer && !shows(d.before, other)
+	})
 }
 
 var dismissal = regexp.MustCompile(`(?i)^(cancel|close|no|back|quit|abbrechen|schließen|cancelar|cerrar|annuler|fermer|hủy|取消|キャンセル)$`)

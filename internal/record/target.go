@@ -120,11 +120,12 @@ var generated = regexp.MustCompile(`\d|^[:_«]|^(radix|headlessui|mui|react|embe
 func (m naming) proposals() (targets []contract.Target) {
 	var bare, placed, unnamed, rowNamed, passing []contract.Target
 	anchors := m.anchors()
-	for _, name := range m.names() {
+	names := m.names()
+	for _, name := range names {
 		if m.rowIn(name) != "" {
 			rowNamed = append(rowNamed, m.called(name, false))
 			continue
-		} else if counted.MatchString(name) && !m.inRecord() {
+		} else if words := counter.ReplaceAllString(name, ""); (counted.MatchString(name) || words != name && slices.Contains(names, words)) && !m.inRecord() {
 			passing = append(passing, m.called(name, false), m.called(name, m.node.Control))
 			continue
 		}

@@ -26,6 +26,12 @@ var errNoCalendar = errors.New("no calendar is open")
 func (f *field) pickDay(ctx context.Context, date time.Time) error {
 	for pages, before := 0, math.MaxInt; ; pages++ {
 		c, err := f.calendar(ctx)
+		// Some close when their year or month takes the focus.
+		if err == nil && c == nil && pages == 1 {
+			if _, err = f.click(ctx, f.search, nil); err == nil {
+				c, err = f.calendar(ctx)
+			}
+		}
 		if err != nil || c == nil {
 			return cmp.Or(err, errNoCalendar)
 		}
@@ -195,7 +201,7 @@ func direction(n *ui.Node) int {
 	return 0
 }
 
-var year = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
+var year = regexp.MustCompile(`(?:^|\D)((?:19|20)\d\d)(?:\D|$)`)
 
 // date gives each day its date: counting on from the first month, which a day's own label or else the heading names.
 func (c *calendar) date(heading string) bool {
@@ -207,8 +213,8 @@ func (c *calendar) date(heading string) bool {
 		}
 	}
 	if c.month.IsZero() {
-		number, _ := strconv.Atoi(year.FindString(heading))
-		if month := value.MonthIn(heading); month != 0 && number != 0 {
+		if month, at := value.MonthIn(heading), year.FindStringSubmatch(heading); month != 0 && at != nil {
+			number, _ := strconv.Atoi(at[1]) // it is digits
 			c.month = time.Date(number, month, 1, 0, 0, 0, 0, time.UTC)
 		}
 	}

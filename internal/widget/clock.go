@@ -41,6 +41,8 @@ type clock struct {
 	// boxes take the hour, the minute and the second; columns list them.
 	boxes   []*ui.Node
 	columns [][]*ui.Node
+	// steppers are the buttons above and below each unit, which count it up and down.
+	steppers [][2]*ui.Node
 	// times are entries such as 14:30, or a box that takes one whole. halves say AM or PM.
 	times, halves []*ui.Node
 }
@@ -54,6 +56,7 @@ func clockIn(v drive.View, panel, field *ui.Node) (c clock) {
 		after = calendar.days[0].node.Order // its month and year come before
 	}
 	var columns [][]*ui.Node
+	var buttons []*ui.Node
 	for _, n := range v.Nodes[panel.Order:panel.End] {
 		_, numbered := numberOf(n)
 		switch {
@@ -62,6 +65,11 @@ func clockIn(v drive.View, panel, field *ui.Node) (c clock) {
 			c.halves = append(c.halves, n)
 		case timeOf(n) != nil:
 			c.times = append(c.times, n)
+		case n.Role == "button" && !numbered && n.Order > after && n.Box[2] < 2*n.Box[3]:
+			above := slices.IndexFunc(buttons, func(up *ui.Node) bool { return math.Abs(up.Box[0]-n.Box[0]) < 4 && up.Box[1] < n.Box[1] })
+			if buttons = append(buttons, n); above >= 0 {
+				c.steppers = append(c.steppers, [2]*ui.Node{buttons[above], n})
+			}
 		case numbered && n.Field != "" && n.Order > after:
 			c.boxes = append(c.boxes, n)
 		case numbered && n.Field == "" && n.Role != "gridcell":
@@ -71,6 +79,7 @@ func clockIn(v drive.View, panel, field *ui.Node) (c clock) {
 			columns[len(columns)-1] = append(columns[len(columns)-1], n)
 		}
 	}
+	columns = slices.DeleteFunc(columns, func(column []*ui.Node) bool { return len(column) < 2 }) // a week's days stand side by side
 	if at := slices.IndexFunc(columns, func(column []*ui.Node) bool { return len(column) >= fewestHours }); at >= 0 {
 		c.columns = columns[at:]
 	}
@@ -112,10 +121,10 @@ func halfOf(n *ui.Node) string {
 	return ""
 }
 
-// pickTime sets the clock of the open picker: the half of the day, then each unit, or the time whole.
+// pickTime sets the clock of the open picker: each unit and then the half of the day, or the time whole.
 func (f *field) pickTime(ctx context.Context, wanted time.Time) error {
 	wholeTime := wanted.Format(time.TimeOnly)
-	for unit := 0; unit <= 3; unit++ {
+	for unit, unfolded := 0, false; unit <= 3; {
 		v, panel, err := f.panel(ctx)
 		if err == nil && panel == nil {
 			// Some close with each part that is set.
@@ -131,18 +140,53 @@ func (f *field) pickTime(ctx context.Context, wanted time.Time) error {
 			return cmp.Or(err, errNoClock)
 		}
 		c := clockIn(v, panel, v.Node(f.first.Node.ID))
-		if len(c.boxes) < 2 && len(c.columns) < 2 {
-			at := slices.IndexFunc(c.times, func(n *ui.Node) bool { return n.Editable() || timeOf(n).Format(time.TimeOnly) == wholeTime })
-			if at < 0 {
-				return errNoClock
-			}
-			return f.setPart(ctx, v, c.times[at], strings.TrimSuffix(wholeTime, ":00"))
-		}
-		if unit == 3 {
+		whole := slices.IndexFunc(c.times, func(n *ui.Node) bool { return n.Editable() || timeOf(n).Format(time.TimeOnly) == wholeTime })
+		switch parted := len(c.boxes) > 1 || len(c.columns) > 1; {
+		case parted && unit == 3:
 			return f.setHalf(ctx, v, c.halves, wanted.Format("PM"))
+		case parted:
+			err = f.setUnit(ctx, v, c, unit, unitsOf(wanted)[unit])
+			unit++
+		case len(c.steppers) > 1:
+			return f.stepTo(ctx, c.steppers, wanted)
+		case whole < 0 || unfolded:
+			return errNoClock
+		case c.times[whole].ReadOnly: // it opens a clock of its own
+			err, unfolded = f.use(ctx, v, c.times[whole], ui.Action{Kind: ui.Click}), true
+		default:
+			return f.setPart(ctx, v, c.times[whole], strings.TrimSuffix(wholeTime, ":00"))
 		}
-		if err := f.setUnit(ctx, v, c, unit, []int{wanted.Hour(), wanted.Minute(), wanted.Second()}[unit]); err != nil {
+		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func unitsOf(t time.Time) []int { return []int{t.Hour(), t.Minute(), t.Second()} }
+
+// stepTo counts each unit up or down, for as long as that brings what the field shows nearer.
+func (f *field) stepTo(ctx context.Context, steppers [][2]*ui.Node, wanted time.Time) error {
+	for unit, buttons := range steppers[:min(len(steppers), 3)] {
+		for before := math.MaxInt; ; {
+			f.Restart()
+			v, err := f.Rest(ctx, ui.Query{IDs: []ui.ID{f.first.Node.ID, buttons[0].ID, buttons[1].ID}})
+			if err != nil || v.Node(f.first.Node.ID) == nil {
+				return err
+			}
+			// An empty field shows a time once any button is pressed.
+			gap := 100
+			if held := value.Moments(v.Node(f.first.Node.ID).State()); len(held) > 0 {
+				gap = unitsOf(wanted)[unit] - unitsOf(held[0].Time)[unit]
+			}
+			button := v.Node(buttons[max(0, -cmp.Compare(gap, 0))].ID)
+			if gap == 0 || abs(gap) >= before || button == nil {
+				break
+			}
+			if err := f.use(ctx, v, button, ui.Action{Kind: ui.Click}); err != nil {
+				return err
+			}
+			before = abs(gap)
 		}
 	}
 	return nil

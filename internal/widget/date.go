@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/ui"
 	"github.com/errand-gui/errand/internal/value"
@@ -76,18 +77,39 @@ func (f *field) pick(ctx context.Context) error {
 			}
 		}
 	}
-	v, panel, err := f.panel(ctx)
-	if err != nil {
+	if err := f.closePicker(ctx); err != nil {
 		return err
 	}
-	if panel != nil {
-		if button := confirming(v, panel); button != nil {
-			if err := f.use(ctx, v, button, ui.Action{Kind: ui.Click}); err != nil {
-				return err
+	return f.picked(ctx)
+}
+
+// closePicker presses OK, of which a clock inside a calendar has its own, or else puts a popup away. Escape may close a dialog too, so it comes last.
+func (f *field) closePicker(ctx context.Context) error {
+	ways := []ui.Action{{Kind: ui.Blur}, press("Escape")}
+	var confirmed []ui.ID
+	for len(ways) > 0 {
+		v, panel, err := f.panel(ctx)
+		if err != nil || panel == nil {
+			return err
+		}
+		floats := v.Node(f.popup) != nil || (panel.Parent != nil && panel.Parent.Role == "document") || slices.ContainsFunc(v.Nodes[panel.Order:panel.End], func(n *ui.Node) bool { return n.Layer == 2 })
+		if button := confirming(v, panel); button != nil && !slices.Contains(confirmed, button.ID) && len(confirmed) < 2 {
+			confirmed = append(confirmed, button.ID)
+			err = f.use(ctx, v, button, ui.Action{Kind: ui.Click})
+		} else if n := v.Node(f.first.Node.ID); n == nil || !floats {
+			return nil
+		} else {
+			if ways[0].Kind == ui.Press && n.Field != ui.TextField {
+				n = nil // it may take no focus
 			}
+			_, err = f.Do(ctx, drive.Intent{Found: drive.Found{Node: n, View: v}, Action: ways[0]})
+			ways = ways[1:]
+		}
+		if _, held := errors.AsType[*ui.NotReady](err); err != nil && !held {
+			return err
 		}
 	}
-	return f.picked(ctx)
+	return nil
 }
 
 // picked sees that the field shows the value. A range may have its end in the next box.
@@ -151,7 +173,7 @@ func setDate(ctx context.Context, f *field) error {
 	if err := f.pick(ctx); !errors.Is(err, errNoCalendar) {
 		return err
 	}
-	return setText(ctx, f)
+	return f.refuse(f.first.Node, "the calendar of %s does not follow the typed date, and closed before the day was picked")
 }
 
 // openCalendar clicks the field, and returns the calendar that then hangs from it, or nil.

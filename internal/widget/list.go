@@ -66,7 +66,9 @@ func setList(ctx context.Context, f *field) error {
 		return err
 	}
 	if !l.cleared && l.keeps(n.Shown, labels) && (n.Multiple || len(values) != 1) {
-		return f.rejected(l.control.Node, l.control.Node.Shown)
+		if err := l.dropShown(ctx, n.Shown, labels); err != nil {
+			return err
+		}
 	}
 	return l.finish(ctx, labels)
 }
@@ -196,7 +198,7 @@ func (l *list) isOption(n *ui.Node) bool {
 	if n.ID == control.ID || n.Editable() {
 		return false
 	}
-	if n.Closest(func(up *ui.Node) bool { return slices.Contains(control.Owns, up.ID) }) != nil {
+	if n.Closest(func(up *ui.Node) bool { return slices.Contains(control.Owns, up.ID) }) != nil || (!l.static && inside(l.box)(n)) {
 		return true
 	}
 	entry := n.Closest(func(up *ui.Node) bool { return up.Role == "option" || strings.HasPrefix(up.Role, "menuitem") })
@@ -232,6 +234,8 @@ func (l *list) take(ctx context.Context, i int, value string) (string, error) {
 func (l *list) noteBox(option *ui.Node) {
 	if box := option.Closest(func(up *ui.Node) bool { return up.Role == "listbox" || up.Role == "menu" || up.Role == "tree" }); box != nil {
 		l.box = box.ID
+	} else if entry := option.Closest(func(up *ui.Node) bool { return up.Repeats || up.Size > option.Size }); entry != nil && entry.Repeats && entry.Size == option.Size {
+		l.box = entry.Parent.ID
 	} else if option.Parent != nil {
 		l.box = option.Parent.ID
 	}

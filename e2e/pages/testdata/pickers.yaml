@@ -90,3 +90,25 @@
     <div role=option>Ely East</div><div role=option>Ely</div></div></div>
   steps: "[{fill: Town, value: Ely}, {click: Go}]"
   saw: [Ely]
+- name: a read-only time with buttons that count
+  page: |
+    <label>Start <input id=d readonly value=08:02 onclick="c.hidden = false"></label><button onclick="saw(d.value)">Go</button>
+    <div id=c hidden onmousedown="return false" style="position:absolute;top:32px;left:30px;background:#fff;cursor:pointer">
+    <div><button onclick="add(60)">+</button><button onclick="add(1)">+</button></div><div><button onclick="add(-60)">-</button><button onclick="add(-1)">-</button></div></div>
+    <style>#c button { width: 30px; height: 24px }</style><script>let at = 482; const add = (by) => d.value = new Date((at += by) * 60000).toISOString().slice(11, 16)</script>
+  steps: "[{fill: Start, value: '10:00'}, {click: Go}]"
+  saw: ["10:00"]
+- name: a calendar that stays open over the next control until Escape
+  page: |
+    <label>Day <input id=d readonly onclick="open_()"></label><p style="margin-left:60px"><button onclick="saw(d.value)">Go</button></p><script src=/calendar.js></script>
+    <script>picked = (t) => d.value = t.toDateString(); onkeydown = (e) => c.hidden = e.key == "Escape"</script>
+  pages: *calendar
+  steps: "[{fill: Day, value: 2030-12-20}, {click: Go}]"
+  saw: [Fri Dec 20 2030]
+- name: earlier choices that the list does not mark are taken back
+  page: |
+    <div id=c role=combobox tabindex=0 aria-label=Crops onclick="m.hidden = false" onblur="m.hidden = true">Oats</div><button onclick="saw(c.textContent)">Go</button>
+    <div id=m hidden style="position:absolute;background:#fff;cursor:pointer" onmousedown="return false" onclick="turn(event.target.textContent)"><p>Oats<p>Rye<p>Flax</div>
+    <script>const chosen = new Set(["Oats"]); function turn(crop) { chosen.delete(crop) || chosen.add(crop); c.textContent = [...chosen].join(" ") }</script>
+  steps: "[{select: Crops, value: [Rye, Flax]}, {click: Go}]"
+  saw: [Rye Flax]

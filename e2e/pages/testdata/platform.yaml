@@ -44,14 +44,12 @@
   steps: "[{drag: Card, to: Bin}]"
   saw: ["true"]
 - name: a PDF that is served to be shown
-  full: true
   more: "scope: {write: [.]}"
   page: <a href=/bill.pdf>Here</a> <a href=/bill.pdf target=_blank>Beside</a>
   pages: {/bill.pdf: "%PDF-1.4 the bill"}
   steps: "[{download: Beside, to: b.pdf}, {download: Here, to: a.pdf}]"
   wrote: {a.pdf: the bill, b.pdf: the bill}
 - name: a PDF that the page makes and opens in a tab
-  full: true
   more: "scope: {write: [.]}"
   page: &made |
     <script>const made = () => URL.createObjectURL(new Blob(["%PDF-1.4 the bill"], {type: "application/pdf"}))</script>
@@ -63,14 +61,12 @@
   wrote: {a.pdf: the bill, b.pdf: the bill}
   saw: [still here]
 - name: a PDF that the page makes and turns to
-  full: true
   more: "scope: {write: [.]}"
   page: *made
   steps: "[{download: Here, to: a.pdf}, {click: Go on}]"
   wrote: {a.pdf: the bill}
   saw: [still here]
 - name: a PDF that the page makes and shows in a frame
-  full: true
   more: "scope: {write: [.]}"
   page: *made
   steps: "[{download: Framed, to: a.pdf}, {download: Embedded, to: b.pdf}, {click: Go on}]"

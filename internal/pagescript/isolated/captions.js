@@ -22,7 +22,7 @@ function widgetOf(el) {
       if (rectOf(at).height > Math.max(3 * rectOf(el).height, 110) || /^(t[dhr]|form|fieldset|label)$/.test(at.localName) || at.querySelector("label")) break;
       const style = styleOf(at);
       const drawn = parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== "none" || style.cursor === "text";
-      if (roleOf(at) === "combobox" || (drawn && styleOf(el).borderBottomWidth === "0px")) widget = at;
+      if (roleOf(at) === "combobox" || (drawn && (styleOf(el).borderBottomWidth === "0px" || (roleOf(el) === "combobox" && isErased(el))))) widget = at;
       if (widget === at && style.cursor !== "text" && roleOf(parentOf(at) ?? at) !== "combobox") break;
     }
     return widget;

@@ -12,7 +12,7 @@ function popupOf(el) {
   const owned = [el, widget].flatMap((each) => [...referenced(each, "aria-controls"), ...referenced(each, "aria-owns")]);
   const named = owned.map((each) => hanging(each) ?? each).find((each) => /^(listbox|menu|tree|dialog)$/.test(roleOf(owned[0] ?? each)) && isVisible(each));
   if (named) return named;
-  const touches = (/** @type {Area} */ area) => area.bottom - area.top > 18 && Math.min(Math.abs(area.top - box.bottom), Math.abs(area.bottom - box.top)) < 24 && area.right - area.left < Math.max(0.95 * innerWidth, box.width + 2);
+  const touches = (/** @type {Area} */ area) => area.bottom - area.top > 18 && Math.min(Math.abs(area.top - box.bottom), Math.abs(area.bottom - box.top), Math.abs(area.left - box.left) + (area.top < box.top && area.bottom > box.bottom ? 0 : 24)) < 24 && area.right - area.left < Math.max(0.95 * innerWidth, box.width + 2);
   const across = [box.left + Math.min(30, box.width / 2), (box.left + box.right) / 2];
   return [box.bottom + 18, box.top - 18].flatMap((y) => across.map((x) => hanging(elementAt(x, y))))
     .find((each) => each && entryOf(each).text && roleOf(each) !== "tooltip" && touches(rectOf(each)) && isVisible(each) && offersChoices(each)) ?? null;
@@ -28,6 +28,12 @@ function blankButtonsIn(box) {
   const points = (/** @type {Element | null} */ el) => el !== null && styleOf(el).cursor === "pointer";
   const drawn = (/** @type {Element} */ el) => el.childElementCount > 0 || styleOf(el).backgroundImage !== "none" || ["::before", "::after"].some((part) => getComputedStyle(el, part).content !== "none");
   return [...box.querySelectorAll("*")].slice(0, 1000).filter((el) => !entryOf(el).text && points(el) && !points(parentOf(el)) && isVisible(el) && drawn(el));
+}
+
+/** Where there is no room beside it, a field's calendar opens over it. @param {Element} el */
+function liesUnderOwnPopup(el) {
+  if (el !== focused() || !(el instanceof HTMLInputElement) || isOnTop(el) || isBehind(el)) return false;
+  return popupOf(el) !== null;
 }
 
 /** A bar that merely lies next to a field has no entries that are built alike. @param {Element} el */

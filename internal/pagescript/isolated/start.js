@@ -21,7 +21,7 @@ async function prepare(wish) {
   if (!el || !isUnchanged(el, wish)) return STALE;
   if (wish.device === "pointer" && (await isSliding(el))) return STALE;
   const pointing = wish.device === "pointer" || wish.device === "hover";
-  const point = pointing || wish.uncovered ? await aim(el, { ...wish, exact: wish.device === "pointer" }) : {};
+  const point = pointing || (wish.uncovered && !liesUnderOwnPopup(el)) ? await aim(el, { ...wish, exact: wish.device === "pointer" }) : {};
   if (!el.isConnected || !isUnchanged(el, wish)) return STALE;
   if ("why" in point) return point;
   raiseGuard(el, wish, wish.device);

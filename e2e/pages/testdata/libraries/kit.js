@@ -1,5 +1,5 @@
 // What the pages in this folder share. A form's Save tells the site what the library itself holds.
-/* global Vue, saw, show */
+/* global Vue, PrimeVue, PrimeUIX, saw, show */
 /* eslint no-unused-vars: off -- the pages use them */
 const towns = ["Aberdeen", "Bath", "Cardiff", "Derby", "Ely", "Exeter", "Glasgow", "Hull", "Leeds", "Newport", "Newport Pagnell", "Oxford", "Perth", "Ripon", "Stirling", "Truro", "Wells", "York"];
 const optionTags = (...chosen) => towns.map((town) => `<option ${chosen.includes(town) ? "selected" : ""}>${town}</option>`).join("");
@@ -28,3 +28,8 @@ const kits = {
   jquery: ["jquery/dist/jquery.min.js", "jquery-ui-dist/jquery-ui.min.js", "jquery-ui-dist/jquery-ui.min.css"],
   fomantic: ["jquery/dist/jquery.min.js", "fomantic-ui-css/semantic.min.js", "fomantic-ui-css/semantic.min.css"],
 };
+
+function primeVue(app) {
+  app.use(PrimeVue.Config, { theme: { preset: PrimeUIX.Themes.Aura } });
+  for (const name of ["Select", "MultiSelect", "DatePicker", "InputNumber"]) app.component(`p-${name.toLowerCase()}`, PrimeVue[name]);
+}
