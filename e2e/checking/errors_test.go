@@ -53,6 +53,13 @@ success: [{text: Never}]`)
 		has(t, o.Page.Errors, "SyntaxError", "columns is not defined", "GET /logo.png: HTTP 404")
 	})
 
+	story("what the browser refuses to run", pages{
+		"/": `<meta http-equiv=Content-Security-Policy content="script-src 'self'"><h1>Totals</h1><script>total()</script><script type=module src=/></script>`,
+	}, func(t *testing.T, w world) {
+		o := w.run(api.SuccessNotMet, "timeout: 1s\nsteps: [{wait: {text: Totals}, timeout: 20s}]\nsuccess: [{errors: 0}]")
+		has(t, o.Page.Errors, "Content Security Policy", "module script")
+	})
+
 	story("a completed task counts them, and a session's next task begins at none", pages{
 		"/": `<script>console.error("one"); console.error("two")</script><p>Ready`,
 	}, func(t *testing.T, w world) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -165,6 +166,19 @@ func (t *tab) log(wire string, event consoleEvent) {
 			fault.Text, fault.Args = parts[0], parts[1:]
 		}
 		t.session.keepFault(fault, loggedFault{line, t.id})
+	}
+}
+
+// A browserMessage is one that the browser itself puts on the console.
+type browserMessage struct{ Source, Level, Category, Text, URL string }
+
+var addressQuery = regexp.MustCompile(`(://[^\s?]*)\?[^\s'"]*`)
+
+// logRefusal takes in what the browser refused to run, as under a content security policy. Failed requests are counted from the network.
+func (t *tab) logRefusal(wire string, m browserMessage) {
+	allows := t.session.allows
+	if m.Level == "error" && (m.Source == "security" || m.Source == "javascript") && m.Category != "cors" && (allows == nil || allows(m.URL)) {
+		t.log(wire, consoleEvent{Type: "error", Args: []remoteObject{{Description: addressQuery.ReplaceAllString(m.Text, "$1")}}})
 	}
 }
 

@@ -24,6 +24,8 @@ func (t *tab) handle(wire, method string, params json.RawMessage) {
 		t.pageEvent(wire, name, params)
 	case "Runtime":
 		t.runtimeEvent(wire, name, params)
+	case "Log":
+		t.logRefusal(wire, decode[struct{ Entry browserMessage }](params).Entry)
 	case "Fetch":
 		if name == "authRequired" {
 			t.session.answerChallenge(wire, decode[challenge](params))

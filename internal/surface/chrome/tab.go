@@ -89,6 +89,7 @@ func (t *tab) setUp(wire, kind string) {
 		send("Fetch.enable", s.pausedRequests(kind))
 		send("Page.enable", nil)
 		send("Runtime.enable", nil)
+		send("Log.enable", nil)
 		send("Runtime.addBinding", cdp.Params{"name": pagescript.Binding, "executionContextName": world})
 		send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": isolated, "worldName": world, "runImmediately": true})
 		send("Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": main, "runImmediately": true})
