@@ -66,8 +66,8 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 		if snap.Opaque && restsOnAbsence(c) {
 			instead, ok = "the window does not show all its content to accessibility, so that cannot be known; `see` looks at its pixels", false
 		}
-		if snap.Unwalked && ok && c.Not != nil && c.Not.Text != nil && c.Not.In == nil {
-			instead, ok = "a sheet or a long document is not searched, so that cannot be known; say where with `in`", false
+		if ok && c.Not != nil && j.searchesUnwalked(*c.Not) {
+			instead, ok = "a sheet or a long document is not searched, so that cannot be known; name one cell or another place with `in`", false
 		}
 		if !ok {
 			why := c.String() + " does not hold"
@@ -109,6 +109,16 @@ func (j judge) cite(facts ...any) {
 
 func (j judge) find(t contract.Target, use Use) []*ui.Node {
 	return Find(j.snap, Spec{Target: t, Use: use, Strict: true}).Nodes
+}
+
+// searchesUnwalked reports whether a condition looks for a text where not all was read.
+func (j judge) searchesUnwalked(c contract.Condition) bool {
+	if slices.ContainsFunc(c.Any, j.searchesUnwalked) || (c.Not != nil && j.searchesUnwalked(*c.Not)) {
+		return true
+	}
+	return c.Text != nil && slices.ContainsFunc(j.snap.Nodes, func(n *ui.Node) bool {
+		return n.Unwalked && !n.Hidden && (c.In == nil || slices.ContainsFunc(j.find(*c.In, Anything), func(box *ui.Node) bool { return box.Contains(n) }))
+	})
 }
 
 // holds judges each key of one condition.

@@ -29,6 +29,28 @@ func TestAnOpaqueWindowProvesNoAbsence(t *testing.T) {
 	}
 }
 
+func TestALongDocumentProvesNoAbsence(t *testing.T) {
+	anywhere := contract.Condition{Text: new("Draft")}
+	for _, tt := range []struct {
+		negated contract.Condition
+		known   bool
+	}{
+		{anywhere, false},
+		{contract.Condition{Any: []contract.Condition{anywhere}}, false},
+		{contract.Condition{Text: anywhere.Text, In: &contract.Target{Text: "Letter"}}, false},
+		{contract.Condition{Text: anywhere.Text, In: &contract.Target{Text: "Status"}}, true},
+		{contract.Condition{Title: anywhere.Text}, true},
+	} {
+		for _, long := range []bool{false, true} {
+			snap, _ := alone("textbox", "Letter")
+			snap.Nodes[2].Unwalked = long
+			if got := Check(snap, []contract.Condition{{Not: &tt.negated}}, nil).Holds; got != (tt.known || !long) {
+				t.Errorf("not %s holds: %t, in a document that is long: %t", tt.negated, got, long)
+			}
+		}
+	}
+}
+
 func TestAComparisonThatCannotBeMadeIsNeitherTrueNorFalse(t *testing.T) {
 	snap, _ := alone("textbox", "Stock")
 	snap.Title, snap.Nodes[2].Value = "Shop", "n/a"

@@ -137,6 +137,8 @@ type Node struct {
 	Popup ID `json:"popup"`
 	// Formula is what a spreadsheet's cell works its Value out by. It ends in an ellipsis if only its beginning is known.
 	Formula string `json:"-"`
+	// Unwalked is set for a sheet, a range or a long document, of whose text a look has only a part or none.
+	Unwalked bool `json:"-"`
 	// DialCode is the country's code that a phone field keeps beside its text.
 	DialCode string `json:"dialCode"`
 	// Segments has year, month, day, hour, minute, second and period, as far as there is a box for them.

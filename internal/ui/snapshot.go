@@ -88,10 +88,8 @@ type Snapshot struct {
 	Errors *ErrorCount
 	// Opaque is set when the window in front tells nothing of its content, or some window only a part.
 	Opaque bool
-	// Unwalked is set when a sheet or a long document shows text that was not read.
-	Unwalked bool
-	Busy     Activity
-	Signs    Signs
+	Busy   Activity
+	Signs  Signs
 
 	byID map[ID]*Node
 }

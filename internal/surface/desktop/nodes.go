@@ -109,6 +109,7 @@ func (s *reader) describeOne(v *view, it *item) {
 		InView: !it.onScreen().Empty(), Focused: it.Focused && v.front != nil && (it.layer == 2 || it.window == v.front.window),
 		Field: it.Field, Value: it.Value, Checked: it.Checked, Options: it.Options, Selected: it.Selected, Expanded: it.Expanded,
 		Multiple: it.Multiple, ReadOnly: it.ReadOnly, Password: it.Password, OneLine: it.Field == ui.TextField && !it.Multiline,
+		Unwalked: it.Sheet || (it.Partial && (it.Field == ui.RichField || it.inSheet())),
 	}
 	n := &it.node
 	if it.parent != nil {
@@ -191,7 +192,6 @@ func (s *reader) snapshot(v *view, q ui.Query) *ui.Snapshot {
 		if n.Address = address; q.Hints {
 			n.Hints = it.hints(obstacle)
 		}
-		snap.Unwalked = snap.Unwalked || (!it.hidden && (it.Sheet || (it.Partial && it.Field == ui.RichField)))
 		if slices.ContainsFunc(q.Texts, it.isPassage) {
 			n.Passage = it.text
 		}
