@@ -3,7 +3,9 @@ package desktop_test
 import (
 	"archive/zip"
 	"encoding/xml"
+	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -67,6 +69,27 @@ success: {file: letter.odt}`).Want(t, "")
 	wantEqual(t, "the paragraphs", inOpenDocument(t, filepath.Join(b.Work, "letter.odt"), `<text:p [^>/]*(?:/>|>(.*?)</text:p>)`), want)
 	wantEqual(t, "the letter", o.Outputs["letter"], strings.Join(want, "\n"))
 	wantIn(t, strings.Join(o.Notes, "\n"), "opened menuitem 'File'")
+}
+
+func TestWriterAppendsToALongDocument(t *testing.T) {
+	b := newBench(t)
+	var lines []string
+	for i := range 200 {
+		lines = append(lines, fmt.Sprint("Clause ", i))
+	}
+	text := strings.Join(lines, "\n")
+	must(t, os.WriteFile(filepath.Join(b.Work, "terms.txt"), []byte(text), 0o600))
+	o := b.use(t, "libreoffice", `
+goal: Sign the terms
+start: {launch: [libreoffice, --writer, terms.txt]}
+steps:
+  - {fill: Document, value: "\nSigned, Ada", append: true}
+  - press: Control+Home
+  - {click: Edit, effect: submit, expect: {exists: Select All}}
+  - press: Escape
+  - {read: Document, as: terms}
+success: {title: terms.txt}`).Want(t, "")
+	wantEqual(t, "the terms", o.Outputs["terms"], text+"\nSigned, Ada")
 }
 
 func TestCalc(t *testing.T) {

@@ -84,7 +84,9 @@ func Lost(ctx context.Context, screen Screen, f *drive.Field) (*Loss, error) {
 	kept := held == f.Held
 	switch values := f.Step.Values; {
 	case kept:
-	case n.Field == ui.EditorField && len(values) == 1 && !f.Step.Append:
+	case f.Step.Append && isMoreThanText(n):
+		kept = true // it cannot be set again without harm
+	case (n.Field == ui.EditorField || n.Unwalked) && len(values) == 1 && !f.Step.Append:
 		// It draws only what is in view, which changes as it scrolls.
 		text, err := Content(ctx, screen, n)
 		kept = err == nil && match.Keeps(n, text, values[0])

@@ -91,10 +91,15 @@ func setText(ctx context.Context, f *field) error {
 			return err
 		}
 		// Another way would put a second copy into the boxes that the first one moved on to, or send a write again.
-		if tried+1 >= len(ways) || len(receipt.Held) > 1 || len(f.Writes()) > 0 || f.step.Effect.BeyondLocal() {
+		if tried+1 >= len(ways) || len(receipt.Held) > 1 || len(f.Writes()) > 0 || f.step.Effect.BeyondLocal() || (f.step.Append && isMoreThanText(found.Node)) {
 			return f.rejected(found.Node, held)
 		}
 	}
+}
+
+// isMoreThanText reports whether writing a field's text back would lose something: a cell's formula, or a document's styles and pictures.
+func isMoreThanText(n *ui.Node) bool {
+	return n.Formula != "" || (n.Field == ui.RichField && strings.HasPrefix(n.Address, "app://"))
 }
 
 // readBack reports whether the field took the value, and else what it holds.

@@ -220,7 +220,7 @@ func (f *field) rereadChanged(ctx context.Context, s *resolve.Search, found driv
 
 // Content is all that a field holds.
 func Content(ctx context.Context, screen Screen, n *ui.Node) (string, error) {
-	if n.Field != ui.EditorField {
+	if n.Field != ui.EditorField && !n.Unwalked {
 		return n.Value, nil
 	}
 	value, err := screen.Read(ctx, n)

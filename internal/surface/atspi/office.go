@@ -125,12 +125,12 @@ func (a *app) document(ctx context.Context, old *object, whole bool) (*object, e
 func (a *app) writeLines(old *object, text string) desktop.Way {
 	return func(ctx context.Context) error {
 		lines := strings.Split(text, "\n")
-		document, err := a.document(ctx, old, len(lines) > paragraphsInTree)
+		document, err := a.document(ctx, old, true)
 		if err != nil {
 			return err
 		}
 		all := document.paragraphs()
-		if len(all) < len(lines) {
+		if document.partial || len(all) < len(lines) {
 			return desktop.ErrRefused
 		}
 		all = all[len(all)-len(lines):]
