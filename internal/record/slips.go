@@ -60,6 +60,8 @@ func detour(steps []*draft) int {
 		switch {
 		case len(d.writes) > 0 || d.before == nil || last.after == nil || (d.node != nil && d.node.Seen):
 			return 0
+		case d.onDesktop() && !discards:
+			return 0 // a program's writes are not seen, and Close may only put away the news of one
 		case d == last && !dismissed, d.sets() && discards:
 		case d.step.Op == contract.Click && (d == last || d.step.Dialog == nil) && sameScreen(d.before, last.after):
 			return len(steps) - i
