@@ -38,8 +38,7 @@ func (s *Session) Read(ctx context.Context, n *ui.Node) (any, error) {
 	case e.Field == ui.ToggleField:
 		return e.Checked, nil
 	case e.Formula != "" && e.Value == "":
-		s.note("the formula in %s gives no text; it may show an error such as #DIV/0!, which %s does not pass on", e.Name, s.name())
-		return "", nil
+		return nil, errNoResult(e.Name)
 	case e.Field == ui.RichField:
 		return e.Value, nil
 	case e.Field != "", e.Value != "":

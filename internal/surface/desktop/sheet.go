@@ -116,6 +116,9 @@ func (s *reader) readRange(ctx context.Context, it *item) (table ui.Table, err e
 	if err != nil || slices.Contains(cells, nil) {
 		return table, &ui.NotReady{Why: "a range that does not lie in the sheet"}
 	}
+	if at := slices.IndexFunc(cells, func(cell *Element) bool { return cell.Formula != "" && cell.Value == "" }); at >= 0 {
+		return table, errNoResult(fmt.Sprint(columnName(places[at].X), places[at].Y+1))
+	}
 	for column := area.Min.X; column < area.Max.X; column++ {
 		table.Head = append(table.Head, columnName(column))
 	}
@@ -127,4 +130,9 @@ func (s *reader) readRange(ctx context.Context, it *item) (table ui.Table, err e
 		table.Rows = append(table.Rows, texts)
 	}
 	return table, nil
+}
+
+// errNoResult is for a formula without text, as Calc does not pass on the errors that it shows.
+func errNoResult(cell string) error {
+	return &ui.BadQuery{Why: "the formula in " + cell + " gives no text, and may show an error such as #DIV/0!; take a screenshot of it, or read the cells without it"}
 }
