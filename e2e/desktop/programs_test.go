@@ -116,6 +116,12 @@ success: [{file: sums.ods}, {value: 42.5, in: A3}]`).Want(t, "")
 
 	o = b.Run(t, `{goal: Look, start: {window: sums.ods}, steps: [{wait: {not: {text: "30.5"}}, timeout: 1s}], success: {title: sums}}`).Want(t, api.ExpectationFailed)
 	wantIn(t, o.Message, "cannot be known")
+
+	o = b.Run(t, `{goal: Note, start: {window: sums.ods}, timeout: 1m, inputs: {note: "=1+1"}, steps: [{fill: B1, value: "{{note}}"}], success: {title: sums}}`).Want(t, api.ValueRejected)
+	wantIn(t, o.Message, "as a formula")
+
+	o = b.Run(t, `{goal: Divide, start: {window: sums.ods}, timeout: 1m, steps: [{fill: B2, value: "=A1/0"}, {read: "A1:B2", as: cells}], success: {title: sums}}`)
+	wantIn(t, o.Message, "the formula in B2 gives no text")
 }
 
 func TestGnomeTextEditor(t *testing.T) {

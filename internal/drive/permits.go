@@ -3,6 +3,7 @@ package drive
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,10 +43,21 @@ func (p *Permits) allowAction(f Found, action ui.Action) error {
 	if f.Node != nil && strings.Contains(f.Node.Address, "://") {
 		address = f.Node.Address
 	}
+	if n := f.Node; n != nil && n.Role == "gridcell" && strings.HasPrefix(address, "app://") && smugglesFormula(s.Move.Step.Values, action.Text) {
+		return stop.New(api.ValueRejected, "%s would run the input's text as a formula; nothing was entered", s.Writer().Name(n)).At(n).
+			Resume(stop.AnyInput, stop.Steps.For(`that begin the value with = themselves, as in "={{sum}}"`))
+	}
 	if dialog := s.Spec.Dialog; dialog != nil && dialog.Text != nil {
 		action.Text += "\n" + *dialog.Text
 	}
 	return s.driver.plan.AllowSecrets(action.Text, address)
+}
+
+var formula = regexp.MustCompile(`^\s*(=|[-+].*\()`)
+
+// smugglesFormula reports whether a text is a formula only by what an input or a read has put at its start.
+func smugglesFormula(written []string, text string) bool {
+	return len(written) == 1 && strings.HasPrefix(strings.TrimSpace(written[0]), "{{") && formula.MatchString(text)
 }
 
 // allowSignalled applies the policy to what a control's words say that it does. If the caller named them, only the user's cap binds.
