@@ -110,6 +110,17 @@ func TestEachItemOnce(t *testing.T) {
 		s.run("", "/", `- {for_each: {css: .card}, where: {text: Overdue}, next: Load more, steps: [{click: Remind}, {click: Remind, effect: submit, expect: {text: reminded}}]}`)
 		s.wantOnce(s.t, overdue)
 	})
+	tell("the list's last entry is its pager", script+`<ul><li id=more><button onclick="page++; load()">Show more</button></ul>
+<script>function draw(rows, further) {
+  more.hidden = !further;
+  for (const v of rows) more.insertAdjacentHTML("beforebegin", "<li>A-" + v.ID + " <button onclick='remind(" + v.ID + ")'>Remind</button>");
+}</script>`, func(s story) {
+		s.perPage, s.after, s.invoices = 2, kept, s.invoices[:3]
+		if o := s.run("", "/", `- {for_each: {role: listitem}, next: Show more, steps: [{click: Remind, effect: submit}]}`); len(o.Items.Skipped) > 0 {
+			s.t.Errorf("the result says %s", o.Stdout)
+		}
+		s.wantOnce(s.t, "1 2 3")
+	})
 	tell("a virtual list gives its rows to other items", script+`<div id=box role=list style="height: 120px; overflow: auto; position: relative"><div style="height: 900px"></div></div>
 <script>function draw() {}
 const rows = [0, 1, 2, 3, 4, 5].map(() => box.appendChild(Object.assign(document.createElement("div"), {role: "listitem", innerHTML: "<span></span> <button>Remind</button>"})));

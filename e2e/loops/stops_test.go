@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -83,6 +84,38 @@ func TestStops(t *testing.T) {
 	tell("nor is a page that fails", `<table><tr><th>Number<tr><td>A-1</table><a href="/broken">Next</a>`, func(s story) {
 		s.Handle("/broken", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Sorry", http.StatusBadGateway) })
 		s.says(s.run(api.NavigationFailed, "/", `- {for_each: {role: row}, next: Next, steps: [{read: Number, as: n}]}`), "502")
+	})
+	for name, steps := range map[string]string{
+		"a read":            `- {read: {role: table}, next: Next, as: all}`,
+		"a loop that reads": `- {for_each: {role: row}, next: Next, as: all, steps: [{read: Number, as: n}]}`,
+		"a loop that acts":  `- {for_each: {role: row}, next: Next, as: all, steps: [{read: Number, as: n}, {click: Remind, effect: submit}]}`,
+	} {
+		tell("nor is one whose data fails, in "+name, scripted+`<script>const after = () => {};
+next.onclick = async () => { if ((await fetch("/flaky")).ok) { page++; load(); } else draw([], false); }</script>`, func(s story) {
+			var mended atomic.Bool
+			s.perPage, s.after, s.invoices = 2, kept, s.invoices[:3]
+			s.Handle("/flaky", func(w http.ResponseWriter, _ *http.Request) {
+				if !mended.Swap(true) {
+					w.WriteHeader(http.StatusBadGateway)
+				}
+			})
+			o := s.run(api.NavigationFailed, "/", steps)
+			s.says(o, "502")
+			if o = s.resume("", o); len(o.Outputs["all"].([]any)) != 3 {
+				s.t.Errorf("the outputs are %v", o.Outputs)
+			}
+		})
+	}
+	tell("nor is a pager's anchor, once the address has it", scripted+`<a href="#list" onclick="this.hidden = ++page == 3; load()">Next</a><script>next.style.display = "none"</script>`, func(s story) {
+		s.says(s.run("", "/", `- {read: {role: table}, next: Next, as: all}`), "A-8")
+	})
+	tell("an item that is named like one which has left is not taken for it", `<ul id=list></ul><script>let names = ["Plan", "Desk", "Plan B", "Sofa"];
+const draw = () => list.innerHTML = names.slice(0, 2).map((name) => "<li>" + name + " <button onclick='keep(this.parentNode.firstChild.data.trim())'>Keep</button>").join("");
+async function keep(name) { names = names.filter((each) => each != name); draw(); await saw(name); }
+draw();</script>`, func(s story) {
+		o := s.run(api.AmbiguousTarget, "/", `- {for_each: {role: listitem}, steps: [{click: Keep, effect: submit}]}`)
+		s.says(s.resume("", o, "--skip"), "Plan B (skipped)")
+		s.Want(s.t, "Plan", "Desk", "Sofa")
 	})
 	tell("a pager that is only greyed out ends the list", `<ul><li>Ink<li><a href="/one">Next steps</a></ul><p class="page-item disabled"><a href="#" onclick="saw('next')">Next</a>`, func(s story) {
 		s.wantOutput(s.run("", "/", `- {read: {role: list}, next: Next, as: all}`), "all", `["Ink","Next steps"]`)

@@ -142,6 +142,17 @@ func (e *PageErrors) Recent() (lines []string, count int) {
 	return folded(recent, shortError), len(recent)
 }
 
+// FailedSince describes the first request that has failed since a time. It is empty if none has.
+func (e *PageErrors) FailedSince(since time.Time) string {
+	e.gather()
+	for _, f := range e.latest {
+		if f.Kind == ui.FailedRequest && !f.At.Before(since) {
+			return errorLine(f, shortError)
+		}
+	}
+	return ""
+}
+
 // folded has one line for each error, however often it came.
 func folded(faults []ui.Fault, length int) (lines []string) {
 	times := map[string]int{}

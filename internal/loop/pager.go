@@ -34,8 +34,8 @@ type pager struct {
 	step operation.Step
 	// content is what the list shows now, in which a link that happens to say "next" is not the pager.
 	content []*ui.Node
-	// turned is when it was last used.
-	turned time.Time
+	// pressed and turned are when its last use began and ended.
+	pressed, turned time.Time
 }
 
 func (p *pager) overdue() bool { return time.Since(p.turned) > lateItems }
@@ -62,7 +62,7 @@ func (p *pager) find(ctx context.Context, first bool) (*drive.Found, error) {
 		return nil, err
 	}
 	for _, n := range m.Nodes {
-		if link := n.Closest(func(up *ui.Node) bool { return up.Href != "" }); usable(n) && (link == nil || link.Href != v.URL) {
+		if usable(n) && !leadsToItself(n, v.URL) {
 			return &drive.Found{Node: n, View: v}, nil
 		}
 	}
@@ -70,6 +70,13 @@ func (p *pager) find(ctx context.Context, first bool) (*drive.Found, error) {
 		return nil, p.refuseMisnamed(ctx, spec)
 	}
 	return nil, nil
+}
+
+// leadsToItself reports whether a node is a link to the page that it is on. An anchor such as #list names no page, as a script turns them.
+func leadsToItself(n *ui.Node, here string) bool {
+	link := n.Closest(func(up *ui.Node) bool { return up.Href != "" })
+	_, fragment, anchored := strings.Cut(here, "#")
+	return link != nil && link.Href == here && (!anchored || strings.ContainsFunc(fragment, unicode.IsDigit))
 }
 
 // matches finds `next` by its name, or by a longer one that still only speaks of pages: "Next" is not "Next steps".
@@ -120,6 +127,7 @@ func (p *pager) refuseMisnamed(ctx context.Context, spec match.Spec) error {
 // turn uses the control once, and waits until changed says that it has brought something.
 func (p *pager) turn(ctx context.Context, changed func() (bool, error)) error {
 	s, serial := p.step, p.step.Driver.Load().Serial
+	p.pressed = time.Now()
 	if err := press(ctx, s, func() (*drive.Found, error) { return p.find(ctx, false) }); err != nil {
 		return err
 	}
@@ -139,6 +147,16 @@ func (p *pager) turn(ctx context.Context, changed func() (bool, error)) error {
 		s.Restart()
 		return drive.Wait, nil
 	})
+}
+
+// refuseUnloaded keeps a page that is empty for want of its data from passing for the list's end.
+func (p *pager) refuseUnloaded() error {
+	failure := p.step.Driver.Errors.FailedSince(p.pressed)
+	if failure == "" {
+		return nil
+	}
+	return stop.New(api.NavigationFailed, "the next page is empty, and a request failed (%s)", failure).Of(stop.PagerIdle).
+		Resume(stop.Again.For("to try again"), stop.Skip.For("if the list does end here"))
 }
 
 // press clicks a control that only leads through a list. It may write, as many pagers post.

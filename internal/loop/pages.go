@@ -48,6 +48,9 @@ func (l *Loops) ReadPages(ctx context.Context, s operation.Step) error {
 			print, err := r.look(ctx)
 			return print != r.Last && (len(r.rows()) > 0 || p.overdue()), err
 		})
+		if err == nil && len(r.rows()) == 0 {
+			err = p.refuseUnloaded()
+		}
 		if err == nil {
 			err = r.take(s.Driver.Page.Document == document)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/loop/roster"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/stop"
@@ -50,7 +51,15 @@ func matchesOf(snap *ui.Snapshot, target contract.Target, kinds []string) (items
 	if len(items) > 1 && !slices.ContainsFunc(items, func(n *ui.Node) bool { return n.Box[0] != items[0].Box[0] || n.Box[3] == 0 }) {
 		slices.SortStableFunc(items, func(a, b *ui.Node) int { return cmp.Compare(a.Box[1], b.Box[1]) })
 	}
+	if last := len(items) - 1; last >= 0 && target.Text == "" && bringsMore(items[last]) && (last == 0 || !bringsMore(items[0])) {
+		items = items[:last]
+	}
 	return items, matched
+}
+
+// bringsMore reports whether all that an entry says is "Load more", or the like.
+func bringsMore(n *ui.Node) bool {
+	return !n.Control && lexicon.LaterPage.Is(n.Item.Text) && lexicon.MoreItems.In(n.Item.Text)
 }
 
 // inFurniture reports whether a node is part of what a site puts round every page's content.

@@ -48,11 +48,23 @@ func (w walk) next(ctx context.Context) (*roster.Item, *ui.Item, error) {
 			clear(seen)
 		case w.beyond:
 			return nil, nil, spent(w.mostPages(), "pages", "the list goes on")
+		case w.reconsider():
 		default:
 			return nil, nil, w.giveUp(len(seen) > 0)
 		}
 	}
 	return nil, nil, err
+}
+
+// reconsider reports whether some items that were taken for finished ones are in doubt after all.
+// That can be told only of a list which is all in view.
+func (w walk) reconsider() bool {
+	if w.frame().Home.Turned || len(w.view.nodes) == 0 || w.view.nodes[0].Item.Windowed {
+		return false
+	}
+	doubted := w.roster.Reconsider()
+	w.record(doubted...)
+	return len(doubted) > 0
 }
 
 // enter gets the list into view, and reports whether that is at its beginning.
@@ -219,6 +231,12 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 		}
 		return v.print() != before.print() && (len(v.nodes) > 0 || p.overdue()), err
 	})
+	if err == nil && len(v.nodes) == 0 {
+		if err = p.refuseUnloaded(); err != nil {
+			w.way().turned(v.Document == before.Document)
+			w.away = true // so that this page is not taken for the list, emptied
+		}
+	}
 	if idle := stop.In(err); idle != nil && idle.Kind == stop.PagerIdle && w.frame().Ended {
 		w.change(func(f *progress.Frame) { f.Counted = f.Counted || !f.Shifted })
 		return false, nil

@@ -121,6 +121,8 @@ type Item struct {
 	Typed  []string `json:"typed,omitempty"`
 	// Doubtful means that it may be another one, changed.
 	Doubtful bool `json:"doubtful,omitempty"`
+	// Likened means that it was known again, after its steps, by no more than a name that holds its old one.
+	Likened bool `json:"likened,omitempty"`
 }
 
 // A Trait is one thing that may tell an item from the others: its value in a slot, such as a column.

@@ -32,6 +32,7 @@ type Finding struct {
 	wasShown map[*Item]int
 	unstable []string
 	doubtful map[int]bool
+	likened  map[*Item]bool
 	// otherPage is set if the view has, unchanged, an item that the last did not.
 	otherPage bool
 }
@@ -52,7 +53,7 @@ func (f *Finding) New() (all, wanted int) {
 func (r *Roster) Identify(sights []Sight, how How, wrote bool) *Finding {
 	f := &Finding{
 		Items: make([]*Item, len(sights)), roster: r, sights: sights, how: how,
-		claimed: map[*Item]bool{}, wasShown: map[*Item]int{}, unstable: slices.Clip(r.Slots.Unstable), doubtful: map[int]bool{},
+		claimed: map[*Item]bool{}, wasShown: map[*Item]int{}, unstable: slices.Clip(r.Slots.Unstable), doubtful: map[int]bool{}, likened: map[*Item]bool{},
 	}
 	for i, item := range r.view {
 		f.wasShown[item] = i + 1
@@ -351,6 +352,7 @@ func (f *Finding) byLikeness(i int) *Item {
 		typed := slices.ContainsFunc(item.Typed, func(text string) bool { return lexicon.Has(now, text) && !lexicon.Has(was, text) })
 		if typed || (was != "" && differ < leadMark+leadText && !lead.coded && lexicon.Has(now, was)) {
 			f.guess(i, item)
+			f.likened[item] = !typed
 			return item
 		}
 		f.doubtful[i] = f.doubtful[i] || (f.how == Again && lead == leads{} && sharesHalf(sight, item))

@@ -191,12 +191,35 @@ func (r *Roster) Admit(f *Finding, open bool) (news News) {
 		}
 		if item.N == 0 || item.Unseen || item.Wanted != sight.Wanted || !slices.Equal(item.Traits, sight.Traits) {
 			now.Text, now.Traits, now.Wanted, now.Unseen = sight.Text, sight.Traits, sight.Wanted, false
+			now.Likened = now.Likened || f.likened[item]
 			r.put(item, now)
 			news.Changed = append(news.Changed, item)
 		}
 	}
 	r.view, r.acted = f.Items, nil
 	return news
+}
+
+// Reconsider is for a list that has been seen whole. If its items leave it when they are done, one that
+// only has a like name may well be another: "Plan B" after "Plan". It makes those due and doubtful, and returns them.
+func (r *Roster) Reconsider() (likened []*Item) {
+	gone := 0
+	for _, item := range r.items {
+		if item.State == progress.ItemDone && item.Unseen {
+			gone++
+		} else if item.State == progress.ItemDone && item.Likened && item.Wanted {
+			likened = append(likened, item)
+		}
+	}
+	if gone == 0 {
+		return nil
+	}
+	for _, item := range likened {
+		now := *item
+		now.State, now.Likened, now.Doubtful = "", false, true
+		r.put(item, now)
+	}
+	return likened
 }
 
 // Twins lists an item with those that it cannot be told from, if there are any.
