@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/ui"
@@ -24,7 +25,7 @@ func placed(snap *ui.Snapshot, found []candidate, within contract.Target) ([]can
 		tiers := [][]candidate{controls, found}
 		// Nor must a piece of another's name, unless the anchor is one record of many.
 		whole := slices.DeleteFunc(slices.Clone(controls), func(c candidate) bool { return c.piece || c.fit > Caption })
-		if len(whole) == 1 && !slices.ContainsFunc(anchors, inRecord) {
+		if len(whole) == 1 && !slices.ContainsFunc(anchors, inRecord) && !slices.ContainsFunc(controls, whole[0].hasCountedTwin) {
 			tiers = slices.Insert(tiers, 0, whole)
 		}
 		for _, among := range tiers {
@@ -44,6 +45,13 @@ func placed(snap *ui.Snapshot, found []candidate, within contract.Target) ([]can
 		}
 	}
 	return nil, nil
+}
+
+// hasCountedTwin reports whether the other has the same name but for a count, as a tab may.
+func (c candidate) hasCountedTwin(other candidate) bool {
+	name := NameOf(other.node)
+	bare := strings.TrimRight(name, "0123456789() ")
+	return other.node != c.node && bare != name && Same(bare, NameOf(c.node))
 }
 
 // anchorTiers lists what the target picks out: by its whole text, then by whole words.

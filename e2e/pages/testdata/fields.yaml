@@ -80,9 +80,9 @@
   saw: [click]
 - name: a value lost after a later step is set again before the submit
   page: |
-    <label>Name <input id=a></label><label>Tag <input id=b></label><button onclick="b.value = ''">Add</button>
+    <label>Name <input id=a></label><label>Tag <input id=b></label><button onclick="b.value = ''; setTimeout(lose, 3000)">Add</button>
     <button id=g disabled onclick="saw(a.value, '[' + b.value + ']'); show('Sent')">Send off</button>
-    <script>setTimeout(() => { a.value = ""; g.disabled = false }, 2000)</script>
+    <script>function lose() { a.value = ""; g.disabled = false }</script>
   steps: "[{fill: Name, value: Al}, {fill: Tag, value: x}, {click: Add}, {click: Send off, effect: submit}]"
   saw: ["Al []"]
 - name: a date in three boxes

@@ -94,3 +94,8 @@
   page: <form onsubmit="saw(q.value); return false"><label>Search <input name=q></label><button>Search</button></form>
   steps: "[{fill: Search, value: lamps}, {click: Search}]"
   saw: [lamps]
+- name: a count on a tab does not hand its place to a namesake outside
+  page: |
+    <div><div><a href=# onclick="saw('all')">Issues</a></div><div><div><div>nora/garden</div><div><a href=# onclick="saw('garden')">Issues <span style="display: inline-block">1</span></a></div></div></div></div>
+  steps: "[{click: {name: Issues, within: nora/garden}}]"
+  saw: [garden]
