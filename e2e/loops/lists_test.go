@@ -121,6 +121,12 @@ func TestEachItemOnce(t *testing.T) {
 		}
 		s.wantOnce(s.t, "1 2 3")
 	})
+	tell("each row is one cell across the columns", script+`<table><tr><th>Number<th>Action<tbody id=list></table>
+<script>function draw(rows) { list.innerHTML = rows.map((v) => "<tr><td colspan=2>A-" + v.ID + " <button onclick='remind(" + v.ID + ")'>Remind</button>").join(""); }</script>`, func(s story) {
+		s.after, s.invoices = kept, s.invoices[:3]
+		s.run("", "/", `- {for_each: {role: row}, steps: [{click: Remind, effect: submit}]}`)
+		s.wantOnce(s.t, "1 2 3")
+	})
 	tell("a virtual list gives its rows to other items", script+`<div id=box role=list style="height: 120px; overflow: auto; position: relative"><div style="height: 900px"></div></div>
 <script>function draw() {}
 const rows = [0, 1, 2, 3, 4, 5].map(() => box.appendChild(Object.assign(document.createElement("div"), {role: "listitem", innerHTML: "<span></span> <button>Remind</button>"})));

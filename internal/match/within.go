@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func placed(snap *ui.Snapshot, found []candidate, within contract.Target) ([]can
 
 // hasCountedTwin reports whether the other has the same name but for a count, as a tab may.
 func (c candidate) hasCountedTwin(other candidate) bool {
-	name := NameOf(other.node)
+	name := NameOf(cmp.Or(other.node.Closest(func(up *ui.Node) bool { return up.Control }), other.node))
 	bare := strings.TrimRight(name, "0123456789() ")
 	return other.node != c.node && bare != name && Same(bare, NameOf(c.node))
 }

@@ -96,6 +96,6 @@
   saw: [lamps]
 - name: a count on a tab does not hand its place to a namesake outside
   page: |
-    <div><div><a href=# onclick="saw('all')">Issues</a></div><div><div><div>nora/garden</div><div><a href=# onclick="saw('garden')">Issues <span style="display: inline-block">1</span></a></div></div></div></div>
+    <div><div><a href=# onclick="saw('all')">Issues</a></div><div><div><div>nora/garden</div><div><a href=# onclick="saw('garden')" style="display: flex"><span>Issues</span> <span>1</span></a></div></div></div></div>
   steps: "[{click: {name: Issues, within: nora/garden}}]"
   saw: [garden]

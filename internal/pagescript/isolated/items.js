@@ -28,12 +28,20 @@ function gridOf(table) {
   });
 }
 
+/** A row across all columns heads a group, or says that there are no rows, unless all are like it. @param {Element} table @returns {boolean} */
+function holdsOnlyWideRows(table) {
+  return remember("wide", table, () => {
+    const body = [...gridOf(table).lines.values()].filter((line) => !line.head && line.el.parentElement?.localName !== "tfoot");
+    return body.every((line) => line.across) && (body.length > 1 || Boolean(body[0]?.el.querySelector("button, input")));
+  });
+}
+
 /** @param {Element} row @param {Element} table @returns {{frame: boolean, cells?: Fact[], text?: string}} */
 function rowFacts(row, table) {
   const { lines, names } = gridOf(table);
   const line = lines.get(row);
   const blank = line && isBlank(line) && !row.querySelector("input, select, textarea, button, a, img");
-  if (!line || line.head || line.across || blank || row.parentElement?.localName === "tfoot" || isLayout(table)) return { frame: true };
+  if (!line || line.head || (line.across && !holdsOnlyWideRows(table)) || blank || row.parentElement?.localName === "tfoot" || isLayout(table)) return { frame: true };
   const shown = [...line.cells].filter(([, cell]) => !cell.carried && (!cell.bare || cell.links));
   const cells = [...line.cells].filter(([, cell]) => !cell.carried).map(([x, cell]) => ({ name: names.get(x) ?? String(x + 1), text: cell.text, kept: !cell.bare || cell.links || /\d/.test(cell.text) }));
   return { frame: false, cells: cells.filter((cell) => cell.kept), text: squeeze(shown.map(([, cell]) => cell.text).join(" ")) };
