@@ -64,7 +64,7 @@ func (s *Step) Act(ctx context.Context, locate Locator) (f Found, receipt ui.Rec
 }
 
 // Unreachable is the stop for a control that stayed out of reach. Without a node it is about the focus.
-func (s *Step) Unreachable(n *ui.Node, why string) error {
+func (s *Screen) Unreachable(n *ui.Node, why string) error {
 	what := "the keyboard's focus"
 	if n != nil {
 		what = s.Writer().Name(n)

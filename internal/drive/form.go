@@ -109,7 +109,7 @@ func meantToChange(step contract.Step, field *ui.Node) bool {
 }
 
 // Form returns that of the page.
-func (s *Step) Form() *Form { return &s.driver.Page.Form }
+func (s *Screen) Form() *Form { return &s.driver.Page.Form }
 
 // Remember notes a field that the step has set and verified.
 func (s *Step) Remember(spec match.Spec, n *ui.Node) {

@@ -89,7 +89,7 @@ func (s *Step) Attempt() *progress.Attempt { return s.driver.log.Attempt(int(s.a
 func (s *Step) Label() string { return fmt.Sprint(s.Move.Label) }
 
 // Writer describes nodes without their secrets.
-func (s *Step) Writer() outline.Writer { return s.driver.Writer() }
+func (s *Screen) Writer() outline.Writer { return s.driver.Writer() }
 
 // Writes lists the step's own writes.
 func (s *Step) Writes() []ui.Write { return s.driver.Page.Deeds.writes(s.deed) }
@@ -98,13 +98,13 @@ func (s *Step) Writes() []ui.Write { return s.driver.Page.Deeds.writes(s.deed) }
 func (s *Step) Deed() *Deed { return s.deed }
 
 // Note tells the caller of something that is no reason to stop.
-func (s *Step) Note(text string) { s.driver.log.NoteOfStep(text) }
+func (s *Screen) Note(text string) { s.driver.log.NoteOfStep(text) }
 
 // Secret reports whether a text holds a secret.
-func (s *Step) Secret(text string) bool { return s.driver.plan.Secrets.In(text) }
+func (s *Screen) Secret(text string) bool { return s.driver.plan.Secrets.In(text) }
 
 // Hide makes a text a secret from now on.
-func (s *Step) Hide(text string) { s.driver.plan.Secrets.Add(text) }
+func (s *Screen) Hide(text string) { s.driver.plan.Secrets.Add(text) }
 
 // AskExpect adds the step's expect to a query, to know whether it held before the action.
 func (s *Step) AskExpect(q *ui.Query) {

@@ -23,7 +23,7 @@ const mostPages = 150
 var errNoCalendar = errors.New("no calendar is open")
 
 // pickDay pages the open calendar to a date, and clicks it.
-func (f *field) pickDay(ctx context.Context, date time.Time) error {
+func (f picker) pickDay(ctx context.Context, date time.Time) error {
 	for pages, before := 0, math.MaxInt; ; pages++ {
 		c, err := f.calendar(ctx)
 		// Some close when their year or month takes the focus.
@@ -75,7 +75,7 @@ type day struct {
 }
 
 // lookAtPicker looks at the page's controls, the elements of some roles, and all that reacts in the field's popup.
-func (f *field) lookAtPicker(ctx context.Context, roles ...string) (drive.View, error) {
+func (f picker) lookAtPicker(ctx context.Context, roles ...string) (drive.View, error) {
 	f.Restart()
 	v, err := f.Settle(ctx, ui.Query{Controls: true, Roles: roles, IDs: []ui.ID{f.first.Node.ID, f.popup}, Inside: []ui.ID{f.popup}})
 	if err != nil {
@@ -90,7 +90,7 @@ func (f *field) lookAtPicker(ctx context.Context, roles ...string) (drive.View, 
 }
 
 // calendar returns the open one, or nil.
-func (f *field) calendar(ctx context.Context) (*calendar, error) {
+func (f picker) calendar(ctx context.Context) (*calendar, error) {
 	v, err := f.lookAtPicker(ctx, "gridcell")
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ import (
 var errNoClock = errors.New("no clock is open")
 
 // panel returns the field's open picker, or nil: what goes with its calendar, or else its popup.
-func (f *field) panel(ctx context.Context) (drive.View, *ui.Node, error) {
+func (f picker) panel(ctx context.Context) (drive.View, *ui.Node, error) {
 	v, err := f.lookAtPicker(ctx, "gridcell", "listitem")
 	if err != nil {
 		return v, nil, err
@@ -122,7 +122,7 @@ func halfOf(n *ui.Node) string {
 }
 
 // pickTime sets the clock of the open picker: each unit and then the half of the day, or the time whole.
-func (f *field) pickTime(ctx context.Context, wanted time.Time) error {
+func (f picker) pickTime(ctx context.Context, wanted time.Time) error {
 	wholeTime := wanted.Format(time.TimeOnly)
 	for unit, unfolded := 0, false; unit <= 3; {
 		v, panel, err := f.panel(ctx)
@@ -166,7 +166,7 @@ func (f *field) pickTime(ctx context.Context, wanted time.Time) error {
 func unitsOf(t time.Time) []int { return []int{t.Hour(), t.Minute(), t.Second()} }
 
 // stepTo counts each unit up or down, for as long as that brings what the field shows nearer.
-func (f *field) stepTo(ctx context.Context, steppers [][2]*ui.Node, wanted time.Time) error {
+func (f picker) stepTo(ctx context.Context, steppers [][2]*ui.Node, wanted time.Time) error {
 	for unit, buttons := range steppers[:min(len(steppers), 3)] {
 		for before := math.MaxInt; ; {
 			f.Restart()
@@ -193,7 +193,7 @@ func (f *field) stepTo(ctx context.Context, steppers [][2]*ui.Node, wanted time.
 }
 
 // setUnit sets the hour, the minute or the second, if the clock has it.
-func (f *field) setUnit(ctx context.Context, v drive.View, c clock, unit, number int) error {
+func (f picker) setUnit(ctx context.Context, v drive.View, c clock, unit, number int) error {
 	twelve := unit == 0 && len(c.halves) > 0
 	if twelve {
 		number = (number+11)%12 + 1
@@ -218,7 +218,7 @@ func (f *field) setUnit(ctx context.Context, v drive.View, c clock, unit, number
 }
 
 // setHalf takes AM or PM from a list of both, or turns a switch that shows the other.
-func (f *field) setHalf(ctx context.Context, v drive.View, halves []*ui.Node, half string) error {
+func (f picker) setHalf(ctx context.Context, v drive.View, halves []*ui.Node, half string) error {
 	at := slices.IndexFunc(halves, func(n *ui.Node) bool { return halfOf(n) == half })
 	both := slices.ContainsFunc(halves, func(n *ui.Node) bool { return halfOf(n) != half })
 	if !both {
@@ -228,7 +228,7 @@ func (f *field) setHalf(ctx context.Context, v drive.View, halves []*ui.Node, ha
 }
 
 // setPart gives a part of a clock a text, or clicks it if it takes none. The field's own read-back is the check.
-func (f *field) setPart(ctx context.Context, v drive.View, n *ui.Node, text string) error {
+func (f picker) setPart(ctx context.Context, v drive.View, n *ui.Node, text string) error {
 	bare := func(text string) string { return cmp.Or(strings.TrimLeft(strings.ToUpper(text), "0"), "0") }
 	switch n.Field {
 	case ui.SelectField:

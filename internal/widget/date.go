@@ -15,6 +15,9 @@ import (
 	"github.com/errand-gui/errand/internal/value"
 )
 
+// A picker is a field with its calendar or its clock.
+type picker struct{ *field }
+
 // momentsIn returns the one date or time of a value, or the two of a range. A date that can be read in two ways is none.
 func momentsIn(text string) (all []value.Moment) {
 	for _, part := range value.Ends(text) {
@@ -50,7 +53,7 @@ func setByPicker(ctx context.Context, f *field) error {
 	if _, err := f.click(ctx, f.search, nil); err != nil {
 		return err
 	}
-	switch err := f.pick(ctx); {
+	switch err := (picker{f}).pick(ctx); {
 	case !errors.Is(err, errNoCalendar) && !errors.Is(err, errNoClock):
 		return err
 	case n.Keyless && !n.ReadOnly:
@@ -62,7 +65,7 @@ func setByPicker(ctx context.Context, f *field) error {
 }
 
 // pick gives the value by the picker that is open.
-func (f *field) pick(ctx context.Context) error {
+func (f picker) pick(ctx context.Context) error {
 	moments := momentsIn(f.step.Values[0])
 	for _, moment := range moments {
 		if moment.HasDate {
@@ -84,7 +87,7 @@ func (f *field) pick(ctx context.Context) error {
 }
 
 // closePicker presses OK, of which a clock inside a calendar has its own, or else puts a popup away. Escape may close a dialog too, so it comes last.
-func (f *field) closePicker(ctx context.Context) error {
+func (f picker) closePicker(ctx context.Context) error {
 	ways := []ui.Action{{Kind: ui.Blur}, press("Escape")}
 	var confirmed []ui.ID
 	for len(ways) > 0 {
@@ -113,7 +116,7 @@ func (f *field) closePicker(ctx context.Context) error {
 }
 
 // picked sees that the field shows the value. A range may have its end in the next box.
-func (f *field) picked(ctx context.Context) error {
+func (f picker) picked(ctx context.Context) error {
 	n, err := f.reread(ctx, f.search, f.first)
 	if err != nil || n == nil {
 		return cmp.Or(err, f.rejected(f.first.Node, ""))
@@ -153,7 +156,7 @@ func mayOpenCalendar(f *field) bool {
 
 // setDate asks the field's calendar, if it has one, whether a typed date was understood: a box keeps any text.
 func setDate(ctx context.Context, f *field) error {
-	c, err := f.openCalendar(ctx)
+	c, err := (picker{f}).openCalendar(ctx)
 	if err != nil {
 		return err
 	} else if c == nil {
@@ -162,22 +165,22 @@ func setDate(ctx context.Context, f *field) error {
 	moments := momentsIn(f.step.Values[0])
 	switch first := moments[0]; {
 	case match.Keeps(f.first.Node, f.first.Node.Value, f.step.Values[0]) && len(moments) == 1 && c.shows(first.Time):
-		return f.picked(ctx) // a click on the chosen day may take it back
+		return (picker{f}).picked(ctx) // a click on the chosen day may take it back
 	case c.shows(first.Time) && first.HasTime:
 		return setText(ctx, f)
 	case len(moments) == 1 && !c.shows(first.Time):
-		if understood, err := f.typeDate(ctx, first); understood || err != nil {
+		if understood, err := (picker{f}).typeDate(ctx, first); understood || err != nil {
 			return err
 		}
 	}
-	if err := f.pick(ctx); !errors.Is(err, errNoCalendar) {
+	if err := (picker{f}).pick(ctx); !errors.Is(err, errNoCalendar) {
 		return err
 	}
 	return f.refuse(f.first.Node, "the calendar of %s does not follow the typed date, and closed before the day was picked")
 }
 
 // openCalendar clicks the field, and returns the calendar that then hangs from it, or nil.
-func (f *field) openCalendar(ctx context.Context) (*calendar, error) {
+func (f picker) openCalendar(ctx context.Context) (*calendar, error) {
 	f.Restart()
 	found, err := f.click(ctx, f.search, func(n *ui.Node) error { return alreadyIf(n.Popup != 0) })
 	if failed(err) {
@@ -187,7 +190,7 @@ func (f *field) openCalendar(ctx context.Context) (*calendar, error) {
 	return f.ownCalendar(ctx)
 }
 
-func (f *field) ownCalendar(ctx context.Context) (*calendar, error) {
+func (f picker) ownCalendar(ctx context.Context) (*calendar, error) {
 	n, err := f.reread(ctx, f.search, f.first)
 	if err != nil || n == nil || (n.Popup == 0 && !n.Expanded) {
 		return nil, err
@@ -199,7 +202,7 @@ func (f *field) ownCalendar(ctx context.Context) (*calendar, error) {
 var dateLayouts = []string{time.DateOnly, "01/02/2006", "02/01/2006", "02.01.2006", "02-01-2006"}
 
 // typeDate tries the forms of a date until the calendar turns to its month. It leaves the calendar open if none does.
-func (f *field) typeDate(ctx context.Context, date value.Moment) (understood bool, err error) {
+func (f picker) typeDate(ctx context.Context, date value.Moment) (understood bool, err error) {
 	given := f.step.Values[0]
 	forms := []string{given}
 	for _, layout := range dateLayouts {

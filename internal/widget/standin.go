@@ -12,8 +12,11 @@ import (
 	"github.com/errand-gui/errand/internal/ui"
 )
 
+// surroundings looks round a field for what takes its value in its place.
+type surroundings struct{ *field }
+
 // standIn returns what may be the step's field when nothing of its own kind has its name.
-func (f *field) standIn(ctx context.Context) func(drive.View) *ui.Node {
+func (f surroundings) standIn(ctx context.Context) func(drive.View) *ui.Node {
 	s := f.search
 	return func(v drive.View) *ui.Node {
 		// Whoever wrote the step may not have known what kind of field it is.
@@ -39,7 +42,7 @@ func (f *field) standIn(ctx context.Context) func(drive.View) *ui.Node {
 
 // boxAfter returns the nameless box that shares a table's row with a list, if the list lacks the step's value:
 // one heading often stands over an operator and its value.
-func (f *field) boxAfter(ctx context.Context, list *ui.Node) *ui.Node {
+func (f surroundings) boxAfter(ctx context.Context, list *ui.Node) *ui.Node {
 	if len(f.step.Values) != 1 || f.search.Target.Exact {
 		return nil
 	}
@@ -62,7 +65,7 @@ func (f *field) boxAfter(ctx context.Context, list *ui.Node) *ui.Node {
 }
 
 // unitList returns the list beside a plain box, if it has the step's value: one label often stands over a number and its unit.
-func (f *field) unitList(ctx context.Context) (drive.View, *ui.Node) {
+func (f surroundings) unitList(ctx context.Context) (drive.View, *ui.Node) {
 	box := f.first.Node
 	if box.Field != ui.TextField || box.Role == "combobox" || len(f.step.Values) != 1 {
 		return drive.View{}, nil
@@ -88,7 +91,7 @@ func (f *field) unitList(ctx context.Context) (drive.View, *ui.Node) {
 const longestGap = 40
 
 // editorUnder finds the editor that follows a label which is tied to no field. An editor's own name is its maker's, such as "Code input".
-func (f *field) editorUnder(ctx context.Context, v drive.View) *ui.Node {
+func (f surroundings) editorUnder(ctx context.Context, v drive.View) *ui.Node {
 	caption := f.search.Target
 	label := v.Again(0, match.Spec{Target: caption, Strict: true, Only: func(n *ui.Node) bool { return n.Role == "label" && n.LabelFor == 0 }})
 	if label == nil || caption.Text == "" {
@@ -108,7 +111,7 @@ func (f *field) editorUnder(ctx context.Context, v drive.View) *ui.Node {
 }
 
 // radio is the target of the radio button that the step's value names, if it can name one.
-func (f *field) radio() *contract.Target {
+func (f surroundings) radio() *contract.Target {
 	if len(f.step.Values) != 1 || f.step.Values[0] == "" {
 		return nil
 	}
@@ -116,7 +119,7 @@ func (f *field) radio() *contract.Target {
 }
 
 // byCaption finds what has only the words near it to make it a list: one of some radio buttons, or something drawn that opens.
-func (f *field) byCaption(ctx context.Context) *ui.Node {
+func (f surroundings) byCaption(ctx context.Context) *ui.Node {
 	var specs []match.Spec
 	if f.wants(match.Selecting) {
 		specs = append(specs, match.Spec{Target: contract.Target{Within: &f.search.Target}, Use: match.Selecting})

@@ -21,7 +21,7 @@ func setToggle(ctx context.Context, f *field) error {
 	}
 	answer := strings.Join(f.step.Values, " ")
 	if !lexicon.Yes.Is(answer) && !lexicon.No.Is(answer) {
-		if f.first.Node.Role == "button" || f.step.Op == contract.Select && f.radio() == nil {
+		if f.first.Node.Role == "button" || f.step.Op == contract.Select && (surroundings{f}).radio() == nil {
 			return setList(ctx, f) // it is pressed while its list is open
 		}
 		return f.refuse(f.first.Node, "%s is on or off, and takes yes or no").Resume(anotherValue...)
@@ -43,7 +43,7 @@ func answerIn(list *ui.Node, yes bool) string {
 
 // setRadio is for radio buttons that only the words near them make a group.
 func setRadio(ctx context.Context, f *field) error {
-	radio := f.radio()
+	radio := (surroundings{f}).radio()
 	if radio == nil {
 		return setList(ctx, f)
 	}

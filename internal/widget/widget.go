@@ -102,12 +102,12 @@ func Set(ctx context.Context, screen Screen, resolver *resolve.Resolver, step co
 	s.Value = strings.Join(step.Values, " ")
 	s.Secret, s.Taken = screen.Secret(s.Value), screen.Form().Taken(s.Target)
 	f := &field{Screen: screen, step: step, resolver: resolver, search: s, named: s.Spec, unused: true}
-	s.Instead = f.standIn(ctx)
+	s.Instead = (surroundings{f}).standIn(ctx)
 	if f.first, err = resolver.Find(ctx, s); err != nil {
 		return err
 	}
 	if step.Op == contract.Select {
-		if v, unit := f.unitList(ctx); unit != nil {
+		if v, unit := (surroundings{f}).unitList(ctx); unit != nil {
 			f = f.on(v, unit)
 		}
 	}
