@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/surface/chrome"
+	"github.com/errand-gui/errand/internal/ui"
 )
 
 // ShowWindow raises or minimises the window that the page is in.
@@ -38,6 +40,7 @@ func Move(ctx context.Context, stage Stage, reopen func() (*chrome.Session, erro
 		}
 		if !strings.HasPrefix(t.URL, "about:") {
 			err = errors.Join(err, c.tab.Navigate(ctx, contract.Goto, t.URL))
+			awaitParsing(ctx, c.tab)
 		}
 		if t.Current {
 			selected = t.ID
@@ -47,4 +50,15 @@ func Move(ctx context.Context, stage Stage, reopen func() (*chrome.Session, erro
 		err = errors.Join(err, c.tab.Use(selected))
 	}
 	return err
+}
+
+// awaitParsing keeps a script from reading half of a page that it had loaded already. The next call meets any trouble.
+func awaitParsing(ctx context.Context, tab *chrome.Loan) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+		if ready, err := tab.Readiness(ctx); (ready.Parsed && !ready.Pending) || (err != nil && !errors.As(err, new(*ui.NotReady))) {
+			return
+		}
+	}
 }
