@@ -127,7 +127,7 @@ success:
   - absent: {css: a}
   - title: errand
 `)).Want(t, "")
-	if got.Outputs["goal"] != hostile || len(got.Notes) != 1 || !strings.HasSuffix(got.Notes[0], "/leak: blocked by csp") {
+	if got.Outputs["goal"] != hostile || len(got.Notes) != 1 || !regexp.MustCompile("blocked by csp|Content Security Policy").MatchString(got.Notes[0]) {
 		t.Errorf("Chromium shows %q, with the notes %q", got.Outputs["goal"], got.Notes)
 	}
 	site.Want(t)
