@@ -30,6 +30,18 @@ func (l *list) path(ctx context.Context) ([]string, error) {
 	}
 	l.justOpened = true
 	listed := func(label string) []*ui.Node { return match.Find(v.Snapshot, l.entry(0, label).Spec).Nodes }
+	drawn := func(now drive.View) bool {
+		v = now
+		return len(listed(path[0]))+len(listed(values[0])) > 0
+	}
+	// A list may be drawn a moment after its page seemed to have come to rest.
+	if !drawn(v) {
+		l.EndIn(slowAnswer)
+		q := ui.Query{Names: slices.Concat(path, values), IDs: append([]ui.ID{l.control.Node.ID}, l.control.Node.Owns...)}
+		if v, err = l.Await(ctx, q, "its options", drawn); drive.InTime(err) != nil {
+			return nil, err
+		}
+	}
 	first := listed(path[0])
 	branches := slices.ContainsFunc(first, func(n *ui.Node) bool { return n.Closest(func(up *ui.Node) bool { return up.Branches }) != nil })
 	if len(first) == 0 || len(listed(values[len(values)-1])) > 0 && (len(values) == 1 || l.control.Node.Multiple || !branches) || (len(values) > 1 && !branches) {

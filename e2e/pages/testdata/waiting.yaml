@@ -12,3 +12,10 @@
   page: <button id=a hidden onclick="saw('late')">Go on</button><script>setTimeout("a.hidden = false", 3000)</script>
   steps: "[{click: Go on}]"
   saw: [late]
+- name: a cascade whose first level is drawn late is still one
+  page: |
+    <div role=combobox tabindex=0 aria-label=Town aria-controls=levels aria-expanded=false id=box onclick="ariaExpanded = true; setTimeout('levels.hidden = false', 300)">Choose</div>
+    <div id=levels hidden style="position: absolute"><div role=option onclick="town.hidden = false">Fife</div>
+    <div role=option id=town hidden onclick="box.textContent = 'Fife / Elie'; box.ariaExpanded = false; levels.hidden = true; saw('Elie')">Elie</div></div>
+  steps: "[{select: Town, value: Fife / Elie}]"
+  saw: [Elie]
