@@ -109,14 +109,6 @@ next.onclick = async () => { if ((await fetch("/flaky")).ok) { page++; load(); }
 	tell("nor is a pager's anchor, once the address has it", scripted+`<a href="#list" onclick="this.hidden = ++page == 3; load()">Next</a><script>next.style.display = "none"</script>`, func(s story) {
 		s.says(s.run("", "/", `- {read: {role: table}, next: Next, as: all}`), "A-8")
 	})
-	tell("an item that is named like one which has left is not taken for it", `<ul id=list></ul><script>let names = ["Plan", "Desk", "Plan B", "Sofa"];
-const draw = () => list.innerHTML = names.slice(0, 2).map((name) => "<li>" + name + " <button onclick='keep(this.parentNode.firstChild.data.trim())'>Keep</button>").join("");
-async function keep(name) { names = names.filter((each) => each != name); draw(); await saw(name); }
-draw();</script>`, func(s story) {
-		o := s.run(api.AmbiguousTarget, "/", `- {for_each: {role: listitem}, steps: [{click: Keep, effect: submit}]}`)
-		s.says(s.resume("", o, "--skip"), "Plan B (skipped)")
-		s.Want(s.t, "Plan", "Desk", "Sofa")
-	})
 	tell("a pager that is only greyed out ends the list", `<ul><li>Ink<li><a href="/one">Next steps</a></ul><p class="page-item disabled"><a href="#" onclick="saw('next')">Next</a>`, func(s story) {
 		s.wantOutput(s.run("", "/", `- {read: {role: list}, next: Next, as: all}`), "all", `["Ink","Next steps"]`)
 		s.Want(s.t)

@@ -40,7 +40,7 @@ func (l *Loops) each(head int) *each {
 
 // next begins the next item, or ends the loop.
 func (e *each) next(ctx context.Context) (err error) {
-	e.change(func(f *progress.Frame) { f.Doubted = nil })
+	e.clearDoubts()
 	if e.list.step, err = e.loops.aside(e.head()); err != nil {
 		return err
 	}
@@ -88,10 +88,7 @@ func (e *each) refuseTwins(next *roster.Item) error {
 		return nil
 	}
 	for _, item := range suspects {
-		switch twins := e.roster.Twins(item); {
-		case len(twins) == 1:
-			return e.doubt(twins, stop.New(api.AmbiguousTarget, "%q may be an item that was done, changed; the list has no link, id or column that tells", nameOf(item)))
-		case len(twins) > 1:
+		if twins := e.roster.Twins(item); twins != nil {
 			return e.doubt(twins, stop.New(api.AmbiguousTarget, "%d items say %q, and no link or id tells them apart, so one might be done twice", len(twins), nameOf(item)))
 		}
 	}
@@ -187,7 +184,7 @@ func (e *each) finish(ctx context.Context) (err error) {
 	l.driver.Page.Form, e.shown = drive.Form{}, nil
 	changed := f.Item != 0 && e.hasChanged()
 	e.change(func(f *progress.Frame) {
-		f.Item, f.Name, f.Skip, f.Doubted, f.Wrote = 0, "", "", nil, f.Wrote || changed
+		f.Item, f.Name, f.Skip, f.Doubted, f.Suspected, f.Wrote = 0, "", "", nil, false, f.Wrote || changed
 	})
 	l.log.Update(func(p *progress.Progress) { p.Aliases = nil })
 	var events []api.Event

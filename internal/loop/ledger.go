@@ -106,6 +106,29 @@ func (b *ledger) write(events []api.Event) error {
 	return nil
 }
 
+// suspect stops the loop over the items that may be finished ones, if there are any.
+func (b *ledger) suspect() error {
+	items := slices.DeleteFunc(b.roster.AllDue(), roster.Ready)
+	if len(items) == 0 {
+		return nil
+	}
+	b.change(func(f *progress.Frame) { f.Suspected = true })
+	return b.doubt(items, stop.New(api.AmbiguousTarget, "%d item(s), such as %q, may be new, or what has become of the list and its finished items; nothing on the page tells", len(items), nameOf(items[0])).
+		After("check whether they are still to be done, then").Resume(stop.NotDone.For("to do them, and any that come later")))
+}
+
+// clearDoubts ends the last stop over items. Those that the caller says were not done may be begun.
+func (b *ledger) clearDoubts() {
+	if f := b.frame(); f.Cleared {
+		b.roster.Slots.Trusted = true
+		for _, n := range f.Doubted {
+			b.roster.Item(n).Doubtful = false
+			b.record(b.roster.Item(n))
+		}
+	}
+	b.change(func(f *progress.Frame) { f.Doubted, f.Suspected, f.Cleared = nil, false, false })
+}
+
 // doubt stops the loop over some items, those of which that are due the caller may then leave out.
 func (b *ledger) doubt(items []*roster.Item, why *stop.Stop) error {
 	b.change(func(f *progress.Frame) {

@@ -39,6 +39,8 @@ type list struct {
 	document int64
 	// beyond is set once there have been more items than `max` lets in.
 	beyond bool
+	// checking is set during the second walk through its pages.
+	checking bool
 }
 
 // A view is one look at a list.
@@ -141,20 +143,24 @@ func (l *list) take(v view, how roster.How) error {
 
 func (l *list) admit(v view, found *roster.Finding, how roster.How) error {
 	f, open := l.frame(), true
+	// A step that is done again may undo its filter, where the site has kept that.
+	unfiltered := how == roster.Again && (l.mayHaveLostFilter(v) || (l.checking && len(f.Home.Redo) > 0))
 	unknown, wanted := found.New()
 	scrolled := how == roster.Extended && len(v.nodes) > 0 && v.nodes[0].Item.Windowed
 	switch {
 	case unknown == 0:
 	case how == roster.Again && l.mayHaveLostFilter(v) && !f.Counted:
 		return stop.New(api.NavigationFailed, "the list has come back with other items, and the steps that led to it may not be repeated").Resume(stop.Before.For("steps that bring it back as it was"))
-	case how == roster.Again && l.mayHaveLostFilter(v):
-		if open = false; wanted > 0 {
-			l.loops.log.NoteOnce(fmt.Sprintf("step %s: the list came back with items that it did not have at first, which were left alone", l.step.Label()))
-		}
 	case (f.Pages >= l.mostPages() && !scrolled) || l.roster.Len() >= mostItems:
 		open, l.beyond = false, l.beyond || wanted > 0 || how != roster.Again
 	}
+	l.roster.Whole = f.Counted
+	l.roster.Deletes = slices.ContainsFunc(l.body(), func(s contract.Step) bool { return s.Effect == contract.Delete })
+	known := l.roster.Len()
 	news := l.roster.Admit(found, open)
+	for _, item := range news.Changed {
+		item.Doubtful = item.Doubtful || (unfiltered && item.N > known)
+	}
 	l.record(news.Changed...)
 	l.view, l.items, l.holders = v, found.Items, nil
 	l.change(func(f *progress.Frame) {
@@ -180,9 +186,6 @@ func (l *list) admit(v view, found *roster.Finding, how roster.How) error {
 	for _, item := range news.Copies {
 		events = append(events, l.leaveOut(item, "the loop seems to have made it"))
 	}
-	if len(found.Guessed) > 0 {
-		l.loops.log.Note(fmt.Sprintf("step %s: took %q, changed and moved, for one that was done", l.step.Label(), nameOf(found.Guessed[0])))
-	}
 	return l.write(events)
 }
 
@@ -196,7 +199,7 @@ func (l *list) mostPages() int {
 
 // due returns the first item in view that is still to be done, or nil.
 func (l *list) due() (*roster.Item, *ui.Item) {
-	if at := slices.IndexFunc(l.items, roster.Due); at >= 0 {
+	if at := slices.IndexFunc(l.items, roster.Ready); at >= 0 {
 		return l.items[at], l.view.nodes[at].Item
 	}
 	return nil, nil

@@ -36,6 +36,8 @@ type pager struct {
 	content []*ui.Node
 	// pressed and turned are when its last use began and ended.
 	pressed, turned time.Time
+	// circular means that it links to the page that it is on, as a last page's may, and a script's. Reloaded means that the browser has followed that link.
+	circular, reloaded bool
 }
 
 func (p *pager) overdue() bool { return time.Since(p.turned) > lateItems }
@@ -61,10 +63,10 @@ func (p *pager) find(ctx context.Context, first bool) (*drive.Found, error) {
 	if err = drive.InTime(err); err != nil {
 		return nil, err
 	}
-	for _, n := range m.Nodes {
-		if usable(n) && !leadsToItself(n, v.URL) {
-			return &drive.Found{Node: n, View: v}, nil
-		}
+	if controls := slices.DeleteFunc(slices.Clone(m.Nodes), func(n *ui.Node) bool { return !usable(n) }); len(controls) > 0 {
+		n := prefer(controls, func(n *ui.Node) bool { return !leadsToItself(n, v.URL) })[0]
+		p.circular = leadsToItself(n, v.URL)
+		return &drive.Found{Node: n, View: v}, nil
 	}
 	if first && len(m.Nodes) == 0 {
 		return nil, p.refuseMisnamed(ctx, spec)
@@ -124,9 +126,10 @@ func (p *pager) refuseMisnamed(ctx context.Context, spec match.Spec) error {
 	return nil
 }
 
-// turn uses the control once, and waits until changed says that it has brought something.
+// turn uses the control once, and waits until changed says that it has brought something. One that is circular may bring nothing.
 func (p *pager) turn(ctx context.Context, changed func() (bool, error)) error {
-	s, serial := p.step, p.step.Driver.Load().Serial
+	s, serial, was := p.step, p.step.Driver.Load().Serial, p.step.Driver.Page.Document
+	address := s.Driver.Page.URL
 	p.pressed = time.Now()
 	if err := press(ctx, s, func() (*drive.Found, error) { return p.find(ctx, false) }); err != nil {
 		return err
@@ -137,9 +140,13 @@ func (p *pager) turn(ctx context.Context, changed func() (bool, error)) error {
 			return drive.End, stop.New(api.NavigationFailed, "the next page, %s, did not load (%s)", load.URL, strings.TrimSpace(fmt.Sprint("HTTP ", load.Status, " ", load.Failure))).
 				Resume(stop.Again.For("to try again"))
 		}
-		switch done, err := changed(); {
+		done, err := changed()
+		load, page := s.Driver.Load(), &s.Driver.Page
+		switch p.reloaded = p.circular && page.Document != was && page.URL == address && !load.Posted; {
 		case done || err != nil:
 			return drive.End, err
+		case p.circular && !load.Pending && (p.reloaded || p.overdue()):
+			return drive.End, p.refuseUnloaded()
 		case time.Since(p.turned) > s.Limit():
 			return drive.End, stop.New(api.ExpectationFailed, "%s is still enabled, but brought nothing new within %s", s.Spec.Next, s.Limit()).Of(stop.PagerIdle).
 				Resume(stop.Skip.For("if the list does end here"), stop.Again.For("to try again"))
@@ -155,7 +162,7 @@ func (p *pager) refuseUnloaded() error {
 	if failure == "" {
 		return nil
 	}
-	return stop.New(api.NavigationFailed, "the next page is empty, and a request failed (%s)", failure).Of(stop.PagerIdle).
+	return stop.New(api.NavigationFailed, "the next page has no rows of its own, and a request failed (%s)", failure).Of(stop.PagerIdle).
 		Resume(stop.Again.For("to try again"), stop.Skip.For("if the list does end here"))
 }
 

@@ -25,23 +25,40 @@ type reading struct {
 	step  operation.Step
 	// page is what the screen shows.
 	page operation.Content
+	// all is the rows so far. With second, they are only to check an earlier pass by, and stay out of the journal.
+	all    []any
+	second bool
 }
 
 // ReadPages reads a list over all of its pages. Each is in the journal as it comes, so that a task which stops goes on from there.
 func (l *Loops) ReadPages(ctx context.Context, s operation.Step) error {
 	r := &reading{loops: l, step: s}
-	if err := cmp.Or(operation.CheckRows(s), r.begin(ctx)); err != nil {
+	err := operation.CheckRows(s)
+	if err == nil {
+		err = r.begin(ctx)
+	}
+	if err == nil && !r.Ended {
+		err = r.turnAll(ctx, 0)
+	}
+	if err == nil && r.Pages > 1 {
+		err = r.confirm(ctx)
+	}
+	if err != nil {
 		return err
 	}
-	for !r.Ended {
+	return r.end()
+}
+
+// turnAll reads on to the list's end, or to a last page if that is not 0.
+func (r *reading) turnAll(ctx context.Context, last int) error {
+	s := r.step
+	for more := true; more && r.Pages != last; {
 		p := &pager{step: s, content: r.page.Nodes}
-		switch control, err := p.find(ctx, r.Pages == 1); {
-		case err != nil:
+		switch control, err := p.find(ctx, r.Pages == 1 && !r.second); {
+		case err != nil || control == nil:
 			return err
-		case control == nil:
-			return r.end()
-		case r.Pages >= cmp.Or(s.Spec.Max, contract.DefaultMax):
-			return spent(r.Pages, "pages", "the list goes on")
+		case r.Pages >= cmp.Or(s.Spec.Max, contract.DefaultMax) && (r.second || !p.circular):
+			return r.atMax()
 		}
 		document := s.Driver.Page.Document
 		err := p.turn(ctx, func() (bool, error) {
@@ -51,15 +68,83 @@ func (l *Loops) ReadPages(ctx context.Context, s operation.Step) error {
 		if err == nil && len(r.rows()) == 0 {
 			err = p.refuseUnloaded()
 		}
-		if err == nil {
-			err = r.take(s.Driver.Page.Document == document)
+		switch {
+		case err != nil:
+			return err
+		case p.reloaded && r.way().livesInPage():
+			_, err = r.way().open(ctx, r.Home.URL)
+			return err
+		case p.circular && isSamePage(r.before(), r.rows(), p.reloaded):
+			return nil
+		case r.Pages >= cmp.Or(s.Spec.Max, contract.DefaultMax):
+			return r.atMax()
 		}
-		if err != nil {
+		if more, err = r.take(s.Driver.Page.Document == document); err != nil {
 			return err
 		}
 	}
-	return r.end()
+	return nil
 }
+
+// atMax is the stop for a list that goes on. What it has grown by since the first pass need not be read.
+func (r *reading) atMax() error {
+	if r.second {
+		return nil
+	}
+	return spent(r.Pages, "pages", "the list goes on")
+}
+
+// mostPasses is how often a list that keeps changing is read.
+const mostPasses = 5
+
+// confirm reads the list again, since a row passes unseen if one on an earlier page leaves between two pages.
+// If that may have happened, the new pass takes the old one's place, and is confirmed in its turn.
+func (r *reading) confirm(ctx context.Context) error {
+	var earlier []any
+	for range mostPasses - 1 {
+		again := &reading{loops: r.loops, step: r.step, second: true, Reading: progress.Reading{Into: r.Into, Home: r.Home, Ended: r.Ended}}
+		back, err := r.way().back(ctx, func() (string, error) { return again.look(ctx) }, func() error {
+			_, err := r.way().open(ctx, r.Home.URL)
+			return err
+		})
+		if back {
+			err = again.readAgain(ctx, map[bool]int{true: r.Pages}[r.Ended])
+		}
+		if !back || err != nil {
+			return err
+		}
+		switch d := compare(r.all, again.all, earlier); {
+		case d.unlike || (len(r.Home.Redo) > 0 && d.lost == 0 && d.gained > len(r.all)/2):
+			return stop.New(api.ExpectationFailed, "the list had other rows when it was read again, so some may have been missed").Resume(stop.Again.For("to read it anew"), stop.Steps)
+		case d.isWhole(r.Moved):
+			return nil
+		}
+		r.step.Note(fmt.Sprintf("step %s: the list changed while it was read, so it was read anew", r.step.Label()))
+		earlier, r.all, r.page, r.Reading = r.all, again.all, again.page, again.Reading
+		r.loops.log.Keep(plan.Change{Name: r.Into, Value: r.all, Columns: r.loops.plan.Columns[r.Into]})
+		if err := r.journal(fmt.Sprintf("read anew: %d row(s)", len(r.all))); err != nil {
+			return err
+		}
+	}
+	return stop.New(api.ExpectationFailed, "the list changed each of the %d times that it was read, so rows may have been missed", mostPasses).Resume(stop.Again.For("to try again"), stop.Steps)
+}
+
+// readAgain is a second pass, from the first page.
+func (r *reading) readAgain(ctx context.Context, last int) (err error) {
+	if r.First, err = r.look(ctx); err == nil {
+		err = r.add(r.rows())
+	}
+	if err == nil {
+		err = r.turnAll(ctx, last)
+	}
+	if idle := stop.In(err); idle != nil && idle.Kind == stop.PagerIdle && r.Ended {
+		return nil
+	}
+	return err
+}
+
+// before is the rows of the last page that was taken.
+func (r *reading) before() []any { return r.all[max(0, len(r.all)-r.Rows):] }
 
 func (r *reading) way() way {
 	return way{loops: r.loops, step: r.step, home: r.Home, keep: func(home progress.Home, _ string) { r.Home = home }}
@@ -80,6 +165,7 @@ func (r *reading) look(ctx context.Context) (_ string, err error) {
 func (r *reading) begin(ctx context.Context) error {
 	name, print := cmp.Or(r.step.Spec.As, plan.Unnamed), func() (string, error) { return r.look(ctx) }
 	if was := r.loops.log.Progress().Looping.Reading; was != nil && was.Into == name {
+		r.all = slices.Clip(operation.Entries(r.loops.plan.Outputs[name]))
 		if r.Reading = *was; r.Ended {
 			return nil
 		}
@@ -100,35 +186,30 @@ func (r *reading) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Reading = progress.Reading{Into: name, First: first}
+	r.Reading, r.all = progress.Reading{Into: name, First: first}, nil
 	r.way().arrive(r.page.View)
 	r.way().leave()
 	r.loops.log.Keep(plan.Change{Name: name, Value: []any{}, Columns: r.page.Columns})
 	return r.add(r.rows())
 }
 
-// take adds what a turn has brought: a new page, or the end of one that has grown.
-func (r *reading) take(inPlace bool) error {
-	rows, p := r.rows(), r.loops.plan
-	all, _ := p.Outputs[r.Into].([]any)
-	before := all[max(0, len(all)-r.Rows):]
+// take adds what a turn has brought: a new page, or the end of one that has grown. It reports whether there may be more.
+func (r *reading) take(inPlace bool) (more bool, err error) {
+	before, rows, p := r.before(), r.rows(), r.loops.plan
 	if known := p.Columns[r.Into]; len(known) > 0 && !slices.ContainsFunc(r.page.Columns, func(column string) bool { return slices.Contains(known, column) }) {
-		return stop.New(api.NavigationFailed, "`next` led to a page whose table has other columns").Resume(stop.Again.For("to start over"), stop.Steps)
+		return false, stop.New(api.NavigationFailed, "`next` led to a page whose table has other columns").Resume(stop.Again.For("to start over"), stop.Steps)
 	}
 	if hasGrown(before, rows) {
-		return r.add(rows[len(before):])
+		return true, r.add(rows[len(before):])
 	}
 	if r.way().turned(inPlace); printOf(rows) == r.First {
-		r.Ended = true // the pager leads round
-		return nil
+		return false, nil // the pager leads round
 	}
 	if shared := overlap(before, rows); shared > 0 && isNamed(rows[0]) {
 		r.step.Note(fmt.Sprintf("step %s: the list moved while it was read; a row that came again was kept once", r.step.Label()))
-		rows = rows[shared:]
-	} else if shared > 0 && len(r.page.Columns) > 1 {
-		r.step.Note(fmt.Sprintf("step %s: a page began with the row that ended the last, and both were kept", r.step.Label()))
+		rows, r.Moved = rows[shared:], true
 	}
-	return r.add(rows)
+	return true, r.add(rows)
 }
 
 // hasGrown reports whether most of the rows before are still in their places, with more after them. A few may have changed, as times do.
@@ -165,12 +246,19 @@ func isNamed(row any) bool {
 
 func (r *reading) add(rows []any) error {
 	log := r.loops.log
-	r.Pages, r.Last, r.Rows = r.Pages+1, printOf(r.rows()), len(r.rows())
-	log.Keep(plan.Change{Name: r.Into, Value: rows, More: true, Columns: r.page.Columns})
+	r.Pages, r.Last, r.Rows, r.all = r.Pages+1, printOf(r.rows()), len(r.rows()), append(r.all, rows...)
 	log.Earn()
 	// A pager that posts has changed nothing.
-	log.Update(func(p *progress.Progress) { p.Looping.Reading, p.Route.Wrote = new(r.Reading), false })
-	return log.Write(api.Event{Kind: api.EventItem, Step: r.step.Label(), Text: fmt.Sprintf("page %d: %d row(s)", r.Pages, len(rows))})
+	if log.Update(func(p *progress.Progress) { p.Route.Wrote = false }); r.second {
+		return nil
+	}
+	log.Keep(plan.Change{Name: r.Into, Value: rows, More: true, Columns: r.page.Columns})
+	return r.journal(fmt.Sprintf("page %d: %d row(s)", r.Pages, len(rows)))
+}
+
+func (r *reading) journal(text string) error {
+	r.loops.log.Update(func(p *progress.Progress) { p.Looping.Reading = new(r.Reading) })
+	return r.loops.log.Write(api.Event{Kind: api.EventItem, Step: r.step.Label(), Text: text})
 }
 
 func (r *reading) end() error {

@@ -112,8 +112,7 @@ func itemOfTree(snap *ui.Snapshot, n *ui.Node) *ui.Item {
 
 // sightOf describes an item to the roster. With judge, it tests `where` in it.
 func (l *list) sightOf(snap *ui.Snapshot, n *ui.Node, item *ui.Item, judge bool) (roster.Sight, error) {
-	mask := l.loops.plan.Secrets.Mask
-	sight := roster.Sight{Text: mask(item.Text), Traits: roster.TraitsOf(item, mask), Wanted: true}
+	sight := roster.SightOf(item, l.loops.plan.Secrets.Mask)
 	if !judge || len(l.step.Spec.Where) == 0 {
 		return sight, nil
 	}

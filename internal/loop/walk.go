@@ -37,34 +37,45 @@ func (w walk) next(ctx context.Context) (*roster.Item, *ui.Item, error) {
 			return item, shown, nil
 		}
 		// A list that has not moved has nothing that it did not have when it was counted.
-		if w.roster.Left() == 0 && f.Counted && !f.Shifted && !w.beyond {
-			return nil, nil, nil
+		if w.roster.Left() == 0 && f.Counted && !f.Shifted && !f.Unchecked && !w.beyond && !w.roster.Unsettled() {
+			w.record(w.roster.Reconsider()...)
+			return nil, nil, w.suspect()
 		}
 		var more bool
-		switch more, err = w.forward(ctx, seen); {
+		switch more, err = w.onward(ctx, seen); {
 		case more || err != nil:
-		case !whole && (w.roster.Left() > 0 || (f.Shifted && !f.Counted)):
+		case !whole && (w.roster.Left() > 0 || (f.Shifted && !f.Counted) || w.roster.Unsettled()):
 			whole, err = true, w.rewind(ctx)
 			clear(seen)
 		case w.beyond:
 			return nil, nil, spent(w.mostPages(), "pages", "the list goes on")
-		case w.reconsider():
 		default:
-			return nil, nil, w.giveUp(len(seen) > 0)
+			w.record(w.roster.Reconsider()...)
+			if err = w.suspect(); err == nil {
+				err = w.giveUp(len(seen) > 0)
+			}
+			return nil, nil, err
 		}
 	}
 	return nil, nil, err
 }
 
-// reconsider reports whether some items that were taken for finished ones are in doubt after all.
-// That can be told only of a list which is all in view.
-func (w walk) reconsider() bool {
-	if w.frame().Home.Turned || len(w.view.nodes) == 0 || w.view.nodes[0].Item.Windowed {
-		return false
+// onward is forward, but goes through a list's pages twice: an item passes unseen if one on an earlier page leaves between two of them.
+func (w walk) onward(ctx context.Context, seen map[string]bool) (more bool, err error) {
+	more, err = w.forward(ctx, seen)
+	f := w.frame()
+	if more || err != nil || !f.Unchecked || !f.Counted || w.beyond {
+		return more, err
 	}
-	doubted := w.roster.Reconsider()
-	w.record(doubted...)
-	return len(doubted) > 0
+	if !w.checking {
+		more, err = w.way().back(ctx, w.printer(ctx), func() error { return w.restore(ctx, f.Home.URL) })
+	}
+	if w.checking = more; more && err == nil {
+		clear(seen)
+		return true, w.fromTop(ctx)
+	}
+	w.change(func(f *progress.Frame) { f.Unchecked, f.Checked = err != nil, err == nil })
+	return false, err
 }
 
 // enter gets the list into view, and reports whether that is at its beginning.
@@ -73,6 +84,7 @@ func (w walk) enter(ctx context.Context) (atFirst bool, err error) {
 	case f.At == "":
 		err = w.open(ctx)
 	case f.Counting:
+		w.checking = false
 		if err = w.retake(ctx); err == nil {
 			err = w.rewind(ctx)
 		}
@@ -152,7 +164,7 @@ func (w walk) refuseMisnamed(ctx context.Context) error {
 // traits tell them apart and how many there are is then known. A list with no way back is learned as it is worked through.
 func (w walk) count(ctx context.Context) error {
 	for seen := map[string]bool{}; ; {
-		more, err := w.forward(ctx, seen)
+		more, err := w.onward(ctx, seen)
 		if err != nil {
 			return err
 		}
@@ -231,6 +243,11 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 		}
 		return v.print() != before.print() && (len(v.nodes) > 0 || p.overdue()), err
 	})
+	if err == nil && p.circular {
+		if ended, err := w.endsAtItself(ctx, p, v); ended || err != nil {
+			return false, err
+		}
+	}
 	if err == nil && len(v.nodes) == 0 {
 		if err = p.refuseUnloaded(); err != nil {
 			w.way().turned(v.Document == before.Document)
@@ -246,6 +263,7 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 	if len(v.nodes) == 0 && !v.matched && v.Title != before.Title {
 		return false, stop.New(api.NavigationFailed, "`next` led to a page without the list").Resume(stop.Again.For("to go back to it"), stop.Before)
 	}
+	w.change(func(f *progress.Frame) { f.Unchecked = !f.Checked && (f.Counting || !f.Wrote || f.Unchecked) })
 	grown := len(v.nodes) > len(before.nodes) && len(before.nodes) > 0 && mostlyKept(before.nodes, v.nodes)
 	if !grown {
 		w.way().turned(v.Document == before.Document)
@@ -262,6 +280,28 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 	}
 	seen[v.print()] = len(v.nodes) == 0
 	return true, w.take(v, how)
+}
+
+// endsAtItself reports whether a pager that links to its own page has brought no other.
+func (w walk) endsAtItself(ctx context.Context, p *pager, v view) (bool, error) {
+	found, err := w.identify(v, roster.Again)
+	if err != nil {
+		return false, err
+	}
+	home := w.frame().Home
+	unknown, _ := found.New()
+	lost := p.reloaded && w.way().livesInPage()
+	if !lost && (unknown > 0 || !slices.Equal(found.Items, w.items)) && (unknown == len(v.nodes) || !p.reloaded) {
+		return false, nil
+	}
+	w.change(func(f *progress.Frame) { f.Counted = f.Counted || !f.Shifted })
+	if !lost {
+		return true, w.admit(v, found, roster.Again)
+	}
+	if err := w.restore(ctx, home.URL); err != nil {
+		return true, err
+	}
+	return true, w.retake(ctx)
 }
 
 // mostlyKept reports whether more than half of some items are in their places still. A few may have changed, as times do.
@@ -315,6 +355,11 @@ func (w walk) rewind(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	return w.fromTop(ctx)
+}
+
+// fromTop takes in the list's first page, which the loop has gone back to.
+func (w walk) fromTop(ctx context.Context) error {
 	v, err := w.look(ctx, settled)
 	if err == nil && len(v.nodes) > 0 && v.nodes[0].Item.Windowed {
 		v, err = w.scroll(ctx, v, "top")
@@ -353,7 +398,7 @@ func (w walk) comeBack(ctx context.Context) error {
 	if _, wanted := found.New(); (back || w.isEmptied(v)) && (wanted == 0 || !restorable || !w.mayHaveLostFilter(v)) {
 		err := w.admit(v, found, roster.Again)
 		// A site that goes back to its first page has lost the loop's place.
-		lostPlace := restorable && !f.Home.InPlace && w.way().stored(v.URL) != f.At && w.roster.Left() > 0 && !slices.ContainsFunc(w.items, roster.Due)
+		lostPlace := restorable && !f.Home.InPlace && w.way().stored(v.URL) != f.At && w.roster.Left() > 0 && !slices.ContainsFunc(w.items, roster.Ready)
 		if err != nil || !lostPlace {
 			return err
 		}

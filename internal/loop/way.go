@@ -175,6 +175,24 @@ func (w way) canReturn(ctx context.Context, next *drive.Found) bool {
 	return earlier != nil
 }
 
+// livesInPage reports whether the list's address is not all that it takes to show it as it is.
+func (w way) livesInPage() bool {
+	return w.home.InPlace || w.home.Stuck || len(w.home.Redo) > 0 || w.home.URL == ""
+}
+
+// back goes to the first page for a second look at the list, by the pager or else by reopen, and reports whether there was a way that loses nothing.
+func (w way) back(ctx context.Context, print func() (string, error), reopen func() error) (bool, error) {
+	if turned, err := w.turnBack(ctx, print); turned || err != nil {
+		return err == nil, err
+	}
+	if w.home.URL == "" || (w.home.Stuck && (w.home.InPlace || !w.home.Turned)) {
+		w.step.Note("step " + w.step.Label() + ": the list has no way back to its beginning, so it was not checked for rows that moved between pages")
+		return false, nil
+	}
+	err := reopen()
+	return err == nil, err
+}
+
 func turnsBack(n *ui.Node) bool {
 	return lexicon.EarlierPage.Is(n.Title()) || slices.Contains([]string{"‹", "<", "←"}, n.Title())
 }

@@ -35,7 +35,7 @@ func read(ctx context.Context, s Step) error {
 	content, err := Gather(ctx, s)
 	switch {
 	case err != nil:
-	case len(s.Log.Progress().Looping.Frames) > 0 || s.Plan.Journalled(name) || s.Spec.As == "":
+	case len(s.Log.Progress().Looping.Frames) > 0 || s.Plan.Journalled(name) || s.Spec.As == "" || !mayHoldPassword(s, content.Value):
 		s.Log.Keep(plan.Change{Name: name, Value: content.Value, Columns: content.Columns})
 	default:
 		s.Plan.Output(name, content.Value, content.Columns)
@@ -45,6 +45,15 @@ func read(ctx context.Context, s Step) error {
 		return err
 	}
 	return SaveRows(s, name)
+}
+
+// mayHoldPassword reports whether what was read may yet turn out to have a secret in it. That can be taken out of the plan, but not out of an entry.
+func mayHoldPassword(s Step, value any) bool {
+	_, isList := value.([]any)
+	steps := s.Plan.Contract.Steps
+	return !isList || slices.ContainsFunc(steps[min(s.Log.Progress().Done(), len(steps)):], func(later contract.Step) bool {
+		return later.Op == contract.Fill || later.Op == contract.Type
+	})
 }
 
 // Gather gives the whole of what a read's target shows once it has all arrived, or stops.

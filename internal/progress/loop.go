@@ -43,6 +43,9 @@ type Frame struct {
 	From int    `json:"from,omitempty"`
 	// Doubted lists the items that the loop has stopped over before it began them.
 	Doubted []int `json:"doubted,omitempty"`
+	// Suspected means that those may be finished ones, and Cleared that the caller has said that they are not.
+	Suspected bool `json:"suspected,omitempty"`
+	Cleared   bool `json:"cleared,omitempty"`
 	// Skip is why the caller has left the item out.
 	Skip string `json:"skip,omitempty"`
 	// Vouched means that the caller's steps have just led to the list, and Ended that it ends where its pager brings nothing.
@@ -57,6 +60,9 @@ type Frame struct {
 	Pages    int  `json:"pages,omitempty"`
 	Counted  bool `json:"counted,omitempty"`
 	Counting bool `json:"counting,omitempty"`
+	// Unchecked is set from the pager's first use until the list has been gone through a second time, and Checked after that.
+	Unchecked bool `json:"unchecked,omitempty"`
+	Checked   bool `json:"checked,omitempty"`
 	// Wrote is set once an item's steps have changed something, and Shifted once an item has left its place.
 	Wrote   bool `json:"wrote,omitempty"`
 	Shifted bool `json:"shifted,omitempty"`
@@ -70,6 +76,8 @@ type Slots struct {
 	// Unstable ones have been seen to change with an item's place, or by themselves. Ordinal ones count 1, 2, 3, and so may.
 	Unstable []string `json:"unstable,omitempty"`
 	Ordinal  []string `json:"ordinal,omitempty"`
+	// Trusted means that the caller has said that an item which looks new is new.
+	Trusted bool `json:"trusted,omitempty"`
 }
 
 // A Home is how to get to the first page of a list: open URL, and do the Redo steps again.
@@ -93,6 +101,8 @@ type Reading struct {
 	First string `json:"first"`
 	Last  string `json:"last"`
 	Rows  int    `json:"rows"`
+	// Moved means that a row has come again on the next page.
+	Moved bool `json:"moved,omitempty"`
 	// Ended means that the caller takes the last for the end of the list.
 	Ended bool `json:"ended,omitempty"`
 }
@@ -119,10 +129,11 @@ type Item struct {
 	// Unseen means that it has not been seen since its steps began, and Typed is what they enter.
 	Unseen bool     `json:"unseen,omitempty"`
 	Typed  []string `json:"typed,omitempty"`
-	// Doubtful means that it may be another one, changed.
+	// Doubtful means that it may be a finished one, changed, or one that the loop is not for.
 	Doubtful bool `json:"doubtful,omitempty"`
-	// Likened means that it was known again, after its steps, by no more than a name that holds its old one.
-	Likened bool `json:"likened,omitempty"`
+	// Likened means that it was known again, after its steps, by no link, id or number. Altered has the keys in which it then differed.
+	Likened bool     `json:"likened,omitempty"`
+	Altered []string `json:"altered,omitempty"`
 }
 
 // A Trait is one thing that may tell an item from the others: its value in a slot, such as a column.

@@ -17,6 +17,16 @@ func (s stopped) skipped() *progress.Frame {
 	return s.progress.Looping.Current()
 }
 
+// cleared returns a loop's frame as it is once the caller has said that the items in doubt were not done, or nil.
+func (s stopped) cleared() *progress.Frame {
+	f := s.progress.Each(s.plan.Contract.Steps)
+	if f == nil || !f.Suspected || s.Outcome != api.OutcomeNotDone || s.open != nil || s.Dialog != nil {
+		return nil
+	}
+	f.Cleared = true
+	return f
+}
+
 func (s stopped) checkLoops() error {
 	switch {
 	case s.Skip && (s.HasSteps() || s.Pick != "" || s.Confirm || s.Accept || s.Outcome != ""):

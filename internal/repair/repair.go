@@ -65,6 +65,9 @@ func Apply(p *plan.Plan, log *progress.Log, request api.Resume, limits policy.Ca
 	if s.Skip {
 		s.skip(log)
 	}
+	if f := s.cleared(); f != nil {
+		log.Update(func(p *progress.Progress) { p.Looping.Put(*f) })
+	}
 	if s.HasSteps() {
 		s.spliceSteps(log)
 	}
@@ -128,6 +131,7 @@ func (s stopped) check(limits policy.Cap) error {
 		return fmt.Errorf("the task stopped with %s, and not over a value that %s could take", p.Reason, s.words.Of(api.ArgAccept))
 	case s.Outcome != "" && s.Outcome != api.OutcomeDone && s.Outcome != api.OutcomeNotDone:
 		return fmt.Errorf("the outcome is done or not-done, not %q", s.Outcome)
+	case s.cleared() != nil:
 	case s.Outcome != "" && s.open == nil:
 		return fmt.Errorf("the task stopped with %s, and has sent nothing whose outcome is open", p.Reason)
 	case s.Outcome == api.OutcomeNotDone && s.open.Move.Late && s.Steps == nil:

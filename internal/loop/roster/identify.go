@@ -22,8 +22,6 @@ const (
 type Finding struct {
 	// Items has nil for one that is new.
 	Items []*Item
-	// Guessed lists finished items that a wanted sight was taken for, on no more than a likeness.
-	Guessed []*Item
 
 	roster   *Roster
 	sights   []Sight
@@ -31,8 +29,6 @@ type Finding struct {
 	claimed  map[*Item]bool
 	wasShown map[*Item]int
 	unstable []string
-	doubtful map[int]bool
-	likened  map[*Item]bool
 	// otherPage is set if the view has, unchanged, an item that the last did not.
 	otherPage bool
 }
@@ -53,7 +49,7 @@ func (f *Finding) New() (all, wanted int) {
 func (r *Roster) Identify(sights []Sight, how How, wrote bool) *Finding {
 	f := &Finding{
 		Items: make([]*Item, len(sights)), roster: r, sights: sights, how: how,
-		claimed: map[*Item]bool{}, wasShown: map[*Item]int{}, unstable: slices.Clip(r.Slots.Unstable), doubtful: map[int]bool{}, likened: map[*Item]bool{},
+		claimed: map[*Item]bool{}, wasShown: map[*Item]int{}, unstable: slices.Clip(r.Slots.Unstable),
 	}
 	for i, item := range r.view {
 		f.wasShown[item] = i + 1
@@ -68,7 +64,7 @@ func (r *Roster) Identify(sights []Sight, how How, wrote bool) *Finding {
 	f.byNames()
 	f.apply(f.byKeys)
 	f.apply(f.amongNamesakes)
-	f.apply(f.byLikeness)
+	f.apply(f.byTyped)
 	return f
 }
 
@@ -167,11 +163,8 @@ func (f *Finding) byWords(i int, shown bool) (found *Item) {
 			return nil
 		}
 	}
-	if found.Unseen && r.apart(found, &Item{Traits: sight.Traits}) {
-		if f.steady(found, sight) {
-			return nil // the next of several namesakes has come into view
-		}
-		f.guess(i, found)
+	if found.Unseen && r.apart(found, &Item{Traits: sight.Traits}) && f.steady(found, sight) {
+		return nil // the next of several namesakes has come into view
 	}
 	f.distrust(found, sight)
 	return found
@@ -180,7 +173,7 @@ func (f *Finding) byWords(i int, shown bool) (found *Item) {
 // overruled reports whether a sight's keys speak for another item than its words. Against one that
 // was just in view they do not, since they may count places; unless they only choose among namesakes.
 func (f *Finding) overruled(sight Sight, found *Item, shown bool) bool {
-	keyed, _ := f.bestByKeys(sight)
+	keyed := f.bestByKeys(sight)
 	switch {
 	case keyed == nil || keyed == found:
 		return false
@@ -303,24 +296,18 @@ func (f *Finding) weigh(sight Sight, item *Item) (agree, differ int, firm bool) 
 }
 
 // byKeys finds the item that the sight's keys speak for, more than against.
-func (f *Finding) byKeys(i int) *Item {
-	best, sure := f.bestByKeys(f.sights[i])
-	if best != nil && !sure {
-		f.guess(i, best)
-	}
-	return best
-}
+func (f *Finding) byKeys(i int) *Item { return f.bestByKeys(f.sights[i]) }
 
-func (f *Finding) bestByKeys(sight Sight) (best *Item, sure bool) {
+func (f *Finding) bestByKeys(sight Sight) (best *Item) {
 	margin := -1
 	for _, t := range sight.Traits {
 		if item := f.roster.byTrait[t]; f.free(item) && f.isKey(t.Slot) {
-			if agree, differ, firm := f.weigh(sight, item); agree >= leadText && agree-differ > margin {
-				best, margin, sure = item, agree-differ, firm || differ == 0
+			if agree, differ, _ := f.weigh(sight, item); agree >= leadText && agree-differ > margin {
+				best, margin = item, agree-differ
 			}
 		}
 	}
-	return best, sure
+	return best
 }
 
 // amongNamesakes gives a sight one of several items that say the same, once their links and ids are known not to last.
@@ -335,50 +322,22 @@ func (f *Finding) amongNamesakes(i int) *Item {
 	return nil
 }
 
-// mostCompared is how many of the items that were last acted on a new one is compared with.
-const mostCompared = 200
-
-// byLikeness finds an item that its steps have renamed and moved. One that may only be such an item is doubtful.
-func (f *Finding) byLikeness(i int) *Item {
-	r, sight := f.roster, f.sights[i]
-	for _, item := range slices.Backward(r.unseen[max(0, len(r.unseen)-mostCompared):]) {
-		if !f.free(item) {
-			continue
-		}
-		lead := f.leads(item)
-		was, _ := valueOf(item.Traits, lead.text)
-		now, _ := valueOf(sight.Traits, lead.text)
-		_, differ, _ := f.weigh(sight, item)
-		typed := slices.ContainsFunc(item.Typed, func(text string) bool { return lexicon.Has(now, text) && !lexicon.Has(was, text) })
-		if typed || (was != "" && differ < leadMark+leadText && !lead.coded && lexicon.Has(now, was)) {
-			f.guess(i, item)
-			f.likened[item] = !typed
+// byTyped finds an item that has moved, by the name that its steps have given it.
+func (f *Finding) byTyped(i int) *Item {
+	for _, item := range slices.Backward(latest(f.roster.unseen)) {
+		if f.free(item) && f.renamed(item, f.sights[i]) && !f.toldApart(item, f.sights[i]) {
 			return item
 		}
-		f.doubtful[i] = f.doubtful[i] || (f.how == Again && lead == leads{} && sharesHalf(sight, item))
 	}
 	return nil
 }
 
-func sharesHalf(sight Sight, item *Item) bool {
-	common := slices.DeleteFunc(slices.Clone(item.Traits), func(t progress.Trait) bool { return !slices.Contains(sight.Traits, t) })
-	return 2*len(common) >= len(item.Traits)
-}
-
-func (f *Finding) guess(i int, item *Item) {
-	if item.State != "" && f.sights[i].Wanted && f.wasShown[item] != i+1 && !slices.Contains(f.Guessed, item) {
-		f.Guessed = append(f.Guessed, item)
-	}
-}
-
-// copies reports whether a new sight has the name of the item that was just done, which is still there: "Copy of Lamp".
-func (f *Finding) copies(i int, known []*Item) bool {
-	acted := f.roster.acted
-	if acted == nil || !slices.Contains(known, acted) {
-		return false
-	}
-	return slices.ContainsFunc(acted.Traits, func(t progress.Trait) bool {
-		now, _ := valueOf(f.sights[i].Traits, t.Slot)
-		return f.roster.isText(t.Slot) && f.isKey(t.Slot) && now != t.Value && len(t.Value) > 2 && lexicon.Has(now, t.Value)
+// renamed reports whether a sight's name is, for the most part, what an item's steps have entered.
+func (f *Finding) renamed(item *Item, sight Sight) bool {
+	slot := f.leads(item).text
+	was, _ := valueOf(item.Traits, slot)
+	now, _ := valueOf(sight.Traits, slot)
+	return slices.ContainsFunc(item.Typed, func(text string) bool {
+		return lexicon.Has(now, text) && !lexicon.Has(was, text) && 2*len(text) >= len(now)
 	})
 }

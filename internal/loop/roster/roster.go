@@ -1,8 +1,8 @@
 // Package roster knows a list's items by what they are, and not by their place.
 //
 // It is pure. A loop shows it each view of the list with [Roster.Identify], and has it
-// remember that with [Roster.Admit]. Where the evidence is short it errs towards "this is one
-// that was done", and says so, since the other error does something twice.
+// remember that with [Roster.Admit]. Where the evidence is short, an item
+// is doubtful, and the caller decides: one error would do it twice, and the other leave it out.
 package roster
 
 import (
@@ -21,11 +21,15 @@ type Sight struct {
 	Traits []progress.Trait
 	// Wanted means that the loop's `where` holds in it.
 	Wanted bool
+	// Echoes are the slots of links and ids that are made from its text, and so would change with that.
+	Echoes []string
 }
 
 // A Roster is the items of one list.
 type Roster struct {
 	Slots progress.Slots
+	// Whole means that the list has been seen to its end, and Deletes that the loop's steps say that they delete.
+	Whole, Deletes bool
 
 	items []*Item
 	// byWords has the items by all that they say, and byTrait by each trait whose slot is not shared.
@@ -99,7 +103,7 @@ func (r *Roster) words(traits []progress.Trait) string {
 	var b strings.Builder
 	for _, t := range traits {
 		if r.isText(t.Slot) {
-			b.WriteString(t.Value + "\x00")
+			b.WriteString(Ageless(t.Value) + "\x00")
 		}
 	}
 	return b.String()
@@ -170,7 +174,14 @@ func (r *Roster) Admit(f *Finding, open bool) (news News) {
 		news.Shifted = slices.Index(f.Items, r.acted) != slices.Index(r.view, r.acted) || !slices.Contains(f.Items, r.acted)
 		r.stays = r.stays || !news.Shifted
 	}
-	known := slices.Clone(f.Items)
+	origins := make([]origin, len(f.sights))
+	for i, item := range f.Items {
+		if item == nil && open {
+			origins[i] = f.originOf(f.sights[i])
+		} else if item != nil && item.Unseen {
+			item.Likened, item.Altered = f.likeness(i, item)
+		}
+	}
 	for i, sight := range f.sights {
 		item := f.Items[i]
 		if item == nil && !open {
@@ -180,8 +191,8 @@ func (r *Roster) Admit(f *Finding, open bool) (news News) {
 		if item != nil {
 			now = *item
 		} else {
-			item, now = &Item{}, Item{N: len(r.items) + 1, Doubtful: f.doubtful[i]}
-			if sight.Wanted && f.how == Again && f.copies(i, known) {
+			item, now = &Item{}, Item{N: len(r.items) + 1, Doubtful: origins[i] == unsure && !r.Slots.Trusted}
+			if sight.Wanted && origins[i] == copied {
 				now.State, news.Copies = progress.ItemSkipped, append(news.Copies, item)
 			}
 			r.items, f.Items[i] = append(r.items, item), item
@@ -191,35 +202,12 @@ func (r *Roster) Admit(f *Finding, open bool) (news News) {
 		}
 		if item.N == 0 || item.Unseen || item.Wanted != sight.Wanted || !slices.Equal(item.Traits, sight.Traits) {
 			now.Text, now.Traits, now.Wanted, now.Unseen = sight.Text, sight.Traits, sight.Wanted, false
-			now.Likened = now.Likened || f.likened[item]
 			r.put(item, now)
 			news.Changed = append(news.Changed, item)
 		}
 	}
 	r.view, r.acted = f.Items, nil
 	return news
-}
-
-// Reconsider is for a list that has been seen whole. If its items leave it when they are done, one that
-// only has a like name may well be another: "Plan B" after "Plan". It makes those due and doubtful, and returns them.
-func (r *Roster) Reconsider() (likened []*Item) {
-	gone := 0
-	for _, item := range r.items {
-		if item.State == progress.ItemDone && item.Unseen {
-			gone++
-		} else if item.State == progress.ItemDone && item.Likened && item.Wanted {
-			likened = append(likened, item)
-		}
-	}
-	if gone == 0 {
-		return nil
-	}
-	for _, item := range likened {
-		now := *item
-		now.State, now.Likened, now.Doubtful = "", false, true
-		r.put(item, now)
-	}
-	return likened
 }
 
 // Twins lists an item with those that it cannot be told from, if there are any.
@@ -229,7 +217,7 @@ func (r *Roster) Twins(item *Item) (twins []*Item) {
 			twins = append(twins, other)
 		}
 	}
-	if len(twins) < 2 && !item.Doubtful {
+	if len(twins) < 2 {
 		return nil
 	}
 	return twins

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/errand-gui/errand/internal/progress"
@@ -67,7 +68,7 @@ func (w *world) page(n int) (shown []*record, sights []Sight) {
 		if w.link {
 			item.Links = []string{fmt.Sprintf("https://site.test/%s/%d?token=%d", r.status, r.id, w.ticks)}
 		}
-		sights = append(sights, Sight{Text: r.name, Traits: TraitsOf(item, func(text string) string { return text }), Wanted: true})
+		sights = append(sights, SightOf(item, unmasked))
 	}
 	return shown, sights
 }
@@ -98,7 +99,7 @@ func TestEachRecordOnce(t *testing.T) {
 			shown, sights := w.page(n)
 			found := r.Identify(sights, Again, len(times) > 0)
 			r.Admit(found, true)
-			if at := slices.IndexFunc(found.Items, Due); at >= 0 {
+			if at := slices.IndexFunc(found.Items, Ready); at >= 0 {
 				r.Begin(found.Items[at], nil)
 				r.Mark(found.Items[at], progress.ItemDone)
 				w.do(shown[at])
@@ -108,7 +109,7 @@ func TestEachRecordOnce(t *testing.T) {
 				}
 			}
 		}
-		once := len(times) == total && r.Len() == total
+		once := len(times) == total && r.Len() == total && (r.Unsettled() || len(r.Reconsider()) == 0)
 		for _, n := range times {
 			once = once && n == 1
 		}
@@ -132,34 +133,76 @@ func readBack(r *Roster) *Roster {
 	return New(r.Slots, recorded)
 }
 
+func unmasked(text string) string { return text }
+
 func sightsOf(texts ...string) (sights []Sight) {
 	for _, text := range texts {
-		sights = append(sights, Sight{Text: text, Traits: TraitsOf(&ui.Item{Text: text}, func(text string) string { return text }), Wanted: true})
+		sights = append(sights, SightOf(&ui.Item{Text: text}, unmasked))
 	}
 	return sights
 }
 
 func TestListsOfBareTexts(t *testing.T) {
 	for _, tt := range []struct {
-		name         string
-		typed, after []string
-		wantDue      int
+		name, before, typed, after string
+		wantReady, wantDoubtful    string
 	}{
-		{"renamed in its place", nil, []string{"Oat drink", "Eggs", "Tea"}, 2},
-		{"renamed to what was typed, and moved", []string{"Oat drink"}, []string{"Eggs", "Tea", "Oat drink"}, 2},
-		{"marked, and moved", nil, []string{"Eggs", "Tea", "Milk (bought)"}, 2},
-		{"gone, and another has come into view", nil, []string{"Eggs", "Tea", "Jam"}, 3},
-		{"copied", nil, []string{"Milk", "Copy of Milk", "Eggs", "Tea"}, 2},
+		{"marked in its place", "Milk,Eggs,Tea", "", "Milk (bought),Eggs,Tea", "Eggs,Tea", ""},
+		{"another name in its place", "Milk,Eggs,Tea", "", "Jam,Eggs,Tea", "Eggs,Tea", "Jam"},
+		{"moved", "Milk,Eggs,Tea", "", "Eggs,Tea,Milk", "Eggs,Tea", ""},
+		{"moved, and older", "Milk 2 seconds ago,Eggs 3 hours ago", "", "Eggs 4 hours ago,Milk 5 seconds ago", "Eggs 4 hours ago", ""},
+		{"renamed to what was typed, and moved", "Milk,Eggs,Tea", "Oat drink", "Eggs,Tea,Oat drink", "Eggs,Tea", ""},
+		{"gone, and another has a word that was typed", "Milk,Eggs,Tea", "2", "Eggs,Tea,Jam for 2", "Eggs,Tea", "Jam for 2"},
+		{"renamed and moved, or gone", "Milk,Eggs,Tea", "", "Eggs,Tea,Jam", "Eggs,Tea", "Jam"},
+		{"gone, and one with a like name has come", "Plan,Desk", "", "Desk,Plan B", "Desk", "Plan B"},
+		{"still there, and one with a like name has come", "Plan,Desk", "", "Plan,Desk,Plan B", "Desk", "Plan B"},
+		{"still there, and another has come", "Plan,Desk", "", "Plan,Desk,Sofa", "Desk,Sofa", ""},
+		{"gone, and the next number has come", "Order 7 Ann,Order 8 Bob", "", "Order 8 Bob,Order 9 Cyd", "Order 8 Bob,Order 9 Cyd", ""},
+		{"copied", "Milk,Eggs,Tea", "", "Milk,Copy of Milk,Eggs,Tea", "Eggs,Tea", ""},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			r := New(progress.Slots{}, nil)
-			r.Admit(r.Identify(sightsOf("Milk", "Eggs", "Tea"), Turned, false), true)
-			r.Begin(r.Item(1), tt.typed)
+			r.Admit(r.Identify(sightsOf(strings.Split(tt.before, ",")...), Turned, false), true)
+			r.Begin(r.Item(1), []string{tt.typed})
 			r.Mark(r.Item(1), progress.ItemDone)
-			if r.Admit(r.Identify(sightsOf(tt.after...), Again, true), true); r.Left() != tt.wantDue {
-				t.Errorf("%d are due, want %d", r.Left(), tt.wantDue)
+			r.Admit(r.Identify(sightsOf(strings.Split(tt.after, ",")...), Again, true), true)
+			r.Reconsider()
+			texts := map[bool][]string{}
+			for _, item := range r.AllDue() {
+				texts[Ready(item)] = append(texts[Ready(item)], item.Text)
+			}
+			if ready, doubtful := strings.Join(texts[true], ","), strings.Join(texts[false], ","); ready != tt.wantReady || doubtful != tt.wantDoubtful {
+				t.Errorf("%q are ready and %q doubtful, want %q and %q", ready, doubtful, tt.wantReady, tt.wantDoubtful)
 			}
 		})
+	}
+}
+
+func TestLinksThatAreMadeOfNames(t *testing.T) {
+	for link, wantReady := range map[string]bool{"/items/oat-drink": false, "/items/17-oat-drink": true} {
+		linked := func(name, link string) Sight {
+			return SightOf(&ui.Item{Pieces: []ui.Fact{{Name: "a", Text: name}}, Links: []string{link}}, unmasked)
+		}
+		r, tea := New(progress.Slots{}, nil), linked("Tea", "/items/16-tea")
+		r.Admit(r.Identify([]Sight{linked("Milk", "/items/15-milk"), tea}, Turned, false), true)
+		r.Begin(r.Item(1), nil)
+		r.Mark(r.Item(1), progress.ItemDone)
+		if r.Admit(r.Identify([]Sight{tea, linked("Oat drink", link)}, Again, true), true); Ready(r.Item(3)) != wantReady {
+			t.Errorf("%s: ready is not %v", link, wantReady)
+		}
+	}
+}
+
+func TestNamesakeOfOneThatHasLeft(t *testing.T) {
+	r := New(progress.Slots{}, nil)
+	r.Admit(r.Identify(sightsOf("Ink", "Pen"), Turned, false), true)
+	for n, after := range [][]string{{"Pen", "Ink"}, {"Ink"}} {
+		r.Begin(r.Item(n+1), nil)
+		r.Mark(r.Item(n+1), progress.ItemDone)
+		r.Admit(r.Identify(sightsOf(after...), Again, true), true)
+	}
+	if doubted := r.Reconsider(); len(doubted) != 1 || doubted[0].Text != "Ink" {
+		t.Errorf("in doubt are %v", doubted)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/progress"
@@ -28,14 +29,40 @@ var (
 	code = regexp.MustCompile(`^(#\d+|\p{Lu}{1,5}[-_/]?\d[\d/-]*|[^\s@]+@[^\s@]+)$`)
 	// counted is a small number, alone or after a word, as in row-3.
 	counted = regexp.MustCompile(`^\D*\d{1,4}\D*$`)
+	// age is a time that changes by itself, and clock any time.
+	age   = regexp.MustCompile(`(?i)\b(\d+|an?|a few) ?\pL+ ago\b|\bjust now\b`)
+	clock = regexp.MustCompile(`\d:\d\d|\d{4}-\d\d-\d\d`)
 	// passing names a parameter that says nothing of which record is meant.
 	passing = regexp.MustCompile(`(?i)token|nonce|csrf|^(page|paged|offset|sort|return.*|redirect.*|next|back|from|utm_.*|_|t|ts)$`)
 )
 
-// TraitsOf lists what may tell an item from the others, the likeliest first. Mask takes the secrets out of a text.
-func TraitsOf(item *ui.Item, mask func(string) string) (traits []progress.Trait) {
+// Ageless is a text without its "3 minutes ago".
+func Ageless(text string) string {
+	if !strings.Contains(text, " ago") && !strings.Contains(text, " now") {
+		return text
+	}
+	return age.ReplaceAllString(text, "")
+}
+
+// bare is a text's letters and digits, as a slug keeps them.
+func bare(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !lexicon.InWord(r) }), "")
+}
+
+// SightOf lists what may tell an item from the others, the likeliest first. Mask takes the secrets out of a text.
+func SightOf(item *ui.Item, mask func(string) string) Sight {
+	var traits []progress.Trait
+	var names, echoes []string
+	for _, text := range slices.Concat(item.Cells, item.Pieces) {
+		if name := bare(text.Text); len(name) > 2 && strings.ContainsFunc(name, unicode.IsLetter) && !Names(text.Name, text.Text) {
+			names = append(names, name)
+		}
+	}
 	// An address or an attribute may hold a token that the journal must not.
 	add := func(slot, value string) {
+		if plain := bare(value); slices.ContainsFunc(names, func(name string) bool { return strings.Contains(plain, name) }) {
+			echoes = append(echoes, slot)
+		}
 		if !counted.MatchString(value) || mask(value) != value || len(value) > 24 {
 			value = fmt.Sprintf("~%.8x", sha256.Sum256([]byte(value)))
 		}
@@ -76,7 +103,7 @@ func TraitsOf(item *ui.Item, mask func(string) string) (traits []progress.Trait)
 			traits[i].Slot += " " + strconv.Itoa(i)
 		}
 	}
-	return traits
+	return Sight{Text: mask(item.Text), Traits: traits, Wanted: true, Echoes: echoes}
 }
 
 func valueOf(traits []progress.Trait, slot string) (string, bool) {
