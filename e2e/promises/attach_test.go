@@ -112,6 +112,13 @@ func TestAPersonsOwnChrome(t *testing.T) {
 		w.resume("", o, w.steps(`[{click: A, expect: {text: Did a}}]`))
 		chrome.wantTabs(w, "/theirs", w.Other+"/do/b")
 	}, "/theirs", `<title>Private</title><script>saw("theirs")</script>`)
+	story("a clock that ran before errand came proves nothing", `<title>Clock</title><button>Save</button> <time id=now>0</time>
+		<script>setInterval(() => now.textContent = Date.now(), 50); saw("ticking")</script>`, func(t *testing.T, w *world) {
+		chrome.open(w.URL + "/")
+		w.await("ticking")
+		o := w.run(api.OutcomeUnknown, "steps: [{click: Save, effect: submit, timeout: 1s}] #nostart", auto, "--tab", "Clock")
+		w.home.Errand(t, "cancel", o.TaskID)
+	})
 	story("its own tabs are fenced, and closed", `<a target=_blank href=/do/a>Open</a> <a target=_blank href="$OTHER/do/b">Away</a>`, func(t *testing.T, w *world) {
 		w.run("", `steps: [{click: Open, expect: {text: Did a}}, {new_tab: /}]`, auto)
 		chrome.wantTabs(w)

@@ -53,6 +53,7 @@ func TestAnEffectDoesSomething(t *testing.T) {
 		reason api.Reason
 	}{
 		"a dead button beside a clock": {clock + `<button onclick="classList.add('pressed')">Save</button>`, api.OutcomeUnknown},
+		"one that only adds a style":   {clock + `<button onclick="document.body.insertAdjacentHTML('beforeend', '<style>b { top: 0 }</style>')">Save</button>`, api.OutcomeUnknown},
 		"a counter beside a clock":     {clock + `<button onclick="n.textContent++">Save</button> <b id=n>1</b>`, ""},
 		"an error in an alert":         {`<button onclick="post('a').then(() => alert('It could not be saved'))">Save</button>`, api.OutcomeUnknown},
 		"a form with an empty answer":  {`<form method=post action="/_ok?status=204"><button>Save</button></form>`, ""},

@@ -13,15 +13,19 @@ const noticeable = new Set();
 const unsearched = new Set();
 /** @type {WeakMap<Node, boolean>} whether it was the background that last wrote a node */
 const writtenByBackground = new WeakMap();
+/** @type {WeakSet<Node>} the elements in which the background writes, as a clock's */
+const ticking = new WeakSet();
+/** A document that was there before this script has timers whose work cannot be told from an action's. */
+const joinedLate = document.documentElement !== null;
 /** In the form of the Go type ui.Changes. */
 let changes = { own: false, background: false, restyled: false };
-/** What was written between a look and the action that follows it is none of that action's doing. */
-let writtenSinceLook = false;
+/** What was written between a gist and the action that follows it is none of that action's doing. */
+let writtenSinceGist = false;
 /** @type {HTMLInputElement[]} the fields that validation has turned down since the last action */
 let turnedDown = [];
 
 function forgetSigns() {
-  changes = { own: false, background: writtenSinceLook, restyled: false };
+  changes = { own: false, background: writtenSinceGist, restyled: false };
   turnedDown = [];
 }
 
@@ -34,11 +38,9 @@ function noteInvalid(event) {
 /** It runs in the task that made the changes, so the main script knows whose they are. @param {MutationRecord[]} records */
 function noteChanges(records) {
   const background = !dispatchEvent(new Event(`${channel}background`, { cancelable: true }));
-  const whose = background ? "background" : "own";
-  const hasText = (/** @type {Node} */ node) => Boolean(node.textContent);
   changes.restyled ||= !background;
   for (const record of records) {
-    if (!(changes[whose] && writtenSinceLook) && (record.type === "characterData" || [...record.addedNodes, ...record.removedNodes].some(hasText))) changes[whose] = writtenSinceLook = true;
+    if (record.type !== "attributes") noteText(record, background);
     if (record.type === "characterData" && (background || writtenByBackground.has(record.target))) writtenByBackground.set(record.target, background);
     if (record.type === "attributes" && /^(class|id|role|type|aria-live|aria-invalid)$/.test(record.attributeName ?? "")) consider(/** @type {Element} */ (record.target));
     for (const node of record.addedNodes) {
@@ -46,6 +48,17 @@ function noteChanges(records) {
       if (node.nodeType === Node.ELEMENT_NODE && unsearched.size <= MOST_NOTICES) unsearched.add(node);
     }
   }
+}
+
+/** @param {MutationRecord} record @param {boolean} background */
+function noteText(record, background) {
+  const edited = record.type === "characterData";
+  const holder = (edited && record.target.parentNode) || record.target;
+  if (background) ticking.add(holder);
+  const whose = joinedLate || ticking.has(holder) ? "background" : "own";
+  const isSpoken = (/** @type {Node} */ node) => !UNSPOKEN.has(/** @type {Element} */ (node).localName);
+  if ((changes[whose] && writtenSinceGist) || !isSpoken(holder)) return;
+  if (edited || [...record.addedNodes, ...record.removedNodes].some((node) => isSpoken(node) && node.textContent)) changes[whose] = writtenSinceGist = true;
 }
 
 /** @param {Element} el */
@@ -150,6 +163,6 @@ function gist() {
 function signs(withGist) {
   const found = possibleNotices();
   const unheard = deafToLeaving && document.activeElement ? idOf(document.activeElement) : 0;
-  writtenSinceLook = false;
+  if (withGist) writtenSinceGist = false;
   return { timers: deferredTimers, notices: [...heldBack(), ...found.flatMap(noticeOf)], signIn: found.some(isSignIn), unheard, changes: { ...changes, known: channel !== "" }, gist: withGist ? gist() : undefined };
 }
