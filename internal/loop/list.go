@@ -41,6 +41,10 @@ type list struct {
 	beyond bool
 	// checking is set during the second walk through its pages.
 	checking bool
+	// met has the items of one walk's pages, the last of which is reached. Repeats counts those that came again.
+	met     map[*roster.Item]bool
+	reached *roster.Item
+	repeats int
 }
 
 // A view is one look at a list.
@@ -143,8 +147,7 @@ func (l *list) take(v view, how roster.How) error {
 
 func (l *list) admit(v view, found *roster.Finding, how roster.How) error {
 	f, open := l.frame(), true
-	// A step that is done again may undo its filter, where the site has kept that.
-	unfiltered := how == roster.Again && (l.mayHaveLostFilter(v) || (l.checking && len(f.Home.Redo) > 0))
+	unfiltered := how == roster.Again && l.mayHaveLostFilter(v)
 	unknown, wanted := found.New()
 	scrolled := how == roster.Extended && len(v.nodes) > 0 && v.nodes[0].Item.Windowed
 	switch {
@@ -215,6 +218,20 @@ func (l *list) restore(ctx context.Context, address string) (err error) {
 		l.document = l.loops.driver.Page.Document
 	}
 	return err
+}
+
+// isShown reports whether the page has items, most of which are the list's.
+func (l *list) isShown(ctx context.Context) (bool, error) {
+	v, err := l.look(ctx, settled)
+	if err != nil {
+		return false, err
+	}
+	found, err := l.identify(v, roster.Again)
+	if err != nil {
+		return false, err
+	}
+	unknown, _ := found.New()
+	return 2*unknown < len(v.nodes), nil
 }
 
 // retake takes in the view that the loop itself has just gone back to.

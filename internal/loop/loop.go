@@ -144,6 +144,9 @@ func (l *Loops) aside(head int) (operation.Step, error) {
 			move.Step.Target = nil // it names no control, and may be long or empty
 		}
 	}
+	if f := l.log.Progress().Looping.Frame(head); f != nil && f.Entries != "" {
+		move.Step.Target = &contract.Target{CSS: plan.Literal(f.Entries)}
+	}
 	return l.Host.Aside(move)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -68,10 +69,14 @@ func (p *pager) find(ctx context.Context, first bool) (*drive.Found, error) {
 		p.circular = leadsToItself(n, v.URL)
 		return &drive.Found{Node: n, View: v}, nil
 	}
-	if first && len(m.Nodes) == 0 {
-		return nil, p.refuseMisnamed(ctx, spec)
+	if len(m.Nodes) > 0 {
+		return nil, nil
 	}
-	return nil, nil
+	next, err := p.byNumber(ctx, first)
+	if p.circular = false; next == nil && err == nil && first {
+		err = p.refuseMisnamed(ctx, spec)
+	}
+	return next, err
 }
 
 // leadsToItself reports whether a node is a link to the page that it is on. An anchor such as #list names no page, as a script turns them.
@@ -101,11 +106,51 @@ func (p *pager) inContent(n *ui.Node) bool {
 // usable reports whether a node is a control that is on, and not just the word where one was.
 func usable(n *ui.Node) bool {
 	control := n.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts })
-	return control != nil && !control.Disabled && (control.Item == nil || !control.Item.Off)
+	return control != nil && !control.Disabled && (control.Item == nil || !control.Item.Off) && (n.Item == nil || !n.Item.Off)
 }
 
-// refuseMisnamed keeps the first of many pages from passing for the whole list.
-func (p *pager) refuseMisnamed(ctx context.Context, spec match.Spec) error {
+// byNumber returns the control of the page after this one, in a pager that has only numbers.
+func (p *pager) byNumber(ctx context.Context, first bool) (*drive.Found, error) {
+	if p.step.Driver.Can.Desk != nil {
+		return nil, nil
+	}
+	parts := []string{":is(nav, [role=navigation], [class*=pagin i], [class*=paging i], [class*=pager i]) :is(a, button, li, span, b, strong, em)"}
+	v, err := p.step.Glance(ctx, ui.Query{CSS: parts, Items: []ui.Sort{{CSS: parts}}})
+	if err != nil {
+		return nil, err
+	}
+	controls, current, elided := map[int]*ui.Node{}, 0, false
+	var numbers []int
+	for _, n := range v.Nodes {
+		if n.Item == nil || !n.Item.Pager || !n.Visible() || n.Behind || p.inContent(n) {
+			continue
+		}
+		elided = elided || n.Item.Text == "…" || n.Item.Text == "..."
+		if page, err := strconv.Atoi(n.Item.Text); err == nil {
+			if numbers = append(numbers, page); usable(n) {
+				controls[page] = n
+			}
+			if n.Item.Current && current == 0 {
+				current = page
+			}
+		}
+	}
+	if at := slices.IndexFunc(numbers, func(page int) bool { return controls[page] == nil }); current == 0 && at >= 0 {
+		current = numbers[at]
+	}
+	switch {
+	case first && !elided && !slices.Contains(numbers, 1):
+	case current > 0 && controls[current+1] != nil:
+		return &drive.Found{Node: controls[current+1], View: v}, nil
+	case (current == 0 && first && controls[2] != nil) || (current > 0 && elided && slices.Max(numbers) > current):
+		return nil, stop.New(api.TargetNotFound, "the list has numbered pages, and errand cannot tell which comes next").Of(stop.PagerIdle).
+			Resume(stop.Steps, stop.Skip.For("if the list does end here"))
+	}
+	return nil, nil
+}
+
+// others lists the controls that may lead to more of the list, whatever `next` says.
+func (p *pager) others(ctx context.Context) ([]*ui.Node, error) {
 	const marked = `a[rel~="next"]`
 	q := ui.Query{Controls: true, Names: []string{"next", "more"}}
 	if p.step.Driver.Can.Desk == nil {
@@ -113,14 +158,54 @@ func (p *pager) refuseMisnamed(ctx context.Context, spec match.Spec) error {
 	}
 	v, err := p.step.Glance(ctx, q)
 	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(v.Nodes), func(n *ui.Node) bool {
+		leads := slices.Contains(n.Selectors, marked) || lexicon.LaterPage.Is(n.Title()) || slices.Contains([]string{"›", "»", ">", "→"}, n.Title())
+		return !leads || !n.Visible() || !n.Control || n.Disabled || p.inContent(n)
+	}), nil
+}
+
+// isBeside reports whether a control is just above or below the content.
+func (p *pager) isBeside(n *ui.Node) bool {
+	const gap = 150
+	top, bottom := p.content[0].Box, p.content[len(p.content)-1].Box
+	if holder := p.content[0].Parent; holder != nil && holder.Box[2] > top[2] {
+		top[0], top[2] = holder.Box[0], holder.Box[2]
+	}
+	return n.Box[0] < top[0]+top[2]+gap && n.Box[0]+n.Box[2] > top[0]-gap && n.Box[1] > top[1]-gap && n.Box[1] < bottom[1]+bottom[3]+gap
+}
+
+// unfollowed returns a pager that is on, beside the content of a step that has no `next`.
+func (p *pager) unfollowed(ctx context.Context) (*ui.Node, error) {
+	others, err := p.others(ctx)
+	if next, _ := p.byNumber(ctx, true); next != nil { // numbers that say too little are no proof of more
+		others = append(others, next.Node)
+	}
+	for _, n := range others {
+		if !p.isBeside(n) || n.Behind || n.Submits {
+			continue
+		}
+		v, err := p.step.Glance(ctx, ui.Query{IDs: []ui.ID{n.ID}, Items: []ui.Sort{{}}})
+		if err != nil {
+			return nil, err
+		}
+		if now := v.Node(n.ID); now != nil && usable(now) && !leadsToItself(now, v.URL) {
+			return n, nil
+		}
+	}
+	return nil, err
+}
+
+// refuseMisnamed keeps the first of many pages from passing for the whole list.
+func (p *pager) refuseMisnamed(ctx context.Context, spec match.Spec) error {
+	others, err := p.others(ctx)
+	if err != nil {
 		return err
 	}
-	for _, n := range v.Nodes {
-		leads := slices.Contains(n.Selectors, marked) || lexicon.LaterPage.Is(n.Title()) || slices.Contains([]string{"›", "»", ">", "→"}, n.Title())
-		if leads && n.Visible() && n.Control && !n.Disabled && !p.inContent(n) {
-			return stop.New(api.TargetNotFound, "no control matches its `next`, %s, though %s may lead to more", spec.Target, p.step.Writer().Name(n)).
-				Seeking(&stop.Sought{Spec: spec, Slot: slotNext, Rivals: []*ui.Node{n}}).Resume(stop.Pick, stop.Steps)
-		}
+	if len(others) > 0 {
+		return stop.New(api.TargetNotFound, "no control matches its `next`, %s, though %s may lead to more", spec.Target, p.step.Writer().Name(others[0])).
+			Seeking(&stop.Sought{Spec: spec, Slot: slotNext, Rivals: others[:1]}).Resume(stop.Pick, stop.Steps)
 	}
 	p.step.Note(fmt.Sprintf("step %s: the page has no %s, so the list was taken to have no other", p.step.Label(), spec.Target))
 	return nil

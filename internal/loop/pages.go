@@ -102,8 +102,8 @@ const mostPasses = 5
 func (r *reading) confirm(ctx context.Context) error {
 	var earlier []any
 	for range mostPasses - 1 {
-		again := &reading{loops: r.loops, step: r.step, second: true, Reading: progress.Reading{Into: r.Into, Home: r.Home, Ended: r.Ended}}
-		back, err := r.way().back(ctx, func() (string, error) { return again.look(ctx) }, func() error {
+		again := &reading{loops: r.loops, step: r.step, second: true, Reading: progress.Reading{Into: r.Into, Home: r.Home, Entries: r.Entries, Ended: r.Ended}}
+		back, err := r.way().back(ctx, func() (string, error) { return again.look(ctx) }, r.isShown, func() error {
 			_, err := r.way().open(ctx, r.Home.URL)
 			return err
 		})
@@ -114,8 +114,11 @@ func (r *reading) confirm(ctx context.Context) error {
 			return err
 		}
 		switch d := compare(r.all, again.all, earlier); {
-		case d.unlike || (len(r.Home.Redo) > 0 && d.lost == 0 && d.gained > len(r.all)/2):
+		case d.unlike:
 			return stop.New(api.ExpectationFailed, "the list had other rows when it was read again, so some may have been missed").Resume(stop.Again.For("to read it anew"), stop.Steps)
+		case d.isWhole(r.Moved) && !r.Ended && repeatsRecords(r.all):
+			return stop.New(api.ExpectationFailed, "the pages repeat some rows, so others may be on none of them").Of(stop.PagerIdle).
+				Resume(stop.Before.For("steps that sort the list by a column without ties"), stop.Skip.For("if the list does have them twice"))
 		case d.isWhole(r.Moved):
 			return nil
 		}
@@ -127,6 +130,17 @@ func (r *reading) confirm(ctx context.Context) error {
 		}
 	}
 	return stop.New(api.ExpectationFailed, "the list changed each of the %d times that it was read, so rows may have been missed", mostPasses).Resume(stop.Again.For("to try again"), stop.Steps)
+}
+
+// isShown reports whether the page has the read's target, with rows that it has had.
+func (r *reading) isShown(ctx context.Context) (bool, error) {
+	if !r.way().shows(ctx, r.step.Spec.Target) {
+		return false, nil
+	}
+	page, err := operation.Gather(ctx, r.step)
+	rows := operation.Entries(page.Value)
+	d := compare(r.all, rows, nil)
+	return !d.unlike && 2*d.gained < len(rows), err
 }
 
 // readAgain is a second pass, from the first page.
@@ -156,7 +170,9 @@ func printOf(rows []any) string { return fmt.Sprintf("%.8x", sha256.Sum256(plan.
 
 // look reads the page, and returns its print.
 func (r *reading) look(ctx context.Context) (_ string, err error) {
-	r.step.Restart()
+	if r.step.Restart(); r.Entries != "" {
+		r.step.Spec.Target, r.step.Spec.All = &contract.Target{CSS: r.Entries}, true
+	}
 	r.page, err = operation.Gather(ctx, r.step)
 	return printOf(r.rows()), err
 }
@@ -182,12 +198,18 @@ func (r *reading) begin(ctx context.Context) error {
 	} else if err := r.way().returnToFirst(ctx, print); err != nil {
 		return err
 	}
+	var err error
+	if r.Entries == "" && !r.way().shows(ctx, r.step.Spec.Target) {
+		if r.Entries, err = unmarked(ctx, r.step); err != nil {
+			return err
+		}
+	}
 	first, err := print()
 	if err != nil {
 		return err
 	}
-	r.Reading, r.all = progress.Reading{Into: name, First: first}, nil
-	r.way().arrive(r.page.View)
+	r.Reading, r.all = progress.Reading{Into: name, First: first, Entries: r.Entries}, nil
+	r.way().arrive(ctx, r.page.View)
 	r.way().leave()
 	r.loops.log.Keep(plan.Change{Name: name, Value: []any{}, Columns: r.page.Columns})
 	return r.add(r.rows())
@@ -204,6 +226,9 @@ func (r *reading) take(inPlace bool) (more bool, err error) {
 	}
 	if r.way().turned(inPlace); printOf(rows) == r.First {
 		return false, nil // the pager leads round
+	}
+	for pinned := r.all; len(rows) > 1 && len(pinned) > 0 && isNamed(rows[0]) && reflect.DeepEqual(rows[0], pinned[0]); {
+		rows, pinned = rows[1:], pinned[1:] // it heads every page
 	}
 	if shared := overlap(before, rows); shared > 0 && isNamed(rows[0]) {
 		r.step.Note(fmt.Sprintf("step %s: the list moved while it was read; a row that came again was kept once", r.step.Label()))

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,6 +54,31 @@ func isSamePage(before, rows []any, reloaded bool) bool {
 	return len(rows) == 0 || (len(rows) == len(before) && 2*common(before, rows, whole) > len(rows))
 }
 
+// repeatsRecords reports whether a row comes again, apart from its twin, though a number tells all the others apart. A site that sorts ties anew for each page does that.
+func repeatsRecords(rows []any) bool {
+	distinct := len(tally(rows, table.Text))
+	if distinct == len(slices.CompactFunc(slices.Clone(rows), reflect.DeepEqual)) || 2*distinct <= len(rows) {
+		return false
+	}
+	first, _ := rows[0].(map[string]any)
+	for header := range first {
+		if cell := cellIn(header); roster.Names(header, cell(first)) && len(tally(rows, cell)) == distinct {
+			return true
+		}
+	}
+	return false
+}
+
+// cellIn returns a row's text in a column. A row that is only a text is its own.
+func cellIn(column string) func(any) string {
+	return func(row any) string {
+		if cells, ok := row.(map[string]any); ok {
+			return table.Text(cells[column])
+		}
+		return table.Text(row)
+	}
+}
+
 func tally(rows []any, key func(any) string) map[string]int {
 	counts := make(map[string]int, len(rows))
 	for _, row := range rows {
@@ -91,12 +117,7 @@ func keyOf(rows, later []any) (key func(any) string, blurred bool) {
 	}
 	var parts []func(any) string
 	for _, column := range columns {
-		cell := func(row any) string {
-			if cells, ok := row.(map[string]any); ok {
-				return table.Text(cells[column])
-			}
-			return table.Text(row)
-		}
+		cell := cellIn(column)
 		if len(columns) > 1 && countsPlaces(rows, cell) && countsPlaces(later, cell) {
 			continue
 		}

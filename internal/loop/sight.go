@@ -34,6 +34,10 @@ func matchesOf(snap *ui.Snapshot, target contract.Target, kinds []string) (items
 		if n.Item == nil {
 			n.Item = itemOfTree(snap, n)
 		}
+		// An outer loop's item is none of an inner one's.
+		if snap.Item != nil && (n == snap.Item || n.Contains(snap.Item)) {
+			return false
+		}
 		matched = matched || !inFurniture(n)
 		return !n.Item.Frame && (kinds == nil || slices.Contains(kinds, n.Item.Kind))
 	}}).Nodes
@@ -139,6 +143,9 @@ func (ln lens) target() contract.Target {
 	head := l.steps()[ln.list.head()]
 	if ln.list.step.Step != nil {
 		return *ln.list.step.Spec.Target
+	}
+	if entries := ln.list.frame().Entries; entries != "" {
+		return contract.Target{CSS: entries}
 	}
 	spec, _ := l.plan.Step(contract.Step{Target: head.Target}) // one that lacks an input matches nothing
 	return *spec.Target

@@ -37,7 +37,7 @@ func (e *each) nextValue(ctx context.Context) (*roster.Item, *ui.Item, error) {
 		return nil, nil, err
 	}
 	if e.frame().At == "" {
-		l.way().arrive(v)
+		l.way().arrive(ctx, v)
 		sights := make([]roster.Sight, len(entries))
 		for i, entry := range entries {
 			if sights[i], err = l.sightOfValue(itemOfValue(entry, p.Columns[name])); err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/loop/roster"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/progress"
@@ -37,27 +38,64 @@ func (w walk) next(ctx context.Context) (*roster.Item, *ui.Item, error) {
 			return item, shown, nil
 		}
 		// A list that has not moved has nothing that it did not have when it was counted.
-		if w.roster.Left() == 0 && f.Counted && !f.Shifted && !f.Unchecked && !w.beyond && !w.roster.Unsettled() {
-			w.record(w.roster.Reconsider()...)
-			return nil, nil, w.suspect()
+		if f.Counted && !f.Shifted && !f.Unchecked && !w.beyond && !w.mayHideItems() {
+			return nil, nil, w.conclude(ctx, true)
 		}
 		var more bool
 		switch more, err = w.onward(ctx, seen); {
 		case more || err != nil:
-		case !whole && (w.roster.Left() > 0 || (f.Shifted && !f.Counted) || w.roster.Unsettled()):
+		case !whole && ((f.Shifted && !f.Counted) || w.mayHideItems()):
 			whole, err = true, w.rewind(ctx)
 			clear(seen)
 		case w.beyond:
 			return nil, nil, spent(w.mostPages(), "pages", "the list goes on")
 		default:
-			w.record(w.roster.Reconsider()...)
-			if err = w.suspect(); err == nil {
-				err = w.giveUp(len(seen) > 0)
-			}
-			return nil, nil, err
+			return nil, nil, w.conclude(ctx, len(seen) > 0)
 		}
 	}
 	return nil, nil, err
+}
+
+// conclude lets the loop end, unless something may be left to do.
+func (w walk) conclude(ctx context.Context, sawAny bool) error {
+	w.record(w.roster.Reconsider()...)
+	err := w.suspect()
+	if err == nil {
+		err = w.refusePart(ctx)
+	}
+	if err == nil {
+		err = w.giveUp(sawAny)
+	}
+	return err
+}
+
+// refusePart keeps the part of a list that is in view from passing for all of it, unless the contract has chosen that part, or turns pages itself.
+func (w walk) refusePart(ctx context.Context) error {
+	f, spec := w.frame(), w.step.Spec
+	partial := func(why *stop.Stop, mend api.Remedy) error {
+		return why.Of(stop.PagerIdle).Resume(mend, stop.Skip.For("if these are all that are meant"))
+	}
+	switch {
+	case f.Ended:
+		return nil
+	case w.roster.Len() < f.Places:
+		return partial(stop.New(api.ExpectationFailed, "the pages repeat some items, so %d other(s) may be on none of them", f.Places-w.roster.Len()), stop.Before.For("steps that sort the list by a column without ties"))
+	case len(w.view.nodes) == 0:
+		return nil
+	}
+	if w.view.nodes[0].Item.Folded && spec.Target.Within == nil && !w.way().isShaped() && len(contract.Around(w.loops.steps(), f.Head)) == 0 {
+		return partial(stop.New(api.ExpectationFailed, "the items in view are done, but a group beside theirs is folded away"), stop.Before.For("steps that open it"))
+	}
+	if spec.Next != nil || slices.ContainsFunc(w.loops.steps(), func(s contract.Step) bool {
+		return (s.Next != nil && s.Op == contract.ForEach) || (s.Op == contract.Click && s.Target != nil && lexicon.LaterPage.In(s.Target.Text+s.Target.Name))
+	}) {
+		return nil
+	}
+	next, err := (&pager{step: w.step, content: w.view.nodes}).unfollowed(ctx)
+	if next == nil {
+		return err
+	}
+	return partial(stop.New(api.ExpectationFailed, "the items in view are done, but %s may lead to more", w.step.Writer().Name(next)), stop.Steps.For("that give the loop a `next`"))
 }
 
 // onward is forward, but goes through a list's pages twice: an item passes unseen if one on an earlier page leaves between two of them.
@@ -68,7 +106,7 @@ func (w walk) onward(ctx context.Context, seen map[string]bool) (more bool, err 
 		return more, err
 	}
 	if !w.checking {
-		more, err = w.way().back(ctx, w.printer(ctx), func() error { return w.restore(ctx, f.Home.URL) })
+		more, err = w.way().back(ctx, w.printer(ctx), w.isShown, func() error { return w.restore(ctx, f.Home.URL) })
 	}
 	if w.checking = more; more && err == nil {
 		clear(seen)
@@ -105,6 +143,14 @@ func (w walk) open(ctx context.Context) error {
 	began := time.Now()
 	v, err := w.look(ctx, func(v view) bool { return v.Settled && (len(v.nodes) > 0 || time.Since(began) > lateList) })
 	if err == nil && !v.matched {
+		var entries string
+		if entries, err = unmarked(ctx, w.step); entries != "" {
+			w.change(func(f *progress.Frame) { f.Entries = entries })
+			w.step.Spec.Target = &contract.Target{CSS: entries}
+			v, err = w.look(ctx, settled)
+		}
+	}
+	if err == nil && !v.matched {
 		err = w.refuseMisnamed(ctx)
 	}
 	if err == nil && len(v.nodes) > 0 && v.nodes[0].Item.Windowed {
@@ -113,7 +159,7 @@ func (w walk) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.way().arrive(v.View)
+	w.way().arrive(ctx, v.View)
 	w.document = v.Document
 	found, err := w.identify(v, roster.Turned)
 	if err != nil {
@@ -279,7 +325,49 @@ func (w walk) turn(ctx context.Context, p *pager, how roster.How, seen map[strin
 		return false, w.take(v, roster.Again)
 	}
 	seen[v.print()] = len(v.nodes) == 0
-	return true, w.take(v, how)
+	last := w.items
+	if err = w.take(v, how); err == nil && !grown && !w.frame().Wrote {
+		w.countRepeats(last)
+	}
+	return true, err
+}
+
+// countRepeats takes note of items that this walk has met on an earlier page. Where a site sorts ties anew for each page, as many others are on none.
+func (w walk) countRepeats(last []*roster.Item) {
+	// A walk that does not go on from the page that the last turn brought is a new one.
+	if !slices.ContainsFunc(last, func(item *roster.Item) bool { return item != nil && item == w.reached }) {
+		w.met, w.repeats = map[*roster.Item]bool{}, 0
+	}
+	for _, item := range last {
+		w.met[item] = true
+	}
+	overlaps := false
+	for i, item := range w.items {
+		at := slices.Index(last, item)
+		switch {
+		case item == nil || !w.met[item] || w.roster.HasNamesake(item):
+		case at >= 0 && (slices.Equal(last[:at+1], w.items[:i+1]) || (at >= i && len(last)-at+i <= len(w.items) && slices.Equal(last[at-i:], w.items[:len(last)-at+i]))):
+			overlaps = true
+		default:
+			w.repeats++
+		}
+	}
+	for _, item := range w.items {
+		if !w.met[item] {
+			w.met[item], w.reached = true, item
+		}
+	}
+	w.change(func(f *progress.Frame) {
+		if f.Overlaps = f.Overlaps || overlaps; w.repeats > 0 {
+			f.Places = max(f.Places, len(w.met)+w.repeats)
+		}
+	})
+}
+
+// mayHideItems reports whether only a walk through the whole list can tell that nothing is left to do.
+func (w walk) mayHideItems() bool {
+	f := w.frame()
+	return w.roster.Left() > 0 || w.roster.Unsettled() || w.roster.Len() < f.Places || (f.Overlaps && f.Wrote)
 }
 
 // endsAtItself reports whether a pager that links to its own page has brought no other.
@@ -360,6 +448,7 @@ func (w walk) rewind(ctx context.Context) (err error) {
 
 // fromTop takes in the list's first page, which the loop has gone back to.
 func (w walk) fromTop(ctx context.Context) error {
+	w.reached = nil
 	v, err := w.look(ctx, settled)
 	if err == nil && len(v.nodes) > 0 && v.nodes[0].Item.Windowed {
 		v, err = w.scroll(ctx, v, "top")
@@ -397,9 +486,10 @@ func (w walk) comeBack(ctx context.Context) error {
 	restorable := f.Home.URL != "" && !f.Home.Stuck
 	if _, wanted := found.New(); (back || w.isEmptied(v)) && (wanted == 0 || !restorable || !w.mayHaveLostFilter(v)) {
 		err := w.admit(v, found, roster.Again)
-		// A site that goes back to its first page has lost the loop's place.
-		lostPlace := restorable && !f.Home.InPlace && w.way().stored(v.URL) != f.At && w.roster.Left() > 0 && !slices.ContainsFunc(w.items, roster.Ready)
-		if err != nil || !lostPlace {
+		// A site that goes back to its first page has lost the loop's place, and one that loads anew its filter.
+		lostPlace := !f.Home.InPlace && w.way().stored(v.URL) != f.At && w.roster.Left() > 0
+		lostFilter := w.mayHaveLostFilter(v) && (w.roster.Left() > 0 || w.frame().Shifted)
+		if err != nil || !restorable || (!lostPlace && !lostFilter) || slices.ContainsFunc(w.items, roster.Ready) {
 			return err
 		}
 	}

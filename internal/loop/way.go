@@ -11,6 +11,8 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/lexicon"
+	"github.com/errand-gui/errand/internal/loop/roster"
+	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/operation"
 	"github.com/errand-gui/errand/internal/plan"
 	"github.com/errand-gui/errand/internal/policy"
@@ -44,7 +46,7 @@ func (w way) stored(address string) string {
 }
 
 // arrive takes the page as it is for the list's first: its address, and the steps that have acted on it since it was loaded.
-func (w way) arrive(v drive.View) {
+func (w way) arrive(ctx context.Context, v drive.View) {
 	l, load, home := w.loops, w.loops.driver.Load(), progress.Home{URL: w.stored(v.URL)}
 	if load.Posted || home.URL == unloadable || !l.driver.Navigates() {
 		home.URL = ""
@@ -75,8 +77,33 @@ func (w way) arrive(v drive.View) {
 	if home.Stuck {
 		home.Redo = nil
 	}
-	tab, _ := w.currentTab(context.Background())
+	if w.home = home; w.isShaped() {
+		home.Print = w.rowsPrint(ctx)
+	}
+	tab, _ := w.currentTab(ctx)
 	w.keep(home, tab)
+}
+
+// rowsPrint is equal for two looks at a page whose rows are the same, whatever step they are for.
+func (w way) rowsPrint(ctx context.Context) string {
+	roles := []string{"row", "listitem", "article"}
+	w.step.Restart()
+	v, err := w.step.Settle(ctx, ui.Query{Roles: roles, Items: []ui.Sort{{Roles: roles}}, Controls: true})
+	if err != nil {
+		return "" // whatever kept it back, the next look meets
+	}
+	var rows, controls []any
+	for _, n := range v.Nodes {
+		if n.Item != nil && n.Visible() && !inFurniture(n) {
+			rows = append(rows, roster.Ageless(n.Item.Text))
+		} else if n.Control && n.Visible() {
+			controls = append(controls, n.Title())
+		}
+	}
+	if rows == nil {
+		return printOf(controls)
+	}
+	return printOf(rows)
 }
 
 func (w way) turned(inPlace bool) {
@@ -113,7 +140,11 @@ func (w way) returnToFirst(ctx context.Context, print func() (string, error)) er
 	w.home = *left.Left
 	turned, err := w.turnBack(ctx, print)
 	if err == nil && !turned {
-		_, err = w.open(ctx, w.home.URL)
+		var whole bool
+		if whole, err = w.open(ctx, w.home.URL); err == nil && !whole && w.rowsPrint(ctx) != w.home.Print {
+			err = stop.New(api.NavigationFailed, "the list's first page has come back with other rows, and the steps that led to it may not be repeated").
+				Resume(stop.Before.For("steps that bring it back as it was"))
+		}
 	}
 	if err == nil {
 		w.home.Turned = false
@@ -136,17 +167,48 @@ func (w way) open(ctx context.Context, address string) (whole bool, err error) {
 	if address == unloadable || len(w.home.Redo) > 0 {
 		address = w.home.URL
 	}
+	clicked, whole, err := w.replay(ctx, address)
+	// A click may switch a filter that the site has kept. A second load and click switch it back, and else change nothing.
+	if err == nil && clicked {
+		_, whole, err = w.replay(ctx, address)
+	}
+	return err == nil && whole && !w.home.Stuck, err
+}
+
+// replay loads an address, and does the steps that shaped the list. It reports whether that took a click, and whether it did them all.
+func (w way) replay(ctx context.Context, address string) (clicked, whole bool, err error) {
 	// The last page goes when its items do.
 	if err = w.load(ctx, address); address != w.home.URL && stop.In(err) != nil && stop.In(err).Reason == api.NavigationFailed {
 		err = w.load(ctx, w.home.URL)
 	}
-	for _, index := range w.home.Redo {
-		move := progress.ListedMove(w.loops.steps(), index)
-		if move.Listed, move.Step.Expect = false, nil; err == nil {
-			err = w.loops.Host.Redo(ctx, move)
+	whole = true
+	for i := 0; i < len(w.home.Redo) && err == nil; i++ {
+		move := progress.ListedMove(w.loops.steps(), w.home.Redo[i])
+		move.Listed, move.Step.Expect = false, nil
+		// A banner that was closed does not come again.
+		needless := w.shows(ctx, w.step.Spec.Target) && move.Step.Target != nil && !contract.HasPlaceholder(move.Step.Target.String()) && !w.shows(ctx, move.Step.Target)
+		if needless {
+			move.Step.Timeout = lateList
+		}
+		if err = w.loops.Host.Redo(ctx, move); needless && stop.In(err) != nil && stop.In(err).Reason == api.TargetNotFound {
+			whole, err = false, nil
+		} else if move.Step.Op == contract.Click {
+			clicked = true
 		}
 	}
-	return err == nil && !w.home.Stuck, err
+	return clicked, whole, err
+}
+
+// shows reports whether something on the settled page matches a target.
+func (w way) shows(ctx context.Context, target *contract.Target) bool {
+	if target == nil {
+		return false
+	}
+	var q ui.Query
+	match.Ask(&q, *target)
+	w.step.Restart()
+	v, err := w.step.Settle(ctx, q) // whatever kept it back, the next look meets
+	return err == nil && len(match.Find(v.Snapshot, match.Spec{Target: *target}).Nodes) > 0
 }
 
 func (w way) load(ctx context.Context, address string) error {
@@ -175,22 +237,38 @@ func (w way) canReturn(ctx context.Context, next *drive.Found) bool {
 	return earlier != nil
 }
 
+// isShaped reports whether steps have had a part in what the list's first page shows.
+func (w way) isShaped() bool { return w.home.Stuck || len(w.home.Redo) > 0 }
+
 // livesInPage reports whether the list's address is not all that it takes to show it as it is.
-func (w way) livesInPage() bool {
-	return w.home.InPlace || w.home.Stuck || len(w.home.Redo) > 0 || w.home.URL == ""
-}
+func (w way) livesInPage() bool { return w.home.InPlace || w.isShaped() || w.home.URL == "" }
 
 // back goes to the first page for a second look at the list, by the pager or else by reopen, and reports whether there was a way that loses nothing.
-func (w way) back(ctx context.Context, print func() (string, error), reopen func() error) (bool, error) {
-	if turned, err := w.turnBack(ctx, print); turned || err != nil {
+func (w way) back(ctx context.Context, print func() (string, error), isShown func(context.Context) (bool, error), reopen func() error) (bool, error) {
+	turned, err := w.turnBack(ctx, print)
+	if turned || err != nil {
 		return err == nil, err
 	}
-	if w.home.URL == "" || (w.home.Stuck && (w.home.InPlace || !w.home.Turned)) {
-		w.step.Note("step " + w.step.Label() + ": the list has no way back to its beginning, so it was not checked for rows that moved between pages")
-		return false, nil
+	loadable := w.home.URL != ""
+	if loadable && w.home.Stuck && (w.home.InPlace || !w.home.Turned) {
+		loadable, err = w.inOtherTab(ctx, isShown)
 	}
-	err := reopen()
-	return err == nil, err
+	if err == nil && !loadable {
+		w.step.Note("step " + w.step.Label() + ": the list has no way back to its beginning, so it was not checked for rows that moved between pages")
+	} else if err == nil {
+		err = reopen()
+	}
+	return loadable && err == nil, err
+}
+
+// inOtherTab puts a question to the list's address while its page, which may hold a sign-in or a filter, stays as it is.
+func (w way) inOtherTab(ctx context.Context, question func(context.Context) (bool, error)) (bool, error) {
+	tab, _ := w.currentTab(ctx)
+	answer, err := false, w.navigate(ctx, contract.NewTab, w.home.URL)
+	if err == nil {
+		answer, err = question(ctx)
+	}
+	return answer && err == nil, w.closeTabs(ctx, tab) // whatever has failed there says no
 }
 
 func turnsBack(n *ui.Node) bool {

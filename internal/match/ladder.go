@@ -57,7 +57,7 @@ type Match struct {
 // kindred lists the roles that a caller who cannot see the page may mean by one.
 var kindred = map[string][]string{
 	"textbox": {"searchbox", "combobox", "spinbutton"}, "searchbox": {"textbox", "combobox"}, "combobox": {"listbox"},
-	"table": {"grid", "treegrid"}, "grid": {"table"}, "dialog": {"alertdialog"}, "checkbox": {"switch", "menuitemcheckbox"},
+	"table": {"grid", "treegrid"}, "grid": {"table", "treegrid"}, "dialog": {"alertdialog"}, "checkbox": {"switch", "menuitemcheckbox"},
 	"switch": {"checkbox"}, "cell": {"gridcell", "rowheader"}, "gridcell": {"cell"}, "menuitem": {"menuitemcheckbox", "menuitemradio"},
 }
 

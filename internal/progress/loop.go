@@ -63,9 +63,14 @@ type Frame struct {
 	// Unchecked is set from the pager's first use until the list has been gone through a second time, and Checked after that.
 	Unchecked bool `json:"unchecked,omitempty"`
 	Checked   bool `json:"checked,omitempty"`
+	// Places is how many items the pages had room for, if some item was on two of them. Overlaps means that one ended a page and began the next, or headed both.
+	Places   int  `json:"places,omitempty"`
+	Overlaps bool `json:"overlaps,omitempty"`
 	// Wrote is set once an item's steps have changed something, and Shifted once an item has left its place.
 	Wrote   bool `json:"wrote,omitempty"`
 	Shifted bool `json:"shifted,omitempty"`
+	// Entries is the selector that stands for the step's target, in a list without roles.
+	Entries string `json:"entries,omitempty"`
 	// Kinds are those of the list's items.
 	Kinds []string `json:"kinds,omitempty"`
 	Slots Slots    `json:"slots,omitzero"`
@@ -87,6 +92,8 @@ type Home struct {
 	Redo []int  `json:"redo,omitempty"`
 	// Stuck means that a step which may not be repeated has had a part in what the page shows.
 	Stuck bool `json:"stuck,omitempty"`
+	// Print is a hash of that page's rows, if steps have had such a part.
+	Print string `json:"print,omitempty"`
 	// Turned means that the list has had other pages in that one's place, and InPlace that no new document came with them.
 	Turned  bool `json:"turned,omitempty"`
 	InPlace bool `json:"in_place,omitempty"`
@@ -101,6 +108,8 @@ type Reading struct {
 	First string `json:"first"`
 	Last  string `json:"last"`
 	Rows  int    `json:"rows"`
+	// Entries is as in a Frame.
+	Entries string `json:"entries,omitempty"`
 	// Moved means that a row has come again on the next page.
 	Moved bool `json:"moved,omitempty"`
 	// Ended means that the caller takes the last for the end of the list.

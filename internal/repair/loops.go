@@ -43,7 +43,7 @@ func (s stopped) checkLoops() error {
 func (s stopped) skip(log *progress.Log) {
 	steps, f, why := s.plan.Contract.Steps, s.skipped(), "skipped"
 	if s.progress.PagerIdle {
-		log.Note("the list was taken to end where its pager brought nothing new")
+		log.Note("the list was taken to end where errand had stopped")
 		log.Update(func(p *progress.Progress) {
 			if reading := p.Looping.Reading; reading != nil {
 				p.Looping.Reading = new(*reading)
@@ -117,7 +117,7 @@ func moveFrame(l *progress.Looping, old []contract.Step, from, to int, given []c
 		f.Head, f.Vouched = from+len(given), true
 		l.Put(*f)
 	} else if at := slices.IndexFunc(given, func(step contract.Step) bool { return step.Op == old[from].Op }); at >= 0 && f.Rounds+len(l.Skipped) > 0 {
-		f.Head, f.Vouched, f.Counted, f.Shifted, f.Kinds = from+at, true, false, true, nil
+		f.Head, f.Vouched, f.Counted, f.Shifted, f.Kinds, f.Entries = from+at, true, false, true, nil, ""
 		l.Put(*f)
 	} else if f.Home.Turned {
 		l.Left, l.Until = &f.Home, records

@@ -25,6 +25,11 @@ type Item struct {
 	// Pager is set for a part of one, and Off for what is drawn as disabled.
 	Pager bool `json:"pager"`
 	Off   bool `json:"off"`
+	// Current is set for what is marked as the page that is shown, and Folded for an item whose group has a closed one beside it.
+	Current bool `json:"current"`
+	Folded  bool `json:"folded"`
+	// Entries, of the page's body alone, is a selector for the entries of its largest list that has no roles.
+	Entries string `json:"entries"`
 	// Offset is how far what holds it is scrolled, and Below means that it could go further.
 	Offset int  `json:"offset"`
 	Below  bool `json:"below"`

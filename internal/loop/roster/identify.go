@@ -111,9 +111,11 @@ func (f *Finding) inPlace() {
 	}
 	sight := f.sights[at]
 	agree, differ, _ := f.weigh(sight, r.acted)
-	known := len(r.byWords[r.words(sight.Traits)]) > 0 || slices.ContainsFunc(sight.Traits, func(t progress.Trait) bool {
+	// One that is still in its own place has not come into this one, though both may now say "Removed".
+	elsewhere := func(other *Item) bool { return other != nil && (other == r.acted || f.wasShown[other] == 0) }
+	known := slices.ContainsFunc(r.byWords[r.words(sight.Traits)], elsewhere) || slices.ContainsFunc(sight.Traits, func(t progress.Trait) bool {
 		other := r.byTrait[t]
-		return other != nil && other != r.acted && f.isKey(t.Slot)
+		return other != r.acted && elsewhere(other) && f.isKey(t.Slot)
 	})
 	// The last place is also where the next item comes when one leaves.
 	last := at == len(r.view)-1 && (!r.stays || known)

@@ -112,8 +112,49 @@ function isDrawnOff(el) {
   return marked(el) || marked(parentOf(el)) || styleOf(el).pointerEvents === "none";
 }
 
+/** @param {Element | null} el */
+function isMarkedCurrent(el) {
+  return el !== null && ((el.ariaCurrent ?? "false") !== "false" || /(^|[\s_-])(active|current|selected)/i.test(el.getAttribute("class") ?? ""));
+}
+
+/** @param {Element} group @returns {string | null} whether it says that it is open */
+function opennessOf(group) {
+  if (group instanceof HTMLDetailsElement) return String(group.open);
+  return group.querySelector(":scope > :first-child:is([aria-expanded]:not([aria-haspopup])), :scope > :first-child > [aria-expanded]:not([aria-haspopup])")?.ariaExpanded ?? null;
+}
+
+/** @param {Element} holder @returns {boolean} whether it is in an open group, beside a closed one with a list that is built alike */
+function hasFoldedTwin(holder) {
+  return remember("folded", holder, () => {
+    const group = closest(holder, (each) => each !== holder && opennessOf(each) === "true");
+    const lists = (/** @type {Element} */ other) => [...other.querySelectorAll(holder.localName)].some((list) => list.className === holder.className && list.firstElementChild?.localName === holder.firstElementChild?.localName);
+    return [...(group?.parentElement?.children ?? [])].some((other) => other.localName === group?.localName && opennessOf(other) === "false" && lists(other));
+  });
+}
+
+/** @param {Element} el @returns {string} */
+function classSelector(el) {
+  return el.localName + (el.classList[0] ? `.${CSS.escape(el.classList[0])}` : "");
+}
+
+/** @returns {string} a selector for the largest run of boxes that are built alike, and have no role */
+function unmarkedEntries() {
+  let best = { selector: "", size: 0 };
+  for (const holder of document.querySelectorAll(":has(> :nth-child(3))")) {
+    const middle = holder.children[holder.children.length >> 1] ?? holder;
+    const entries = [...holder.children].filter((each) => classSelector(each) === classSelector(middle) && isVisible(each));
+    const sizes = entries.map((each) => entryOf(each).text.length);
+    const size = sizes.reduce((sum, each) => sum + each, 0);
+    if (entries.length < 3 || roleOf(middle) || size <= best.size || sizes.some((each) => 2 * each > size) || holder.closest(`${PAGER}, header, footer, aside`)) continue;
+    const selector = `${/^\D+$/.test(holder.id) ? `#${CSS.escape(holder.id)}` : classSelector(holder)} > ${classSelector(middle)}`;
+    if ([...document.querySelectorAll(selector)].filter(isVisible).length === entries.length) best = { selector, size };
+  }
+  return best.selector;
+}
+
 /** @param {Element} el @returns {object} in the form of the Go type ui.Item */
 function itemOf(el) {
+  if (el === document.body) return { frame: true, entries: unmarkedEntries() };
   const holder = parentOf(el) ?? el;
   const table = el.localName === "tr" || roleOf(el) === "row" ? closest(holder, isTable) : null;
   const text = () => squeeze(shownText(el, (each) => (each !== el && roleOf(each) === "button" ? "" : undefined))) || squeeze(shownText(el)) || nameOf(el);
@@ -127,6 +168,8 @@ function itemOf(el) {
     kind: [el, holder, parentOf(holder)].map((each) => each?.localName).concat(columns).join(" "),
     pager: closest(el, (each) => each.matches(PAGER) && entryOf(each).text.length < 300) !== null,
     off: isDrawnOff(el),
+    current: isMarkedCurrent(el) || (holder.children.length === 1 && isMarkedCurrent(holder)),
+    folded: hasFoldedTwin(holder),
   };
 }
 

@@ -1,0 +1,64 @@
+package loops_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/errand-gui/errand/internal/api"
+)
+
+// entries draws a page of the office's list as boxes without roles.
+const entries = script + `<div id=list></div><script>const entry = (v) => "A-" + v.ID + " " + v.Standing + " <button onclick='remind(" + v.ID + ")'>Remind</button>";</script>`
+
+func TestKindsOfList(t *testing.T) {
+	tell := stories(t)
+	tell("boxes without roles, under a pager that has only numbers", entries+`<p class=pagination id=pages></p>
+<script>function draw(rows) {
+  list.innerHTML = rows.map((v) => "<div class=entry>" + entry(v) + "</div>").join("");
+  pages.innerHTML = [1, 2].map((n) => "<button onclick='page = " + n + "; load()' aria-current=" + (n == page) + ">" + n + "</button>").join("");
+}</script>`, func(s story) {
+		s.invoices, s.after = s.invoices[:4], kept
+		o := s.run("", "/", "- {read: {role: list}, next: Next, pattern: 'A-(.)', as: all}\n- {for_each: {role: listitem}, where: {text: Paid}, next: Next, steps: [{click: Remind, effect: submit}]}")
+		s.wantOutput(o, "all", `["1","2","3","4"]`)
+		s.wantOnce(s.t, "1 4")
+	})
+	tell("a loop without next does not pass one page for all", "", func(s story) {
+		o := s.run(api.ExpectationFailed, "/list", `- {for_each: {role: row}, as: all, steps: [{read: Number, as: Number}]}`)
+		if got := numbers(s.resume("", o, "--skip").Outputs["all"]); got != "1 2 3" {
+			s.t.Errorf("it read %s", got)
+		}
+	})
+	tell("nor one group for all", `<details open><summary>May</summary><ul><li>Ink</ul></details><details><summary>June</summary><ul><li>Pen</ul></details>`, func(s story) {
+		s.says(s.run(api.ExpectationFailed, "/", `- {for_each: {role: listitem}, steps: [{wait: {text: May}}]}`), "folded")
+	})
+	for _, steps := range []string{`- {read: {role: table}, next: Next, as: all}`, `- {for_each: {role: row}, next: Next, steps: [{read: Number, as: n}]}`} {
+		tell("pages that repeat a row hide another", "", func(s story) {
+			s.invoices = append(s.invoices[:4], s.invoices[1])
+			s.says(s.run(api.ExpectationFailed, "/list", steps), "the pages repeat")
+		})
+	}
+	tell("lists in a list's entries, whose items leave a placeholder", `<ul><li>North<ul><li>Ink <button>Drop</button><li>Pen <button>Drop</button><li>Cap <button>Drop</button></ul></ul>
+<script>onclick = async ({target}) => { const row = target.parentNode; await saw(row.firstChild.data.trim()); row.innerHTML = "Dropped <button>Undo</button>"; }</script>`, func(s story) {
+		s.run("", "/", `- {for_each: {role: listitem}, steps: [{for_each: {role: listitem}, steps: [{click: Drop}]}]}`)
+		s.Want(s.t, "Ink", "Pen", "Cap")
+	})
+	tell("the site remembers a filter, and that its banner was closed", `<button id=banner onclick="sessionStorage.closed = 1; this.remove()">Got it</button>
+<button onclick="sessionStorage.late = sessionStorage.late ? '' : 1; draw()">Late only</button><ul id=list></ul><button id=more onclick="shown++; draw()">Load more</button>
+<script>let shown = 1;
+if (sessionStorage.closed) banner.remove();
+function draw() {
+  const all = sessionStorage.late ? ["Pen", "Cap"] : ["Ink", "Pen", "Cap"];
+  list.innerHTML = all.slice(0, shown).map((name) => "<li>" + name + " <button onclick='saw(&quot;" + name + "&quot;)'>Keep</button>").join("");
+  more.hidden = shown >= all.length;
+}
+draw();</script>`, func(s story) {
+		s.run("", "/", "- click: Got it\n- click: Late only\n- {for_each: {role: listitem}, next: Load more, steps: [{click: Keep}]}")
+		s.Want(s.t, "Pen", "Cap")
+	})
+	tell("a search that may not be repeated is not taken for an empty list", `<button onclick="fetch('/found', {method: 'POST'}).then(() => draw('Ink'))">Find</button><ul id=list></ul>
+<button id=next hidden onclick="draw('Pen')">Next</button><script>function draw(name) { list.innerHTML = "<li>" + name; next.hidden = name == "Pen"; }</script>`, func(s story) {
+		s.Handle("/found", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
+		s.says(s.run(api.NavigationFailed, "/", "- click: Find\n- {read: {role: list}, next: Next, as: all}\n- {for_each: {role: listitem}, next: Next, steps: [{wait: {text: Find}}]}"), "other rows")
+	})
+}
