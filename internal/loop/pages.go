@@ -117,8 +117,8 @@ func (r *reading) confirm(ctx context.Context) error {
 		case d.unlike:
 			return stop.New(api.ExpectationFailed, "the list had other rows when it was read again, so some may have been missed").Resume(stop.Again.For("to read it anew"), stop.Steps)
 		case d.isWhole(r.Moved) && !r.Ended && repeatsRecords(r.all):
-			return stop.New(api.ExpectationFailed, "the pages repeat some rows, so others may be on none of them").Of(stop.PagerIdle).
-				Resume(stop.Before.For("steps that sort the list by a column without ties"), stop.Skip.For("if the list does have them twice"))
+			return stop.New(api.ExpectationFailed, "the pages repeat some rows of the list, so others may be on none of them, unless it is sorted by a column without ties").Of(stop.PagerIdle).
+				Resume(stop.Skip.For("if the list does have them twice"))
 		case d.isWhole(r.Moved):
 			return nil
 		}

@@ -91,12 +91,18 @@ func (f *Finding) toldApart(item *Item, sight Sight) bool {
 // likeness reports whether an item, first seen after its steps, is known by no more than its words; and if so, which of its keys are not as they were.
 func (f *Finding) likeness(i int, item *Item) (likened bool, altered []string) {
 	sight, name, moved := f.sights[i], f.leads(item).text, f.wasShown[item] != i+1
+	// Where one item shows at a time, no other tells whether links last.
+	if len(f.sights) == 1 && len(item.Traits) > 0 && strings.HasPrefix(item.Traits[0].Slot, linkSlot) {
+		if now, has := valueOf(sight.Traits, item.Traits[0].Slot); has && now != item.Traits[0].Value && !slices.Contains(f.roster.Slots.Unstable, item.Traits[0].Slot) {
+			return true, []string{linkSlot}
+		}
+	}
 	if _, _, firm := f.weigh(sight, item); firm || f.renamed(item, sight) {
 		return false, nil
 	}
 	for _, t := range item.Traits {
 		now, _ := valueOf(sight.Traits, t.Slot)
-		if Ageless(now) == Ageless(t.Value) || slices.Contains(f.roster.Slots.Unstable, t.Slot) || clock.MatchString(now) {
+		if Ageless(now) == Ageless(t.Value) || slices.Contains(f.unstable, t.Slot) || clock.MatchString(now) {
 			continue
 		}
 		// In its place, all that can be another item is one with another name, and the same parts.

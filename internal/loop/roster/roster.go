@@ -165,11 +165,6 @@ type News struct {
 
 // Admit remembers a view. With open, those that are new become items, which f.Items then has.
 func (r *Roster) Admit(f *Finding, open bool) (news News) {
-	if len(r.items) == 0 {
-		r.Slots = slotsOf(f.sights)
-	} else {
-		r.Slots.Unstable = f.unstable
-	}
 	if r.acted != nil {
 		news.Shifted = slices.Index(f.Items, r.acted) != slices.Index(r.view, r.acted) || !slices.Contains(f.Items, r.acted)
 		r.stays = r.stays || !news.Shifted
@@ -181,6 +176,11 @@ func (r *Roster) Admit(f *Finding, open bool) (news News) {
 		} else if item != nil && item.Unseen {
 			item.Likened, item.Altered = f.likeness(i, item)
 		}
+	}
+	if len(r.items) == 0 {
+		r.Slots = slotsOf(f.sights)
+	} else {
+		r.Slots.Unstable = f.unstable
 	}
 	for i, sight := range f.sights {
 		item := f.Items[i]

@@ -193,6 +193,21 @@ func TestLinksThatAreMadeOfNames(t *testing.T) {
 	}
 }
 
+func TestQueueThatShowsOneAtATime(t *testing.T) {
+	rent := func(link string) []Sight {
+		return []Sight{SightOf(&ui.Item{Text: "Rent", Links: []string{link}}, unmasked)}
+	}
+	for link, wantDoubted := range map[string]int{"/pay/8": 1, "/paid/7": 0} {
+		r := New(progress.Slots{}, nil)
+		r.Admit(r.Identify(rent("/pay/7"), Turned, false), true)
+		r.Begin(r.Item(1), nil)
+		r.Mark(r.Item(1), progress.ItemDone)
+		if r.Admit(r.Identify(rent(link), Again, true), true); len(r.Reconsider()) != wantDoubted {
+			t.Errorf("%s: not %d in doubt", link, wantDoubted)
+		}
+	}
+}
+
 func TestNamesakeOfOneThatHasLeft(t *testing.T) {
 	r := New(progress.Slots{}, nil)
 	r.Admit(r.Identify(sightsOf("Ink", "Pen"), Turned, false), true)
