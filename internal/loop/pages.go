@@ -233,6 +233,8 @@ func (r *reading) take(inPlace bool) (more bool, err error) {
 	if shared := overlap(before, rows); shared > 0 && isNamed(rows[0]) {
 		r.step.Note(fmt.Sprintf("step %s: the list moved while it was read; a row that came again was kept once", r.step.Label()))
 		rows, r.Moved = rows[shared:], true
+	} else if len(r.page.Columns) > 1 && len(rows) > 0 && len(r.all) > 0 && (shared > 0 || reflect.DeepEqual(rows[0], r.all[0])) {
+		r.loops.log.NoteOnce(fmt.Sprintf("step %s: a page began with a row that an earlier one had; it has no record's number, so both were kept", r.step.Label()))
 	}
 	return true, r.add(rows)
 }
