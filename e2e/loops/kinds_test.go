@@ -56,6 +56,21 @@ draw();</script>`, func(s story) {
 		s.run("", "/", "- click: Got it\n- click: Late only\n- {for_each: {role: listitem}, next: Load more, steps: [{click: Keep}]}")
 		s.Want(s.t, "Pen", "Cap")
 	})
+	for _, steps := range []string{"- {read: {role: list}, next: Load more, as: all}", "- {for_each: {role: listitem}, next: Load more, as: all, steps: [{click: Remind}]}"} {
+		tell("fetched pages with no way back cannot be checked", `<button onclick="fetch('/found', {method: 'POST'}).then(more)">Find</button><ul id=list></ul><button id=next hidden onclick="more()">Load more</button>
+<script>async function more() {
+  await fetch("/found");
+  const id = list.children.length + 1;
+  list.insertAdjacentHTML("beforeend", "<li>A-" + id + " <button onclick='saw(" + id + ")'>Remind</button>");
+  next.hidden = id == 2;
+}</script>`, func(s story) {
+			s.Handle("/found", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
+			o := s.run(api.ExpectationFailed, "/", "- click: Find\n"+steps)
+			if s.says(o, "no way back"); len(s.resume("", o, "--skip").Outputs["all"].([]any)) != 2 {
+				s.t.Errorf("%s lacks a row", steps)
+			}
+		})
+	}
 	tell("a search that may not be repeated is not taken for an empty list", `<button onclick="fetch('/found', {method: 'POST'}).then(() => draw('Ink'))">Find</button><ul id=list></ul>
 <button id=next hidden onclick="draw('Pen')">Next</button><script>function draw(name) { list.innerHTML = "<li>" + name; next.hidden = name == "Pen"; }</script>`, func(s story) {
 		s.Handle("/found", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })

@@ -107,7 +107,9 @@ func (r *reading) confirm(ctx context.Context) error {
 			_, err := r.way().open(ctx, r.Home.URL)
 			return err
 		})
-		if back {
+		if why := stop.In(err); why != nil && why.Kind == stop.PagerIdle && r.Ended {
+			return nil
+		} else if back {
 			err = again.readAgain(ctx, map[bool]int{true: r.Pages}[r.Ended])
 		}
 		if !back || err != nil {

@@ -108,6 +108,9 @@ func (w walk) onward(ctx context.Context, seen map[string]bool) (more bool, err 
 	if !w.checking {
 		more, err = w.way().back(ctx, w.printer(ctx), w.isShown, func() error { return w.restore(ctx, f.Home.URL) })
 	}
+	if why := stop.In(err); why != nil && why.Kind == stop.PagerIdle && f.Ended {
+		err = nil
+	}
 	if w.checking = more; more && err == nil {
 		clear(seen)
 		return true, w.fromTop(ctx)

@@ -80,8 +80,22 @@ func (w way) arrive(ctx context.Context, v drive.View) {
 	if w.home = home; w.isShaped() {
 		home.Print = w.rowsPrint(ctx)
 	}
+	if home.Stuck || home.URL == "" {
+		home.Fetches = w.fetches(ctx)
+	}
 	tab, _ := w.currentTab(ctx)
 	w.keep(home, tab)
+}
+
+// fetches counts the page's requests for data. It is -1 if that is not known.
+func (w way) fetches(ctx context.Context) int {
+	if w.step.Driver.Can.Desk != nil {
+		return 0
+	}
+	if body, _ := matchesOfCSS(ctx, w.step, "body"); len(body) > 0 { // whatever kept it back, the next look meets
+		return body[0].Item.Fetches
+	}
+	return -1
 }
 
 // rowsPrint is equal for two looks at a page whose rows are the same, whatever step they are for.
@@ -243,7 +257,8 @@ func (w way) isShaped() bool { return w.home.Stuck || len(w.home.Redo) > 0 }
 // livesInPage reports whether the list's address is not all that it takes to show it as it is.
 func (w way) livesInPage() bool { return w.home.InPlace || w.isShaped() || w.home.URL == "" }
 
-// back goes to the first page for a second look at the list, by the pager or else by reopen, and reports whether there was a way that loses nothing.
+// back goes to the first page for a second look at the list, by the pager or else by reopen, and reports whether it did.
+// With no way that loses nothing, it stops, unless the rows cannot have moved.
 func (w way) back(ctx context.Context, print func() (string, error), isShown func(context.Context) (bool, error), reopen func() error) (bool, error) {
 	turned, err := w.turnBack(ctx, print)
 	if turned || err != nil {
@@ -253,12 +268,17 @@ func (w way) back(ctx context.Context, print func() (string, error), isShown fun
 	if loadable && w.home.Stuck && (w.home.InPlace || !w.home.Turned) {
 		loadable, err = w.inOtherTab(ctx, isShown)
 	}
-	if err == nil && !loadable {
-		w.step.Note("step " + w.step.Label() + ": the list has no way back to its beginning, so it was not checked for rows that moved between pages")
-	} else if err == nil {
+	switch {
+	case err != nil:
+		return false, err
+	case loadable:
 		err = reopen()
+		return err == nil, err
+	case (w.home.InPlace || !w.home.Turned) && w.home.Fetches >= 0 && w.fetches(ctx) == w.home.Fetches:
+		return false, nil // the page had all of its rows from the start
 	}
-	return loadable && err == nil, err
+	return false, stop.New(api.ExpectationFailed, "the list has no way back to its first page, so errand cannot check that no row slipped between two pages").Of(stop.PagerIdle).
+		Resume(stop.Skip.For("if nobody has changed it meanwhile"))
 }
 
 // inOtherTab puts a question to the list's address while its page, which may hold a sign-in or a filter, stays as it is.

@@ -94,6 +94,8 @@ type Home struct {
 	Stuck bool `json:"stuck,omitempty"`
 	// Print is a hash of that page's rows, if steps have had such a part.
 	Print string `json:"print,omitempty"`
+	// Fetches is how many requests for data the page had made by then, if it may not be possible to load it again.
+	Fetches int `json:"fetches,omitempty"`
 	// Turned means that the list has had other pages in that one's place, and InPlace that no new document came with them.
 	Turned  bool `json:"turned,omitempty"`
 	InPlace bool `json:"in_place,omitempty"`

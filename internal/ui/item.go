@@ -30,6 +30,8 @@ type Item struct {
 	Folded  bool `json:"folded"`
 	// Entries, of the page's body alone, is a selector for the entries of its largest list that has no roles.
 	Entries string `json:"entries"`
+	// Fetches, likewise, counts the document's requests for data, or is -1 once the browser has stopped counting.
+	Fetches int `json:"fetches"`
 	// Offset is how far what holds it is scrolled, and Below means that it could go further.
 	Offset int  `json:"offset"`
 	Below  bool `json:"below"`

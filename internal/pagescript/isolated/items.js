@@ -152,9 +152,18 @@ function unmarkedEntries() {
   return best.selector;
 }
 
+/** How many requests a browser keeps a record of by default. */
+const MOST_TIMED = 250;
+
+/** @returns {number} */
+function countFetches() {
+  const all = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType("resource"));
+  return all.length < MOST_TIMED ? all.filter((each) => /^(fetch|xmlhttprequest)$/.test(each.initiatorType)).length : -1;
+}
+
 /** @param {Element} el @returns {object} in the form of the Go type ui.Item */
 function itemOf(el) {
-  if (el === document.body) return { frame: true, entries: unmarkedEntries() };
+  if (el === document.body) return { frame: true, entries: unmarkedEntries(), fetches: countFetches() };
   const holder = parentOf(el) ?? el;
   const table = el.localName === "tr" || roleOf(el) === "row" ? closest(holder, isTable) : null;
   const text = () => squeeze(shownText(el, (each) => (each !== el && roleOf(each) === "button" ? "" : undefined))) || squeeze(shownText(el)) || nameOf(el);
