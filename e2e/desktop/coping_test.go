@@ -28,3 +28,11 @@ success: {title: Folds}`+patient).Want(t, api.ExpectationFailed)
 	wantIn(t, o.Page.Front, "unsaved")
 	wantFile(t, told, "tip closed\nAda|0150|True\n")
 }
+
+func TestSubmenusOfGTK4(t *testing.T) {
+	b := newBench(t)
+	_, told := b.open(t, "Menus", "env", "-u", "AT_SPI_BUS_ADDRESS", "testdata/menus4.py") // GTK 4 takes an empty one for an address
+	o := b.Run(t, `{goal: Choose, start: {window: Menus}, timeout: 40s, steps: [click: As CSV, click: Oldest first], success: {title: Menus}}`).Want(t, "")
+	wantFile(t, told, "As CSV\nOldest first\n")
+	wantIn(t, strings.Join(o.Notes, "\n"), "opened File > Export", "opened Tools > Sort > By date")
+}

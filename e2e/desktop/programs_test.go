@@ -64,7 +64,7 @@ steps:
   - click: Save As
   - {fill: Name, value: DIR/letter.odt}
   - {click: Save, effect: submit, expect: {title: letter.odt}}
-success: {file: letter.odt}`).Want(t, "")
+success: [{file: letter.odt}, {absent: Error}]`).Want(t, "")
 	want := []string{"Dear Zoë,", "", `the "bolts" came -- all 12.`, "Regards,", "Ada"}
 	wantEqual(t, "the paragraphs", inOpenDocument(t, filepath.Join(b.Work, "letter.odt"), `<text:p [^>/]*(?:/>|>(.*?)</text:p>)`), want)
 	wantEqual(t, "the letter", o.Outputs["letter"], strings.Join(want, "\n"))
@@ -100,28 +100,34 @@ start: {launch: [libreoffice, --calc]}
 scope: {read: [.]}
 steps:
   - {fill: A1, value: 12}
-  - {fill: A2, value: 30.5}
   - {fill: A3, value: "=SUM(A1:A2)"}
+  - {fill: A2, value: 30.5}
   - {read: A3, as: sum}
   - {read: "A2:B3", as: range}
   - click: File
   - click: Save As
   - {fill: Name, value: DIR/sums.ods}
   - {click: Save, effect: submit, expect: {title: sums.ods}}
-success: [{file: sums.ods}, {value: 42.5, in: A3}]`).Want(t, "")
+success: [{file: sums.ods}, {value: 42.5, in: A3}, {absent: {role: dialog}}, {absent: {role: button, name: Cancel}}]`).Want(t, "")
 	saved := filepath.Join(b.Work, "sums.ods")
 	wantEqual(t, "the values", inOpenDocument(t, saved, `office:value="(.*?)"`), []string{"12", "30.5", "42.5"})
 	wantEqual(t, "the formulas", inOpenDocument(t, saved, `table:formula="(.*?)"`), []string{"of:=SUM([.A1:.A2])"})
 	wantEqual(t, "what was read", o.Outputs, map[string]any{"sum": "42.5", "range": []any{map[string]any{"A": "30.5", "B": ""}, map[string]any{"A": "42.5", "B": ""}}})
 
-	o = b.Run(t, `{goal: Look, start: {window: sums.ods}, steps: [{wait: {not: {text: "30.5"}}, timeout: 1s}], success: {title: sums}}`).Want(t, api.ExpectationFailed)
-	wantIn(t, o.Message, "cannot be known")
+	for _, condition := range []string{`{not: {text: "30.5"}}`, `{absent: "30.5"}`, `{not: {exists: "30.5"}}`} {
+		b.cannotKnow(t, "sums.ods", condition)
+	}
+
+	// Calc closes the bracket, and so holds another formula than the step's from beyond the colon.
+	o = b.Run(t, `{goal: Add, start: {window: sums.ods}, timeout: 1m, steps: [{type: C1, value: "=SUM(A1:A2"}], success: {title: sums}}`).Want(t, api.ValueRejected)
+	wantIn(t, o.Message, `holds "=SUM(A1:A2)"`)
 
 	o = b.Run(t, `{goal: Note, start: {window: sums.ods}, timeout: 1m, inputs: {note: "=1+1"}, steps: [{fill: B1, value: "{{note}}"}], success: {title: sums}}`).Want(t, api.ValueRejected)
 	wantIn(t, o.Message, "as a formula")
 
 	o = b.Run(t, `{goal: Divide, start: {window: sums.ods}, timeout: 1m, steps: [{fill: B2, value: "=A1/0"}, {read: "A1:B2", as: cells}], success: {title: sums}}`)
 	wantIn(t, o.Message, "the formula in B2 gives no text")
+	b.cannotKnow(t, "sums.ods", `{not: {text: DIV, in: B2}}`)
 }
 
 func TestGnomeTextEditor(t *testing.T) {

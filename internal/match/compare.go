@@ -47,6 +47,9 @@ func (j judge) state(c contract.Condition) (string, bool) {
 		return why, false
 	}
 	n := found[0]
+	if n.Formula != "" && n.Value == "" {
+		return j.undecided("its formula gives no text, and may show an error such as #DIV/0!", false)
+	}
 	if c.Checked != nil && n.Checked != strconv.FormatBool(*c.Checked) {
 		return "checked is " + n.Checked, false
 	}

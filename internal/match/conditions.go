@@ -63,11 +63,10 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 	for _, c := range conditions {
 		j := judge{snap: snap, fileExists: fileExists, verdict: &all}
 		instead, ok := j.holds(c)
-		if snap.Opaque && restsOnAbsence(c) {
-			instead, ok = "the window does not show all its content to accessibility, so that cannot be known; `see` looks at its pixels", false
-		}
-		if ok && c.Not != nil && j.searchesUnwalked(*c.Not) {
-			instead, ok = "a sheet or a long document is not searched, so that cannot be known; name one cell or another place with `in`", false
+		if ok {
+			if doubt := j.doubt(c); doubt != "" {
+				instead, ok = j.undecided(doubt, false)
+			}
 		}
 		if !ok {
 			why := c.String() + " does not hold"
@@ -87,16 +86,6 @@ func Check(snap *ui.Snapshot, conditions []contract.Condition, fileExists func(p
 	return *cmp.Or(undecided, &all)
 }
 
-// restsOnAbsence reports whether a condition would hold just because no element can be read.
-func restsOnAbsence(c contract.Condition) bool {
-	return (c.Absent != nil && c.Absent.See == "") || (c.Count != nil && c.In.See == "") || (c.Not != nil && readsElements(*c.Not))
-}
-
-func readsElements(c contract.Condition) bool {
-	named := slices.ContainsFunc([]*contract.Target{c.Exists, c.Absent, c.In}, func(t *contract.Target) bool { return t != nil && t.See == "" })
-	return named || (c.Text != nil && c.In == nil) || (c.Not != nil && readsElements(*c.Not)) || slices.ContainsFunc(c.Any, readsElements)
-}
-
 type judge struct {
 	snap       *ui.Snapshot
 	fileExists func(string) bool
@@ -109,16 +98,6 @@ func (j judge) cite(facts ...any) {
 
 func (j judge) find(t contract.Target, use Use) []*ui.Node {
 	return Find(j.snap, Spec{Target: t, Use: use, Strict: true}).Nodes
-}
-
-// searchesUnwalked reports whether a condition looks for a text where not all was read.
-func (j judge) searchesUnwalked(c contract.Condition) bool {
-	if slices.ContainsFunc(c.Any, j.searchesUnwalked) || (c.Not != nil && j.searchesUnwalked(*c.Not)) {
-		return true
-	}
-	return c.Text != nil && slices.ContainsFunc(j.snap.Nodes, func(n *ui.Node) bool {
-		return n.Unwalked && !n.Hidden && (c.In == nil || slices.ContainsFunc(j.find(*c.In, Anything), func(box *ui.Node) bool { return box.Contains(n) }))
-	})
 }
 
 // holds judges each key of one condition.

@@ -38,7 +38,7 @@ func TestALongDocumentProvesNoAbsence(t *testing.T) {
 		{anywhere, false},
 		{contract.Condition{Any: []contract.Condition{anywhere}}, false},
 		{contract.Condition{Text: anywhere.Text, In: &contract.Target{Text: "Letter"}}, false},
-		{contract.Condition{Text: anywhere.Text, In: &contract.Target{Text: "Status"}}, true},
+		{contract.Condition{Text: anywhere.Text, In: &contract.Target{Role: "status"}}, true},
 		{contract.Condition{Title: anywhere.Text}, true},
 	} {
 		for _, long := range []bool{false, true} {
@@ -46,6 +46,39 @@ func TestALongDocumentProvesNoAbsence(t *testing.T) {
 			snap.Nodes[2].Unwalked = long
 			if got := Check(snap, []contract.Condition{{Not: &tt.negated}}, nil).Holds; got != (tt.known || !long) {
 				t.Errorf("not %s holds: %t, in a document that is long: %t", tt.negated, got, long)
+			}
+		}
+	}
+}
+
+func TestWhatWasNotReadProvesNoAbsence(t *testing.T) {
+	type target = contract.Target
+	for _, tt := range []struct {
+		target            target
+		inSheet, inCanvas bool
+	}{
+		{target{Text: "Total"}, true, true},
+		{target{Role: "cell", Name: "Total"}, true, true},
+		{target{Text: "Total", Within: &target{Text: "March"}}, true, true},
+		{target{Text: "OK"}, true, true},
+		{target{Role: "button", Name: "Apply"}, false, true},
+		{target{Role: "button", Name: "OK"}, false, false},
+		{target{Text: "Format Cells"}, false, false},
+		{target{Role: "dialog"}, false, false},
+		{target{Text: "Total", Within: &target{Role: "dialog"}}, false, false},
+		{target{ID: "apply"}, false, false},
+	} {
+		for _, c := range []contract.Condition{
+			{Absent: &tt.target}, {Not: &contract.Condition{Exists: &tt.target}}, {Count: new(0), In: &tt.target}, {Any: []contract.Condition{{Absent: &tt.target}}},
+		} {
+			for kind, mayBeThere := range map[string]bool{"": false, "sheet": tt.inSheet, "list": tt.inSheet || tt.target.ID != "", "canvas": tt.inCanvas} {
+				snap, _ := alone("group", "Pane")
+				snap.Met = []ui.Node{{Role: "dialog", Name: "Format Cells"}, {Role: "button", Name: "OK"}}
+				pane := snap.Nodes[2]
+				pane.Unwalked, pane.Unlisted, pane.Drawn = kind == "sheet", kind == "list", kind == "canvas"
+				if v := Check(snap, []contract.Condition{c}, nil); v.Holds == mayBeThere || v.Undecided != mayBeThere {
+					t.Errorf("%s beside a %q: %+v", c, kind, v)
+				}
 			}
 		}
 	}

@@ -12,7 +12,8 @@ func TestACellKeepsItsFormula(t *testing.T) {
 		keeps           bool
 	}{
 		{"=A1+A2", "=a1 + a2", true}, {"=A1+A2", "=A1+A22", false}, {"=A1+A22", "=A1+A2", false}, {"=A1+A2", "42", true}, {"=A1+A2", "43", false},
-		{"=SUM(A1…", "=SUM(A1:A2)", true}, {"=SUM(A1…", "=MAX(A1:A2)", false}, {"", "=A1+A2", false},
+		{"=SUM(A1…", "=SUM(A1:A2)", false}, {"=SUM(A1:A2)", "=SUM(A1:A3)", false}, {"", "=A1+A2", false},
+		{`=IF(A1,"a b",2)`, `=if(a1; "a b"; 2)`, true}, {`="a b"`, `="ab"`, false}, {`="a;"`, `="A,"`, false},
 	} {
 		if got := Keeps(&ui.Node{Field: ui.TextField, Formula: tt.formula}, "42", tt.wanted); got != tt.keeps {
 			t.Errorf("%q keeps %q: %t", tt.formula, tt.wanted, got)

@@ -15,7 +15,7 @@ func Keeps(field *ui.Node, held, wanted string) bool {
 	case held == wanted:
 		return true
 	case field.Formula != "" && strings.HasPrefix(wanted, "="):
-		return sameFormula(field.Formula, wanted)
+		return plainFormula(field.Formula) == plainFormula(wanted)
 	case field.Password, field.Field == ui.EditorField:
 		return false
 	case field.Field == ui.RichField:
@@ -27,12 +27,19 @@ func Keeps(field *ui.Node, held, wanted string) bool {
 		(field.DialCode != "" && strings.HasPrefix(wanted, "+") && value.Same(field.DialCode+" "+strings.TrimLeft(held, "(0"), wanted, ""))
 }
 
-// sameFormula allows for what a spreadsheet does to capitals, spaces and separators.
-func sameFormula(held, wanted string) bool {
-	plain := strings.NewReplacer(" ", "", ";", ",")
-	start, cut := strings.CutSuffix(strings.ToUpper(plain.Replace(held)), "…")
-	rest, begins := strings.CutPrefix(strings.ToUpper(plain.Replace(wanted)), start)
-	return begins && cut == (rest != "")
+// MayKeepFormula reports whether as much as is known of a cell's formula is the wanted one's.
+func MayKeepFormula(cell *ui.Node, wanted string) bool {
+	start, cut := strings.CutSuffix(cell.Formula, "…")
+	return cut && strings.HasPrefix(plainFormula(wanted), plainFormula(start))
+}
+
+// plainFormula undoes what a spreadsheet does to capitals, spaces and separators. It leaves quoted texts alone.
+func plainFormula(formula string) string {
+	parts := strings.Split(formula, `"`)
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = strings.ToUpper(strings.NewReplacer(" ", "", ";", ",").Replace(parts[i]))
+	}
+	return strings.Join(parts, `"`)
 }
 
 // lines are those of rich text, which shows empty lines and runs of spaces in its own way.

@@ -148,6 +148,9 @@ func (l *ladder) byProbing(ctx context.Context, v drive.View) (none drive.Found,
 		l.tell("found no %s, and left the menu to the next step", s.Target)
 		return none, false, ErrNeedless
 	}
+	if moved, err := l.descend(ctx, v); moved || err != nil {
+		return none, moved, err
+	}
 	if closed, err := l.closeProbe(ctx, v); closed || err != nil {
 		return none, closed, err
 	}

@@ -96,9 +96,10 @@ type Search struct {
 	grace  time.Duration
 	calmAt time.Time
 	// opened is known to hold the control if sureOf is set. Home is the tab to go back to if no other has it.
-	opened opened
-	sureOf bool
-	home   *ui.Node
+	opened  opened
+	sureOf  bool
+	descent descent
+	home    *ui.Node
 	// strayed is set once a move has led off the page.
 	strayed bool
 }

@@ -139,6 +139,9 @@ type Node struct {
 	Formula string `json:"-"`
 	// Unwalked is set for a sheet, a range or a long document, of whose text a look has only a part or none.
 	Unwalked bool `json:"-"`
+	// Unlisted is set for a long list, of whose rows a look has only some, and Drawn for a pane whose content is only pixels.
+	Unlisted bool `json:"-"`
+	Drawn    bool `json:"-"`
 	// DialCode is the country's code that a phone field keeps beside its text.
 	DialCode string `json:"dialCode"`
 	// Segments has year, month, day, hour, minute, second and period, as far as there is a box for them.

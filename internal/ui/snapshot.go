@@ -88,8 +88,10 @@ type Snapshot struct {
 	Errors *ErrorCount
 	// Opaque is set when the window in front tells nothing of its content, or some window only a part.
 	Opaque bool
-	Busy   Activity
-	Signs  Signs
+	// Met has the role and name of each dialog and control that the program has shown so far, if the query names it.
+	Met   []Node
+	Busy  Activity
+	Signs Signs
 
 	byID map[ID]*Node
 }

@@ -86,6 +86,8 @@ func Lost(ctx context.Context, screen Screen, f *drive.Field) (*Loss, error) {
 	case kept:
 	case f.Step.Append && isMoreThanText(n):
 		kept = true // it cannot be set again without harm
+	case len(values) == 1 && match.MayKeepFormula(n, values[0]):
+		kept = true // all of it was read back when it was entered, and its result changes with other cells
 	case (n.Field == ui.EditorField || n.Unwalked) && len(values) == 1 && !f.Step.Append:
 		// It draws only what is in view, which changes as it scrolls.
 		text, err := Content(ctx, screen, n)

@@ -128,6 +128,8 @@ func (f *field) readBack(ctx context.Context, found drive.Found, receipt ui.Rece
 		f.Passed("%d boxes hold the value", len(receipt.Held))
 	case took && held == "" && len(f.Writes()) > 0 && truth.AndFailure(f.Writes()) == "":
 		f.Passed("the page sent the value, and emptied the field")
+	case n.Formula != "" && strings.HasPrefix(wanted, "="):
+		return n.Formula, false, nil
 	default:
 		return held, false, nil
 	}

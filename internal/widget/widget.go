@@ -245,6 +245,9 @@ func holding(screen Screen, n *ui.Node, held string, values []string) string {
 		screen.Hide(held)
 		return fmt.Sprintf("it holds %d characters", len([]rune(held)))
 	}
+	if n.Role == "gridcell" && strings.HasPrefix(held, "=") && strings.HasSuffix(held, "…") {
+		return "only the start of its formula can be read, as the formula bar is hidden or a dialog is open"
+	}
 	return fmt.Sprintf("it holds %q", outline.Clip(screen.Writer().Mask(held), 80))
 }
 

@@ -18,9 +18,10 @@ func (o *object) element() *desktop.Element {
 		Selected: o.is(stateSelected), Expanded: o.is(stateExpanded), Multiple: o.is(stateMultiselectable), Invalid: o.is(stateInvalid),
 		Modal: o.is(stateModal) && o.parent == nil, Floats: o.parent != nil && (o.is(stateModal) || o.aria() == "menu" || o.floats),
 		HasMenu: o.aria() == "button" && o.is(stateHasPopup), Folds: o.role == roleToggleButton && o.is(stateExpandable),
+		Canvas: o.draws || ((o.role == roleCanvas || o.role == roleDrawingArea) && len(o.children) == 0),
 	}
 	for _, child := range o.children {
-		if child.role != roleScrollBar && child.role != roleSeparator && child.role != 0 && (child.role != roleMenuBar || len(child.children) > 0) {
+		if child.role != roleScrollBar && child.role != roleSeparator && child.role != roleRuler && child.role != 0 && (child.role != roleMenuBar || len(child.children) > 0) {
 			e.Children = append(e.Children, child.element())
 		}
 	}
@@ -150,7 +151,7 @@ func (o *object) asMenu(e *desktop.Element) {
 		}
 		e.Role, e.Floats, e.Children = "menuitem", false, []*desktop.Element{menu}
 	}
-	e.HasMenu = e.Role == "menuitem" && slices.ContainsFunc(e.Children, func(child *desktop.Element) bool { return child.Role == "menu" })
+	e.HasMenu = e.Role == "menuitem" && (o.is(stateHasPopup) || slices.ContainsFunc(e.Children, func(child *desktop.Element) bool { return child.Role == "menu" }))
 	e.Expanded = slices.ContainsFunc(e.Children, func(child *desktop.Element) bool { return child.Role == "menu" && !child.Hidden })
 }
 

@@ -62,6 +62,7 @@ func mendGTK4(top *object, w desktop.Window, windows []desktop.Window) {
 }
 
 func (o *object) mendName() {
+	o.draws = o.draws || o.name == "GtkTreeView" || o.name == "GtkIconView"
 	if ownClassName.MatchString(o.name) || (className.MatchString(o.name) && slices.Contains([]string{"", "textbox", "listbox", "img"}, o.aria())) {
 		o.name = ""
 	}
@@ -85,6 +86,10 @@ func (o *object) mendParts() {
 		first.states |= 1<<stateHasPopup | o.states&(1<<stateExpanded)
 		o.role, o.name = rolePanel, ""
 	case strings.HasPrefix(o.aria(), "menuitem") && o.name != "":
+		// Only the arrow at its end tells of a submenu; a tick is in a box at its start.
+		if o.parent.role == roleMenuBar || slices.ContainsFunc(o.children, func(part *object) bool { return part.name == "GtkBuiltinIcon" }) {
+			o.states |= 1 << stateHasPopup
+		}
 		o.children = slices.DeleteFunc(o.children, func(part *object) bool { return part.aria() == "text" }) // its name again, and its shortcut
 	}
 }

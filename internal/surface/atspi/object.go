@@ -35,7 +35,10 @@ const (
 // The roles that need more than a name in ARIA, by their numbers in AT-SPI.
 const (
 	roleAlert        = 2
+	roleCanvas       = 6
 	roleComboBox     = 11
+	roleDrawingArea  = 18
+	roleRuler        = 74
 	roleDialog       = 16
 	roleFrame        = 23
 	roleLabel        = 29
@@ -105,6 +108,8 @@ type object struct {
 	// shown are a document's paragraphs; with partial it has more than were read.
 	shown           []*paragraph
 	partial, floats bool
+	// draws is set for a widget of GTK 4's that tells nothing of what it shows.
+	draws bool
 }
 
 func (o *object) is(state int) bool { return o.states&(1<<state) != 0 }

@@ -169,6 +169,9 @@ func (a *app) Cells(ctx context.Context, sheet *desktop.Element, places []image.
 			r.ask(o.path, "Accessible.GetAttributes", func(answer any) { o.formula = as[map[string]string](answer)["Formula"] })
 			r.ask(o.path, "Text.GetText", func(answer any) {
 				cells[i] = &desktop.Element{Ref: o, Box: o.box, Value: as[string](answer), Formula: formulaOf(o.formula)}
+				if strings.HasSuffix(cells[i].Formula, "…") {
+					r.askWholeFormula(o, &cells[i].Formula)
+				}
 			}, int32(0), int32(-1))
 		}, int32(at.Y), int32(at.X))
 	}
@@ -184,6 +187,37 @@ func formulaOf(attribute string) string {
 		attribute = start + "…"
 	}
 	return "=" + strings.NewReplacer(`\\`, `\`, `\`, "").Replace(attribute)
+}
+
+// askWholeFormula completes a formula from the formula bar, which shows that of the cell under the cursor.
+// While a dialog has the focus, the bar may show what was typed and not taken.
+func (r *reading) askWholeFormula(cell *object, formula *string) {
+	ifFocused := func(o *object, then func()) {
+		r.ask(o.path, "Accessible.GetState", func(answer any) {
+			if statesOf(answer)&(1<<stateFocused) != 0 {
+				then()
+			}
+		})
+	}
+	start, top := strings.TrimSuffix(*formula, "…"), cell
+	for top.parent != nil {
+		top = top.parent
+	}
+	askBar := func(line *object) {
+		if line.role != rolePanel || line.name == "" || !line.within(func(up *object) bool { return up.role == roleScrollPane && up.inToolBar() }) {
+			return
+		}
+		r.ask(line.path, "Accessible.GetChildren", func(answer any) {
+			if paragraphs := as[[][]any](answer); len(paragraphs) == 1 {
+				r.ask(pathOf(paragraphs[0]), "Text.GetText", func(answer any) {
+					if text := as[string](answer); strings.HasPrefix(text, start) {
+						*formula = text
+					}
+				}, int32(0), int32(-1))
+			}
+		})
+	}
+	ifFocused(cell, func() { ifFocused(cell.parent, func() { top.walk(askBar) }) })
 }
 
 // cellNow returns a sheet's cell, whose object lasts only a few seconds.

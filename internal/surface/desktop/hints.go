@@ -52,7 +52,7 @@ func (it *item) hints(obstacle *item) (h ui.Hints) {
 	case it.Role == "tab" && !it.Selected:
 		h.Opens = ui.Tabbed
 	case it.Expanded:
-	case it.HasMenu && !slices.ContainsFunc(it.kids, func(menu *item) bool { return len(menu.kids) > 0 }):
+	case it.HasMenu && !slices.ContainsFunc(it.kids, func(menu *item) bool { return menu.Role == "menu" && len(menu.kids) > 0 }):
 		h.Opens = ui.Menu // one whose entries are known need not be searched
 	case it.Folds:
 		h.Opens = ui.Section

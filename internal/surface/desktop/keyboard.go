@@ -223,6 +223,9 @@ func (p *prepared) typing(ctx context.Context) Way {
 				return err
 			}
 		}
+		if !a.AtCaret && it.inSheet() && strings.HasPrefix(a.Text, "=") && strings.ContainsAny(a.Text, ":;,") {
+			p.returnToCell(ctx)
+		}
 		return nil
 	}
 }

@@ -28,6 +28,12 @@ func (p Process) running() bool {
 	return err == nil && now.Started == p.Started && now.Executable == p.Executable
 }
 
+// replaced reports whether the process lives on as another program, whose windows the task may not use.
+func (p Process) replaced() bool {
+	now, err := inspect(p.PID)
+	return err == nil && now.Started == p.Started && now.Executable != p.Executable
+}
+
 // An origin is how to tell a launched program's window from the others.
 type origin struct {
 	PID    int      `json:"pid"`

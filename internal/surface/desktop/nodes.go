@@ -92,7 +92,9 @@ func (s *reader) describe(v *view) {
 	caption(v)
 	for _, it := range v.items {
 		it.node.Print = hash(it.Role, it.node.Title())
+		s.meet(it)
 	}
+	s.markDrawn(v)
 }
 
 func (s *reader) describeOne(v *view, it *item) {
@@ -110,6 +112,7 @@ func (s *reader) describeOne(v *view, it *item) {
 		Field: it.Field, Value: it.Value, Checked: it.Checked, Options: it.Options, Selected: it.Selected, Expanded: it.Expanded,
 		Multiple: it.Multiple, ReadOnly: it.ReadOnly, Password: it.Password, OneLine: it.Field == ui.TextField && !it.Multiline,
 		Unwalked: it.Sheet || (it.Partial && (it.Field == ui.RichField || it.inSheet())),
+		Unlisted: it.Partial && it.Field != ui.RichField && !it.inSheet(),
 	}
 	n := &it.node
 	if it.parent != nil {
@@ -179,6 +182,7 @@ func (s *reader) snapshot(v *view, q ui.Query) *ui.Snapshot {
 		snap.Title = v.title()
 		snap.Opaque = v.incomplete || slices.Contains(v.blanks, v.front.Element)
 	}
+	snap.Met = s.metOf(q)
 	snap.Nodes = append(make([]*ui.Node, 0, len(v.items)+1), &ui.Node{ID: rootID, Role: "document"})
 	if q.Lines {
 		snap.Nodes[0].Lines = s.linesOf(v)

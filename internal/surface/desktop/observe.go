@@ -180,6 +180,8 @@ func (s *Session) judgeEnd() error {
 	case state != nil && crashed(state):
 		s.ended = false
 		return &ui.Lost{Why: fmt.Sprintf("%s has crashed (%s)", s.name(), state)}
+	case s.place.Process.replaced():
+		return &ui.Lost{Why: s.name() + " has turned into another program"}
 	case s.actedAt.IsZero() && !s.place.Process.running():
 		return &ui.Lost{Why: s.name() + " has ended"}
 	case state != nil && !state.Success():

@@ -168,6 +168,8 @@ type Element struct {
 	HasMenu, Folds bool
 	// Partial: it is a long table, list or document, of which only a part was read.
 	Partial bool
+	// Canvas: it says that it draws its content itself.
+	Canvas bool
 	// Sheet: its cells are had from [Sheets]. Formula is such a cell's, as in ui.Node.
 	Sheet   bool
 	Formula string

@@ -31,7 +31,7 @@ func inspect(pid int) (Process, error) {
 	}
 	executable, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
 	if err != nil {
-		executable, err = guardedProgram(pid)
+		executable, err = guardedProgram(pid, name)
 	}
 	if err != nil {
 		return Process{}, errors.New("its program runs as another user; start it as yourself")
@@ -45,19 +45,30 @@ func inspect(pid int) (Process, error) {
 	return p, nil
 }
 
-// guardedProgram is for a process of this user's that lets nobody inspect it, as password managers do. Only its command line tells what it is.
-func guardedProgram(pid int) (string, error) {
+// guardedProgram is for a process of this user's that lets nobody inspect it, as password managers do. Its command line may be
+// a launcher's or begin in an unknown folder, and so counts only if it leads to a file of the name that the kernel has. Otherwise that name is all.
+func guardedProgram(pid int, name string) (string, error) {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	if !strings.Contains(string(status), fmt.Sprintf("\nUid:\t%d\t%[1]d\t", os.Getuid())) {
 		return "", os.ErrPermission
 	}
 	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-	name, _, _ := strings.Cut(string(line), "\x00")
-	path, err := exec.LookPath(name)
-	if err != nil {
-		return "", err
+	command, _, _ := strings.Cut(string(line), "\x00")
+	if !kernelCalls(command, name) {
+		return name, nil
 	}
-	return filepath.EvalSymlinks(path)
+	if filepath.IsAbs(command) || !strings.Contains(command, "/") {
+		if path, err := exec.LookPath(command); err == nil {
+			return filepath.EvalSymlinks(path)
+		}
+	}
+	return filepath.Base(command), nil
+}
+
+// kernelCalls reports whether a process that ran this file would have that name, which has up to 15 bytes.
+func kernelCalls(path, name string) bool {
+	base := filepath.Base(path)
+	return base[:min(len(base), 15)] == name
 }
 
 // scriptOf returns the file that an interpreter was started for, so that its scripts are not all one program.
@@ -70,8 +81,8 @@ func scriptOf(pid int, name, executable string) string {
 		if strings.HasPrefix(arg, "-") {
 			continue
 		}
-		// The kernel names a process after the script that was run, up to 15 bytes.
-		if base := filepath.Base(arg); !known && (base[:min(len(base), 15)] != name || strings.HasPrefix(filepath.Base(args[0]), name)) {
+		// The kernel names a process after the script that was run.
+		if !known && (!kernelCalls(arg, name) || strings.HasPrefix(filepath.Base(args[0]), name)) {
 			break
 		}
 		if !filepath.IsAbs(arg) {

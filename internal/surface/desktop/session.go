@@ -67,6 +67,8 @@ type memory struct {
 	ended bool
 	// restored holds the texts of the documents that a bare launch came up with.
 	restored map[string]bool
+	// met holds the role and name of each dialog and control that has been on show.
+	met map[[2]string]bool
 	// addresses are the cells that a look asks a sheet for, and cells what each was last seen to hold.
 	addresses []string
 	cells     map[ui.ID]string
@@ -156,7 +158,7 @@ func (s *Session) settle(ctx context.Context, at place) error {
 	}
 	s.leave()
 	s.app, s.place = app, at
-	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, described: map[uint64]bool{}, restored: map[string]bool{}, cells: map[ui.ID]string{}}
+	s.memory = memory{document: time.Now().UnixMicro(), known: map[string]*known{}, seen: map[uint64]time.Time{}, described: map[uint64]bool{}, restored: map[string]bool{}, met: map[[2]string]bool{}, cells: map[ui.ID]string{}}
 	s.noteChange()
 	return nil
 }

@@ -102,6 +102,15 @@ func (s *reader) addCellsTo(ctx context.Context, sheet *Element) error {
 
 func (it *item) inSheet() bool { return it.parent != nil && it.parent.Sheet }
 
+// returnToCell takes the cursor back once Enter has moved it on, as Calc tells a formula with a range or a list only there.
+func (p *prepared) returnToCell(ctx context.Context) {
+	back := p.way(ctx, p.item, Deed{Verb: Focus})
+	// While the cell is being edited, a move would go into its formula.
+	if back != nil && awaitFor(ctx, 3*patience, func() bool { return !p.hasKeyboard() || !p.focused(ctx) }) && p.hasKeyboard() {
+		_ = back(ctx) // the reading back tells
+	}
+}
+
 // readRange gives a range as a table whose headers are the columns' letters.
 func (s *reader) readRange(ctx context.Context, it *item) (table ui.Table, err error) {
 	area, _ := areaOf(it.Name)

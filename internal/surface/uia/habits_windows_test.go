@@ -46,9 +46,16 @@ func standIn(kind string) {
 // commands counts the notifications that staged windows get from their controls.
 var commands sync.Map
 
+// escapes counts the presses of that key in staged windows.
+var escapes atomic.Int32
+
 var procedure = windows.NewCallback(func(window, message, wParam, lParam uintptr) uintptr {
 	if uint32(message) == w.WM_COMMAND {
 		commands.Store([2]uintptr{lParam, wParam >> 16 & 0xffff}, true)
+	}
+	const keyDown, escape = 0x100, 0x1B
+	if uint32(message) == keyDown && wParam == escape {
+		escapes.Add(1)
 	}
 	return w.User32.Call("DefWindowProcW", window, message, wParam, lParam)
 })
@@ -70,7 +77,7 @@ func create(class, text string, style, parent uintptr) uintptr {
 		_                                         [2]int32
 		instance, icon, cursor, brush, menu, name uintptr
 	}{procedure: procedure, instance: module, name: pointer(class)}
-	if class != "Edit" && class != "Button" {
+	if class != "Edit" && class != "Button" && class != "Static" {
 		w.User32.Call("RegisterClassW", uintptr(unsafe.Pointer(&description)))
 	}
 	box := []uintptr{40, 40, 400, 300}
@@ -161,6 +168,63 @@ func TestNothingIsAbsentFromAnUnreadableWindow(t *testing.T) {
 	}
 	show(t, "Plain", "Report", "Button")
 	run(t, begin(t, nil), tempDir(t), `{goal: Look, start: {window: Report}, steps: [wait: {absent: Error}], success: {title: Report}}`, "")
+}
+
+func TestAPaneThatDrawsBesideReadableControls(t *testing.T) {
+	for words, want := range map[string]api.Reason{"": "", "Error: the disk is full": api.ExpectationFailed} {
+		t.Run(words, func(t *testing.T) {
+			// The label paints the words, and the fake tells only of a pane in its place.
+			_, label := show(t, "Plain", "Report", "Static")
+			w.User32.Call("SetWindowTextW", label, pointer(words))
+			w.User32.Call("UpdateWindow", label)
+			var at windows.Rect
+			w.User32.Call("GetWindowRect", label, uintptr(unsafe.Pointer(&at)))
+			const paneType = 50033
+			m := &form{}
+			pane := m.add(paneType, "", values{w.UIA_BoundingRectanglePropertyId: []float64{float64(at.Left), float64(at.Top), 300, 200}})
+			root := m.add(w.UIA_WindowControlTypeId, "Report", nil, pane, m.add(w.UIA_ButtonControlTypeId, "Retry", values{w.UIA_BoundingRectanglePropertyId: []float64{60, 280, 80, 20}}))
+			result := run(t, begin(t, root), tempDir(t), `{goal: Look, start: {window: Report}, success: {title: Report},
+				steps: [wait: {absent: {role: dialog}}, {click: Retry, if: {absent: Error, exists: Retry}}]}`, want)
+			if want != "" && !strings.Contains(result.Message, "draws its own content") {
+				t.Error(result.Message)
+			}
+		})
+	}
+}
+
+func TestAnEntryOfASubmenu(t *testing.T) {
+	show(t, "Plain", "Menus", "")
+	m := &form{}
+	// As in a classic menu, the entries exist only while it is open, and Escape closes one level.
+	var opened []*uia.Fake
+	menu := func(name string, entries ...*uia.Fake) *uia.Fake {
+		f := m.add(w.UIA_MenuItemControlTypeId, name, values{w.UIA_IsExpandCollapsePatternAvailablePropertyId: true})
+		do, list := f.Do, m.add(w.UIA_MenuControlTypeId, "", nil, entries...)
+		f.Do = func(call string) uintptr {
+			f.Children, opened = []*uia.Fake{list}, append(opened, f)
+			return do(call)
+		}
+		return f
+	}
+	entry := func(name string) *uia.Fake {
+		return m.add(w.UIA_MenuItemControlTypeId, name, values{w.UIA_IsInvokePatternAvailablePropertyId: true})
+	}
+	view := menu("View", entry("Status bar"), menu("Panes", entry("Left")), menu("Zoom", entry("Larger")))
+	root := m.add(w.UIA_WindowControlTypeId, "Menus", nil, m.add(w.UIA_MenuBarControlTypeId, "", nil, view))
+	escapes.Store(0)
+	root.Live = func(uintptr) any {
+		for range escapes.Swap(0) {
+			if m.calls = append(m.calls, "Escape"); len(opened) > 0 {
+				last := opened[len(opened)-1]
+				last.Children, last.Values[w.UIA_ExpandCollapseExpandCollapseStatePropertyId], opened = nil, w.ExpandCollapseState_Collapsed, opened[:len(opened)-1]
+			}
+		}
+		return nil
+	}
+	run(t, begin(t, root), tempDir(t), `{goal: Zoom, start: {window: Menus}, timeout: 60s, steps: [click: Larger], success: {title: Menus}}`, "")
+	if want := []string{"View: Expand", "Panes: Expand", "Escape", "Escape", "View: Expand", "Zoom: Expand", "Larger: Invoke"}; !slices.Equal(m.calls, want) {
+		t.Errorf("UI Automation got %q", m.calls)
+	}
 }
 
 func TestExplorerEndsWithOneAndKeepsItsTaskbar(t *testing.T) {
