@@ -170,3 +170,20 @@ success: {text: Bolt shop}`).Want(t, "")
 	eventually(t, "the database to save itself", func() bool { return strings.Contains(cli("ls", vault), "Bolt shop") })
 	wantIn(t, cli("show", "--show-protected", vault, "Bolt shop"), "UserName: ada\n", "Password: s3cr3t ✓\n")
 }
+
+// TestChromiumAsAProgram stands for Electron, which is built on it.
+func TestChromiumAsAProgram(t *testing.T) {
+	b := newBench(t)
+	b.Write(t, "note.html", `<title>Notes</title><label>Subject <input id=subject value=Old></label><label><input type=checkbox id=urgent> Urgent</label>
+		<button onclick="document.title = ['Saved', subject.value, urgent.checked].join(' ')">Save note</button>`)
+	b.use(t, testkit.Browser(t, true), `
+goal: Save a note
+start:
+  launch: [`+testkit.Browser(t, true)+`, --force-renderer-accessibility, --no-sandbox, --no-first-run, --password-store=basic,
+    --disable-background-networking, "--host-resolver-rules=MAP * ~NOTFOUND", --user-data-dir=DIR/profile, "--app=file://DIR/note.html"]
+steps:
+  - {fill: Subject, value: Bolts}
+  - check: Urgent
+  - {click: Save note, effect: submit, expect: {title: Saved}}
+success: {title: Saved Bolts true}`).Want(t, "")
+}

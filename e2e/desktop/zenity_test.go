@@ -70,3 +70,10 @@ func TestVerifyDesktop(t *testing.T) {
 	o := newBench(t).Errand(t, "verify", "--desktop")
 	wantIn(t, o.Stdout, "✓ desktop", "through AT-SPI")
 }
+
+func TestKeysAndPixelsInAWindowThatShowsNothing(t *testing.T) {
+	b := newBench(t)
+	_, told := b.open(t, "Mute", "env", "NO_AT_BRIDGE=1", "zenity", "--entry", "--title=Mute", "--text=Name", "--ok-label=Continue")
+	b.Run(t, `{goal: Answer, start: {window: Mute}, timeout: 1m, steps: [{type: {focused: true}, value: Ada}, click: {see: Continue}], success: {not: {title: Mute}}}`).Want(t, "")
+	wantFile(t, told, "Ada\n")
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A window whose tabs hold an empty box, a canvas, a calendar, which draws its days itself, and a long list."""
+"""A window whose tabs hold an empty box, a canvas, a calendar, which draws its days itself, a long list and a wide table."""
 import os
 
 import gi
@@ -25,7 +25,12 @@ for number in range(300):
 listing, scroller = Gtk.TreeView(model=rows), Gtk.ScrolledWindow()
 listing.append_column(Gtk.TreeViewColumn("Name", Gtk.CellRendererText(), text=0))
 scroller.add(listing)
-for title, pane in {"Empty": Gtk.Box(), "Canvas": Gtk.DrawingArea(), "Calendar": Gtk.Calendar(), "List": scroller}.items():
+cells, wide = Gtk.ListStore(str), Gtk.ScrolledWindow()
+cells.append(["x"])
+wide.add(Gtk.TreeView(model=cells))
+for number in range(70):
+    wide.get_child().append_column(Gtk.TreeViewColumn(f"c{number}", Gtk.CellRendererText(), text=0))
+for title, pane in {"Empty": Gtk.Box(), "Canvas": Gtk.DrawingArea(), "Calendar": Gtk.Calendar(), "List": scroller, "Wide": wide}.items():
     tabs.append_page(pane, Gtk.Label(label=title))
 column.add(tabs)
 for label, action in {"Ask": ask, "Turn": turn}.items():

@@ -43,6 +43,7 @@ const (
 	gtk4 toolkit = iota + 1
 	qt
 	java
+	chromium
 )
 
 func (a *app) matters(signal *dbus.Signal) bool {
@@ -101,6 +102,8 @@ func (a *app) attach(ctx context.Context, name string) error {
 	}
 	if strings.EqualFold(maker, "qt") {
 		a.toolkit = qt
+	} else if maker == "Chromium" {
+		a.toolkit = chromium
 	} else if strings.HasPrefix(maker, "J2SE") {
 		a.toolkit = java
 	} else if strings.EqualFold(maker, "gtk") && !strings.HasPrefix(version, "3") {
@@ -263,6 +266,9 @@ func (a *app) Whole(ctx context.Context, e *desktop.Element) (*desktop.Element, 
 			err = fmt.Errorf("it has more than %d paragraphs", mostParagraphsRead)
 		}
 		return document.element(), err
+	}
+	if table.partial {
+		return nil, fmt.Errorf("it has more than %d parts", mostChildren)
 	}
 	if table.rowCount > mostRowsRead {
 		return nil, fmt.Errorf("it has %d rows, and at most %d are read", table.rowCount, mostRowsRead)

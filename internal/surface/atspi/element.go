@@ -18,7 +18,7 @@ func (o *object) element() *desktop.Element {
 		Selected: o.is(stateSelected), Expanded: o.is(stateExpanded), Multiple: o.is(stateMultiselectable), Invalid: o.is(stateInvalid),
 		Modal: o.is(stateModal) && o.parent == nil, Floats: o.parent != nil && (o.is(stateModal) || o.aria() == "menu" || o.floats),
 		HasMenu: o.aria() == "button" && o.is(stateHasPopup), Folds: o.role == roleToggleButton && o.is(stateExpandable),
-		Canvas: o.draws || ((o.role == roleCanvas || o.role == roleDrawingArea) && len(o.children) == 0),
+		Partial: o.partial, Canvas: o.draws || ((o.role == roleCanvas || o.role == roleDrawingArea) && len(o.children) == 0),
 	}
 	for _, child := range o.children {
 		if child.role != roleScrollBar && child.role != roleSeparator && child.role != roleRuler && child.role != 0 && (child.role != roleMenuBar || len(child.children) > 0) {
@@ -176,7 +176,7 @@ func (o *object) asTabs(list *desktop.Element) *desktop.Element {
 
 // asTable makes rows of the cells. With one column it is a tree, or a list if it has no header.
 func (o *object) asTable(e *desktop.Element) {
-	e.Role, e.Partial = "table", len(o.rows) < o.rowCount
+	e.Role, e.Partial = "table", len(o.rows) < o.rowCount || len(o.headers) < o.columnCount
 	head := rowOf("head "+e.Key, o.headers)
 	headed := slices.ContainsFunc(o.headers, func(header *object) bool { return header.is(stateShowing) })
 	if headed {

@@ -105,7 +105,7 @@ type object struct {
 	// cell is the place of one in a sheet.
 	cell    *image.Point
 	formula string
-	// shown are a document's paragraphs; with partial it has more than were read.
+	// shown are a document's paragraphs. With partial, it has more of those, or more children, than were read.
 	shown           []*paragraph
 	partial, floats bool
 	// draws is set for a widget of GTK 4's that tells nothing of what it shows.

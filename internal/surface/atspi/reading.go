@@ -13,7 +13,7 @@ import (
 const (
 	// rowsInTree is how many rows of a table a look reads, and mostRowsRead how many `read` does.
 	rowsInTree, mostRowsRead = 50, 5000
-	mostColumns              = 64
+	columnsInTree            = 64
 	mostChildren             = 2000
 	longestPassword          = 1 << 16
 	// offScreen is beyond any real place; GTK puts there what does not show.
@@ -185,6 +185,7 @@ func (r *reading) askChildren(o *object) {
 	}
 	r.ask(o.path, "Accessible.GetChildren", func(answer any) {
 		children := as[[][]any](answer)
+		o.partial = len(children) > mostChildren
 		for i, child := range children[:min(len(children), mostChildren)] {
 			o.children = append(o.children, r.visit(pathOf(child), o, i))
 		}
@@ -302,7 +303,10 @@ func (r *reading) askTable(table *object) {
 		if isSheet(table.rowCount, table.columnCount) {
 			return // a cell is asked for when a step names it
 		}
-		count, columns := table.rowCount, min(table.columnCount, mostColumns)
+		count, columns := table.rowCount, table.columnCount
+		if !r.whole {
+			columns = min(columns, columnsInTree)
+		}
 		if table.firstRow = 0; !r.whole && count > rowsInTree {
 			count = rowsInTree
 			if bar := table.parent.scrollBar(); bar != nil {

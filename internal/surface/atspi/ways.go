@@ -135,7 +135,8 @@ func (a *app) setNumber(o *object, number float64) desktop.Way {
 }
 
 func (a *app) write(o *object, d desktop.Deed) desktop.Way {
-	if !o.is(stateEditable) || o.isDocument() || strings.ContainsRune(d.Text, 0) {
+	// Chromium, and so Electron, lets only keys write.
+	if !o.is(stateEditable) || o.isDocument() || a.toolkit == chromium || strings.ContainsRune(d.Text, 0) {
 		return nil
 	}
 	write, end := a.call(o, "EditableText.SetTextContents", d.Text), a.length(d.Text)

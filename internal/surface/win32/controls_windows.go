@@ -139,6 +139,7 @@ func (h hwnd) asListBox(e *desktop.Element, style uintptr) {
 	}
 	count, page := min(h.number(w.LB_GETCOUNT, 0, 0), mostEntries), max(1, e.Box.Dy()/max(1, h.number(w.LB_GETITEMHEIGHT, 0, 0)))
 	e.Scroll = &desktop.Scroll{Range: desktop.Range{Max: float64(max(0, count-page+1))}, Now: float64(h.number(w.LB_GETTOPINDEX, 0, 0)), Page: float64(page)}
+	e.Partial = h.number(w.LB_GETCOUNT, 0, 0) > count
 	for i := range count {
 		e.Children = append(e.Children, h.listEntry(i))
 	}

@@ -100,6 +100,9 @@ func (l listView) row(index, columns int) *desktop.Element {
 
 // Whole is desktop.App's, for an element of Tree's.
 func (c Control) Whole() (*desktop.Element, error) {
+	if c.window.class() != "syslistview32" {
+		return nil, fmt.Errorf("it has more than %d entries", mostEntries)
+	}
 	e := &desktop.Element{}
 	if c.window.asListView(e, MostRowsRead); e.Partial || e.Role == "" {
 		return nil, fmt.Errorf("it has gone, or has more than %d rows", MostRowsRead)
