@@ -60,7 +60,8 @@ func TestWhatWasNotReadProvesNoAbsence(t *testing.T) {
 		{target{Text: "Total"}, true, true},
 		{target{Role: "cell", Name: "Total"}, true, true},
 		{target{Text: "Total", Within: &target{Text: "March"}}, true, true},
-		{target{Text: "OK"}, true, true},
+		{target{Text: "OK"}, true, false},
+		{target{Role: "cell", Name: "Bolts"}, true, false},
 		{target{Role: "button", Name: "Apply"}, false, true},
 		{target{Role: "button", Name: "OK"}, false, false},
 		{target{Text: "Format Cells"}, false, false},
@@ -73,7 +74,7 @@ func TestWhatWasNotReadProvesNoAbsence(t *testing.T) {
 		} {
 			for kind, mayBeThere := range map[string]bool{"": false, "sheet": tt.inSheet, "list": tt.inSheet || tt.target.ID != "", "canvas": tt.inCanvas} {
 				snap, _ := alone("group", "Pane")
-				snap.Met = []ui.Node{{Role: "dialog", Name: "Format Cells"}, {Role: "button", Name: "OK"}}
+				snap.Met = []ui.Node{{Role: "dialog", Name: "Format Cells"}, {Role: "button", Name: "OK"}, {Role: "cell", Name: "Bolts", Repeats: true}}
 				pane := snap.Nodes[2]
 				pane.Unwalked, pane.Unlisted, pane.Drawn = kind == "sheet", kind == "list", kind == "canvas"
 				if v := Check(snap, []contract.Condition{c}, nil); v.Holds == mayBeThere || v.Undecided != mayBeThere {

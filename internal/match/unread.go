@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/errand-gui/errand/internal/contract"
@@ -56,7 +55,7 @@ var (
 // mayHold reports whether a target could be in the part of a node that was not read.
 func (j judge) mayHold(unread *ui.Node, t *contract.Target) bool {
 	switch {
-	case t == nil, t.See != "", t.Focused, slices.Contains(windowRoles, t.Role), j.wasMet(t.Role, wordsIn(*t)):
+	case t == nil, t.See != "", t.Focused, slices.Contains(windowRoles, t.Role), j.wasMet(*t, unread):
 		return false
 	case t.ID != "" && !unread.Unlisted, !unread.Drawn && !slices.Contains(contentRoles, t.Role):
 		return false
@@ -68,9 +67,13 @@ func (j judge) mayHold(unread *ui.Node, t *contract.Target) bool {
 	return slices.ContainsFunc(boxes, func(box *ui.Node) bool { return box.Contains(unread) }) || j.mayHold(unread, t.Within) && (t.Within.Role == "" || len(boxes) == 0)
 }
 
-// wasMet reports whether a target means something that was read earlier: a control by its role and name, or a dialog by its title alone.
-func (j judge) wasMet(role, words string) bool {
-	return slices.ContainsFunc(j.snap.Met, func(met ui.Node) bool { return met.Role == cmp.Or(role, "dialog") && Same(met.Name, words) })
+// wasMet reports whether a target means something that was read earlier. Beside a sheet or a list, words alone
+// mean only a dialog, as a cell may well say "OK", and a row may only have been scrolled away.
+func (j judge) wasMet(t contract.Target, unread *ui.Node) bool {
+	return slices.ContainsFunc(j.snap.Met, func(met ui.Node) bool {
+		byWords := t.Role == "" && (unread.Drawn || met.Role == "dialog")
+		return Same(met.Name, wordsIn(t)) && (byWords || t.Role == met.Role) && (unread.Drawn || !met.Repeats)
+	})
 }
 
 // mayMeet reports whether a condition that does not hold could do so in the part of a node that was not read.

@@ -88,7 +88,8 @@ type Snapshot struct {
 	Errors *ErrorCount
 	// Opaque is set when the window in front tells nothing of its content, or some window only a part.
 	Opaque bool
-	// Met has the role and name of each dialog and control that the program has shown so far, if the query names it.
+	// Met has the role and name of each dialog, control and cell that the program has shown so far, if the query names it.
+	// One that was in a row Repeats.
 	Met   []Node
 	Busy  Activity
 	Signs Signs

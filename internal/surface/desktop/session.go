@@ -67,7 +67,7 @@ type memory struct {
 	ended bool
 	// restored holds the texts of the documents that a bare launch came up with.
 	restored map[string]bool
-	// met holds the role and name of each dialog and control that has been on show.
+	// met holds the role and name of each dialog, control and cell that has been on show, and whether it was in a row.
 	met map[[2]string]bool
 	// addresses are the cells that a look asks a sheet for, and cells what each was last seen to hold.
 	addresses []string

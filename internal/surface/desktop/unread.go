@@ -83,22 +83,22 @@ func hasStrokes(picture image.Image, covers []image.Rectangle) bool {
 	return false
 }
 
-// meet remembers a dialog or a control, so that its going can be told beside what cannot be read. A row may only have been scrolled away.
+// meet remembers a dialog, a control or a cell, so that its going can be told beside what cannot be read.
 func (m *memory) meet(it *item) {
 	switch {
 	case it.hidden:
 	case it.parent == nil && (it.window.Dialog || strings.HasSuffix(it.Role, "dialog")):
-		m.met[[2]string{"dialog", it.window.Title}] = true
-	case it.node.Control && it.closest(func(up *item) bool { return isRow(up) || up.Role == "treeitem" || up.Sheet }) == nil:
-		m.met[[2]string{it.Role, it.node.Title()}] = true
+		m.met[[2]string{"dialog", it.window.Title}] = false
+	case it.node.Control || it.node.Reacts:
+		key := [2]string{it.Role, it.node.Title()}
+		m.met[key] = m.met[key] || it.closest(func(up *item) bool { return isRow(up) || up.Role == "treeitem" || up.Sheet }) != nil
 	}
 }
 
 func (m *memory) metOf(q ui.Query) (met []ui.Node) {
-	asked := slices.Concat(q.Names, q.Texts)
-	for key := range m.met {
-		if slices.ContainsFunc(asked, func(words string) bool { return match.Same(key[1], words) }) {
-			met = append(met, ui.Node{Role: key[0], Name: key[1]})
+	for key, inRow := range m.met {
+		if slices.ContainsFunc(q.Names, func(words string) bool { return match.Same(key[1], words) }) {
+			met = append(met, ui.Node{Role: key[0], Name: key[1], Repeats: inRow})
 		}
 	}
 	return met
