@@ -2,9 +2,9 @@ package desktop
 
 import (
 	"image"
-	"image/color"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/ui"
@@ -15,9 +15,10 @@ var wordRoom = image.Pt(40, 12)
 
 // markDrawn finds the panes whose content is only pixels. Few say so: the rest look like empty boxes, until the screen is asked.
 func (s *reader) markDrawn(v *view) {
+	stacked := sync.OnceValues(s.desk.Windows)
 	for _, it := range v.items {
 		if size := it.onScreen().Size(); !it.hidden && it.Ref != nil && it.parent != nil && size.X >= wordRoom.X && size.Y >= wordRoom.Y {
-			it.node.Drawn = it.Canvas || (it.seemsEmpty() && s.showsMarks(v, it))
+			it.node.Drawn = it.Canvas || (it.seemsEmpty() && s.showsMarks(v, it, stacked))
 		}
 	}
 }
@@ -34,9 +35,9 @@ func (it *item) holdsSheet() bool {
 }
 
 // showsMarks reports whether there may be words in a box, apart from those of the controls and the task's windows that lie over it.
-func (s *reader) showsMarks(v *view, it *item) bool {
+func (s *reader) showsMarks(v *view, it *item, stacked func() ([]Window, error)) bool {
 	area := it.onScreen()
-	windows, err := s.desk.Windows()
+	windows, err := stacked()
 	at := slices.IndexFunc(windows, func(w Window) bool { return w.Handle == it.window.Handle })
 	if err != nil || at < 0 || it.window.Minimised {
 		return true
@@ -56,11 +57,12 @@ func (s *reader) showsMarks(v *view, it *item) bool {
 		}
 	}
 	picture, err := s.desk.Capture(area)
-	return err != nil || hasStrokes(picture, covers)
+	pixels, readable := picture.(*image.RGBA)
+	return err != nil || !readable || hasStrokes(pixels, covers)
 }
 
 // hasStrokes reports whether some line of pixels crosses more sharp edges than borders and shading make.
-func hasStrokes(picture image.Image, covers []image.Rectangle) bool {
+func hasStrokes(picture *image.RGBA, covers []image.Rectangle) bool {
 	const sharp, edgesOfAWord, linesApart = 40, 6, 3
 	area := picture.Bounds()
 	for y := area.Min.Y; y < area.Max.Y; y += linesApart {
@@ -70,7 +72,8 @@ func hasStrokes(picture image.Image, covers []image.Rectangle) bool {
 				last = -1
 				continue
 			}
-			shade := int(color.GrayModel.Convert(picture.At(x, y)).(color.Gray).Y)
+			pixel := picture.RGBAAt(x, y)
+			shade := (3*int(pixel.R) + 6*int(pixel.G) + int(pixel.B)) / 10
 			if step := shade - last; last >= 0 && max(step, -step) >= sharp && step*slope <= 0 {
 				edges, slope = edges+1, step
 			}
