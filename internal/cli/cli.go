@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"runtime/pprof"
 	"syscall"
 
@@ -138,6 +139,9 @@ func mcpCommand() *cobra.Command {
 	}
 }
 
+// serviceGarbage is in percent of the live heap. Go's own 100 would take the service past 50 MB in a long task.
+const serviceGarbage = 50
+
 func serviceCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "service", Short: "Be the background service; the first call starts it", Hidden: true, Args: needs(0, 0),
@@ -149,6 +153,7 @@ func serviceCommand() *cobra.Command {
 			signal.Ignore(syscall.SIGPIPE, syscall.SIGHUP)
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			debug.SetGCPercent(serviceGarbage)
 			if profile, err := os.Create(os.Getenv("ERRAND_PROFILE")); err == nil && pprof.StartCPUProfile(profile) == nil {
 				defer pprof.StopCPUProfile()
 			}

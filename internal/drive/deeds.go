@@ -51,6 +51,16 @@ func (d *Deed) Vouch() {
 	}
 }
 
+// opened reports whether the deed had nothing to send, and led to another address, whose fields a later deed's write has stored.
+func (d *Deed) opened(later []*Deed) bool {
+	if !d.Meant || d.facts.Effect.BeyondLocal() || len(d.Values) > 0 || d.facts.Before.URL == "" {
+		return false
+	}
+	later = slices.DeleteFunc(slices.Clone(later), func(each *Deed) bool { return each.Aside })
+	moved := len(later) > 0 && later[0].Edit && later[0].facts.Before.URL != "" && later[0].facts.Before.URL != d.facts.Before.URL
+	return moved && slices.ContainsFunc(later, func(each *Deed) bool { return !each.Edit && each.facts.Account.Carried })
+}
+
 // Deeds are those on one page, in order.
 type Deeds struct {
 	driver *Driver

@@ -94,10 +94,11 @@ func (s *Screen) Review(occasion Occasion) Review {
 // At reports whether a write, or the debounce before one, is outstanding at a look. If a step is refuted, it is open again, and that is the error.
 func (r Review) At(v View) (waiting bool, err error) {
 	wire, latest := r.deeds.wire(v), r.deeds.latest()
-	for _, d := range r.deeds.list {
+	for i, d := range r.deeds.list {
 		if !d.done || d.vouched || (d.Aside && r.occasion < Leaving) {
 			continue
 		}
+		d.Opened = d.Opened || (r.occasion >= Leaving && d.opened(r.deeds.list[i+1:]))
 		concerned := slices.ContainsFunc(wire.Writes, d.Concerns)
 		d.facts.Deferred = (r.occasion == Ending || (r.occasion == Leaving && (d.Meant || d.Edit))) && !d.Aside && wire.Deferred(d.Deed, d == latest)
 		if r.occasion == Clicking {

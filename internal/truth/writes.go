@@ -21,6 +21,8 @@ type Deed struct {
 	Edit bool
 	// Aside means that it was a move of errand's own, such as leaving a field.
 	Aside bool
+	// Opened means that it only led to a form, which has since been saved: "Add user" does not itself add one.
+	Opened bool
 	// Values are what it entered; or else what was entered for it to send.
 	Values []string
 	// Document is the one that it acted in.
@@ -294,7 +296,7 @@ func (wire Wire) Deferred(d Deed, last bool) bool {
 	if len(d.Steps) == 0 {
 		return false
 	}
-	age, queues := wire.Now.Sub(d.At), wire.Document == d.Document && (d.Meant || (d.Edit && last))
+	age, queues := wire.Now.Sub(d.At), wire.Document == d.Document && ((d.Meant && !d.Opened) || (d.Edit && last))
 	longest := longestFlush
 	if d.Meant || d.Edit {
 		longest = longestDebounce

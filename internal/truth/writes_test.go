@@ -161,6 +161,8 @@ func TestDeferred(t *testing.T) {
 		{"a toast after an answer", save, ui.Timer{Step: 2, Since: 2, DelayMS: 2000, Answered: true}, nil, false},
 		{"a timeout", save, ui.Timer{Step: 2, Since: 2, DelayMS: 30000}, nil, false},
 		{"a queue's timer", save, older, nil, true},
+		{"after a click that only led to a form", truth.Deed{Meant: true, Opened: true}, older, nil, false},
+		{"but that click's own timer", truth.Deed{Meant: true, Opened: true}, own, nil, true},
 		{"once that has run", save, ui.Timer{Since: 2, DelayMS: 2000}, nil, false},
 		{"a clock, after a harmless click", other, older, nil, false},
 	} {
