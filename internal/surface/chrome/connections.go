@@ -32,12 +32,9 @@ type connections struct {
 }
 
 // SendOnce implements ui.Resender.
-func (c *connections) SendOnce() {
-	c.session.locked(func() { c.careful = c.session.step })
-	c.ExpectWrites()
-}
+func (c *connections) SendOnce() { c.session.locked(func() { c.careful = c.session.step }) }
 
-// ExpectWrites begins to open the hidden page, which takes as long as several steps.
+// ExpectWrites begins to open the hidden page, which takes as long as several steps. Otherwise the first write opens it.
 func (c *connections) ExpectWrites() { go c.page() }
 
 func (c *connections) page() (wire string) {
