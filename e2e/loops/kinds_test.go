@@ -15,13 +15,43 @@ func TestKindsOfList(t *testing.T) {
 	tell := stories(t)
 	tell("boxes without roles, under a pager that has only numbers", entries+`<p class=pagination id=pages></p>
 <script>function draw(rows) {
-  list.innerHTML = rows.map((v) => "<div class=entry>" + entry(v) + "</div>").join("");
+  list.innerHTML = rows.map((v) => "<div class='" + ["odd", "even"][v.ID % 2] + " entry'>" + entry(v) + "</div>").join("");
   pages.innerHTML = [1, 2].map((n) => "<button onclick='page = " + n + "; load()' aria-current=" + (n == page) + ">" + n + "</button>").join("");
 }</script>`, func(s story) {
 		s.invoices, s.after = s.invoices[:4], kept
 		o := s.run("", "/", "- {read: {role: list}, next: Next, pattern: 'A-(.)', as: all}\n- {for_each: {role: listitem}, where: {text: Paid}, next: Next, steps: [{click: Remind, effect: submit}]}")
 		s.wantOutput(o, "all", `["1","2","3","4"]`)
 		s.wantOnce(s.t, "1 4")
+	})
+	tell("numbers that come a block at a time do not end at the first", entries+`<p class=pagination id=pages></p>
+<script>function draw(rows) {
+  list.innerHTML = "<ul>" + rows.map((v) => "<li>" + entry(v)).join("") + "</ul>";
+  pages.innerHTML = [1, 2, "…"].map((n, i) => "<button onclick='page = " + (i + 1) + "; load()' aria-current=" + (n == page) + ">" + n + "</button>").join("");
+}</script>`, func(s story) {
+		s.says(s.run(api.TargetNotFound, "/", "- {read: {role: list}, next: Next, as: all}"), "numbered pages")
+	})
+	tell("a carousel is no way back", `<ul id=list><li>Ink</ul><button onclick="list.innerHTML = '<li>Pen'; this.hidden = true">Next</button>
+<p><button onclick="saw('slide')">‹</button><button>›</button>`, func(s story) {
+		s.wantOutput(s.run("", "/", "- {read: {role: list}, next: Next, as: all}"), "all", `["Ink","Pen"]`)
+		s.Want(s.t)
+	})
+	tell("nor is an expander above the list its pager", `<p>Our stock <button>Show more</button><ul><li>Ink<li>Pen</ul>`, func(s story) {
+		s.run("", "/", `- {for_each: {role: listitem}, steps: [{wait: {text: Our stock}}]}`)
+	})
+	tell("an entry that ends every page hides none", "", func(s story) {
+		s.Handle("/stock", func(w http.ResponseWriter, r *http.Request) {
+			pages := []string{`<li><a href=/1>Ink</a><li><a href=/2>Pen</a><li><a href=/help>Help</a></ul><a href="?page=1">Next</a>`, `<li><a href=/3>Cap</a><li><a href=/4>Nib</a><li><a href=/help>Help</a></ul>`}
+			s.Page(w, "<ul>"+pages[number(r, "page")])
+		})
+		o := s.run("", "/stock", `- {for_each: {role: listitem}, next: Next, as: all, steps: [{read: {role: link}, as: name}]}`)
+		s.says(o, "Ink", "Pen", "Cap", "Nib")
+	})
+	tell("a queue of bare names is worked through as it refills", `<ul id=list></ul><script>let names = ["Plan", "Desk", "Sofa", "Lamp"];
+const draw = () => list.innerHTML = names.slice(0, 2).map((name) => "<li>" + name + " <button onclick='clear_(this.parentNode.firstChild.data.trim())'>Archive</button>").join("");
+async function clear_(name) { names = names.filter((each) => each != name); draw(); await saw(name); }
+draw();</script>`, func(s story) {
+		s.run("", "/", `- {for_each: {role: listitem}, steps: [{click: Archive, effect: submit}]}`)
+		s.Want(s.t, "Plan", "Desk", "Sofa", "Lamp")
 	})
 	tell("a loop without next does not pass one page for all", "", func(s story) {
 		o := s.run(api.ExpectationFailed, "/list", `- {for_each: {role: row}, as: all, steps: [{read: Number, as: Number}]}`)
@@ -57,7 +87,7 @@ draw();</script>`, func(s story) {
 		s.Want(s.t, "Pen", "Cap")
 	})
 	for _, steps := range []string{"- {read: {role: list}, next: Load more, as: all}", "- {for_each: {role: listitem}, next: Load more, as: all, steps: [{click: Remind}]}"} {
-		tell("fetched pages with no way back cannot be checked", `<button onclick="fetch('/found', {method: 'POST'}).then(more)">Find</button><ul id=list></ul><button id=next hidden onclick="more()">Load more</button>
+		tell("fetched pages with no way back are said to be unchecked", `<button onclick="fetch('/found', {method: 'POST'}).then(more)">Find</button><ul id=list></ul><button id=next hidden onclick="more()">Load more</button>
 <script>async function more() {
   await fetch("/found");
   const id = list.children.length + 1;
@@ -65,8 +95,8 @@ draw();</script>`, func(s story) {
   next.hidden = id == 2;
 }</script>`, func(s story) {
 			s.Handle("/found", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
-			o := s.run(api.ExpectationFailed, "/", "- click: Find\n"+steps)
-			if s.says(o, "no way back"); len(s.resume("", o, "--skip").Outputs["all"].([]any)) != 2 {
+			o := s.run("", "/", "- click: Find\n"+steps)
+			if s.says(o, "no way back"); len(o.Outputs["all"].([]any)) != 2 {
 				s.t.Errorf("%s lacks a row", steps)
 			}
 		})

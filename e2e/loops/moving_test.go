@@ -80,6 +80,18 @@ func TestPagesThatMove(t *testing.T) {
 			}
 		})
 	}
+	tell("a second pass that `max` cuts short does not replace the first", "", func(s story) {
+		s.invoices = s.invoices[:6]
+		requests := 0
+		s.asked = func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			if requests++; requests == 3 {
+				s.invoices = slices.Insert(s.invoices, 0, invoice{9, "Zoe", "Paid"})
+			}
+		}
+		s.run(api.BudgetSpent, "/list", `- {read: {role: table}, next: Next, max: 2, as: all}`)
+	})
 	tell("a list that never stands still is not passed off as whole", "", func(s story) {
 		s.perPage = 20
 		for id := 9; id <= 38; id++ {

@@ -11,6 +11,7 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
+	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/loop/roster"
 	"github.com/errand-gui/errand/internal/operation"
 	"github.com/errand-gui/errand/internal/progress"
@@ -159,6 +160,9 @@ func (l *list) admit(v view, found *roster.Finding, how roster.How) error {
 	}
 	l.roster.Whole = f.Counted
 	l.roster.Deletes = slices.ContainsFunc(l.body(), func(s contract.Step) bool { return s.Effect == contract.Delete })
+	l.roster.Clears = slices.ContainsFunc(l.body(), func(s contract.Step) bool {
+		return s.Op == contract.Click && s.Target != nil && lexicon.Clearing.Begins(s.Target.Text+s.Target.Name)
+	})
 	known := l.roster.Len()
 	news := l.roster.Admit(found, open)
 	for _, item := range news.Changed {

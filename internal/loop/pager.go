@@ -119,15 +119,17 @@ func (p *pager) byNumber(ctx context.Context, first bool) (*drive.Found, error) 
 	if err != nil {
 		return nil, err
 	}
-	controls, current, elided := map[int]*ui.Node{}, 0, false
+	controls, current, elided, goesOn := map[int]*ui.Node{}, 0, false, false
 	var numbers []int
 	for _, n := range v.Nodes {
 		if n.Item == nil || !n.Item.Pager || !n.Visible() || n.Behind || p.inContent(n) {
 			continue
 		}
-		elided = elided || n.Item.Text == "…" || n.Item.Text == "..."
+		gap := n.Item.Text == "…" || n.Item.Text == "..."
+		// Some pagers show their numbers a block at a time.
+		elided, goesOn = elided || gap, goesOn || ((gap || turnsOn(n.Item.Text)) && len(numbers) > 0 && usable(n) && !leadsToItself(n, v.URL))
 		if page, err := strconv.Atoi(n.Item.Text); err == nil {
-			if numbers = append(numbers, page); usable(n) {
+			if numbers, goesOn = append(numbers, page), false; usable(n) {
 				controls[page] = n
 			}
 			if n.Item.Current && current == 0 {
@@ -142,11 +144,15 @@ func (p *pager) byNumber(ctx context.Context, first bool) (*drive.Found, error) 
 	case first && !elided && !slices.Contains(numbers, 1):
 	case current > 0 && controls[current+1] != nil:
 		return &drive.Found{Node: controls[current+1], View: v}, nil
-	case (current == 0 && first && controls[2] != nil) || (current > 0 && elided && slices.Max(numbers) > current):
+	case (current == 0 && first && controls[2] != nil) || (current > 0 && (goesOn || (elided && slices.Max(numbers) > current))):
 		return nil, stop.New(api.TargetNotFound, "the list has numbered pages, and errand cannot tell which comes next").Of(stop.PagerIdle).
 			Resume(stop.Steps, stop.Skip.For("if the list does end here"))
 	}
 	return nil, nil
+}
+
+func turnsOn(name string) bool {
+	return lexicon.LaterPage.Is(name) || slices.Contains([]string{"›", "»", ">", "→"}, name)
 }
 
 // others lists the controls that may lead to more of the list, whatever `next` says.
@@ -161,7 +167,7 @@ func (p *pager) others(ctx context.Context) ([]*ui.Node, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(v.Nodes), func(n *ui.Node) bool {
-		leads := slices.Contains(n.Selectors, marked) || lexicon.LaterPage.Is(n.Title()) || slices.Contains([]string{"›", "»", ">", "→"}, n.Title())
+		leads := slices.Contains(n.Selectors, marked) || turnsOn(n.Title())
 		return !leads || !n.Visible() || !n.Control || n.Disabled || p.inContent(n)
 	}), nil
 }
@@ -190,7 +196,8 @@ func (p *pager) unfollowed(ctx context.Context) (*ui.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if now := v.Node(n.ID); now != nil && usable(now) && !leadsToItself(now, v.URL) {
+		// A "Show more" above the list is something else's.
+		if now := v.Node(n.ID); now != nil && usable(now) && !leadsToItself(now, v.URL) && (now.Box[1] >= p.content[0].Box[1] || (now.Item != nil && now.Item.Pager)) {
 			return n, nil
 		}
 	}

@@ -28,6 +28,8 @@ type reading struct {
 	// all is the rows so far. With second, they are only to check an earlier pass by, and stay out of the journal.
 	all    []any
 	second bool
+	// cut means that such a pass has ended at `max`.
+	cut bool
 }
 
 // ReadPages reads a list over all of its pages. Each is in the journal as it comes, so that a task which stops goes on from there.
@@ -88,9 +90,13 @@ func (r *reading) turnAll(ctx context.Context, last int) error {
 
 // atMax is the stop for a list that goes on. What it has grown by since the first pass need not be read.
 func (r *reading) atMax() error {
-	if r.second {
+	if r.cut = r.second; r.cut {
 		return nil
 	}
+	return r.spent()
+}
+
+func (r *reading) spent() error {
 	return spent(r.Pages, "pages", "the list goes on")
 }
 
@@ -103,7 +109,7 @@ func (r *reading) confirm(ctx context.Context) error {
 	var earlier []any
 	for range mostPasses - 1 {
 		again := &reading{loops: r.loops, step: r.step, second: true, Reading: progress.Reading{Into: r.Into, Home: r.Home, Entries: r.Entries, Ended: r.Ended}}
-		back, err := r.way().back(ctx, func() (string, error) { return again.look(ctx) }, r.isShown, func() error {
+		back, err := r.way().back(ctx, r.Moved, func() (string, error) { return again.look(ctx) }, r.isShown, func() error {
 			_, err := r.way().open(ctx, r.Home.URL)
 			return err
 		})
@@ -116,13 +122,18 @@ func (r *reading) confirm(ctx context.Context) error {
 			return err
 		}
 		switch d := compare(r.all, again.all, earlier); {
-		case d.unlike:
-			return stop.New(api.ExpectationFailed, "the list had other rows when it was read again, so some may have been missed").Resume(stop.Again.For("to read it anew"), stop.Steps)
+		case (d.unlike || 2*len(again.all) < len(r.all)) && r.Ended:
+			return nil
+		case d.unlike || 2*len(again.all) < len(r.all):
+			return stop.New(api.ExpectationFailed, "the list had other rows when it was read again, so some may have been missed").Of(stop.PagerIdle).
+				Resume(stop.Again.For("to read it anew"), stop.Skip.For("to take it as it was first read"))
 		case d.isWhole(r.Moved) && !r.Ended && repeatsRecords(r.all):
 			return stop.New(api.ExpectationFailed, "the pages repeat some rows of the list, so others may be on none of them, unless it is sorted by a column without ties").Of(stop.PagerIdle).
 				Resume(stop.Skip.For("if the list does have them twice"))
 		case d.isWhole(r.Moved):
 			return nil
+		case again.cut:
+			return again.spent()
 		}
 		r.step.Note(fmt.Sprintf("step %s: the list changed while it was read, so it was read anew", r.step.Label()))
 		earlier, r.all, r.page, r.Reading = r.all, again.all, again.page, again.Reading
@@ -229,8 +240,13 @@ func (r *reading) take(inPlace bool) (more bool, err error) {
 	if r.way().turned(inPlace); printOf(rows) == r.First {
 		return false, nil // the pager leads round
 	}
-	for pinned := r.all; len(rows) > 1 && len(pinned) > 0 && isNamed(rows[0]) && reflect.DeepEqual(rows[0], pinned[0]); {
-		rows, pinned = rows[1:], pinned[1:] // it heads every page
+	most := r.Pinned
+	if r.Pages == 1 {
+		most = len(r.all)
+	}
+	for r.Pinned = 0; r.Pinned < most && len(rows) > 1 && isNamed(rows[0]) && reflect.DeepEqual(rows[0], r.all[r.Pinned]); r.Pinned++ {
+		rows = rows[1:]
+		r.loops.log.NoteOnce(fmt.Sprintf("step %s: a row that heads each page was kept once", r.step.Label()))
 	}
 	if shared := overlap(before, rows); shared > 0 && isNamed(rows[0]) {
 		r.step.Note(fmt.Sprintf("step %s: the list moved while it was read; a row that came again was kept once", r.step.Label()))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/errand-gui/errand/internal/loop/roster"
 	"github.com/errand-gui/errand/internal/table"
@@ -97,17 +98,19 @@ func common(a, b []any, key func(any) string) (n int) {
 
 var (
 	number      = regexp.MustCompile(`\d+`)
+	timeOfDay   = regexp.MustCompile(`\d+(:\d\d)+`)
 	laterNumber = regexp.MustCompile(`^(\D*\d+)|\d+`)
 )
 
 // blurs leave ever more out of a cell that changes by itself.
 var blurs = []func(string) string{
 	roster.Ageless,
+	func(text string) string { return timeOfDay.ReplaceAllString(text, "") },
 	func(text string) string { return laterNumber.ReplaceAllString(text, "$1") },
 	func(text string) string { return number.ReplaceAllString(text, "") },
 }
 
-// keyOf returns what a row is known by in two passes: its record's number, or else all of it that lasts. Blurred means that something does not.
+// keyOf returns what a row is known by in two passes: its record's number or name, or else all of it that lasts. Blurred means that something does not.
 func keyOf(rows, later []any) (key func(any) string, blurred bool) {
 	columns := []string{""}
 	if len(rows) > 0 {
@@ -121,7 +124,10 @@ func keyOf(rows, later []any) (key func(any) string, blurred bool) {
 		if len(columns) > 1 && countsPlaces(rows, cell) && countsPlaces(later, cell) {
 			continue
 		}
-		if len(tally(rows, cell)) == len(rows) && !slices.ContainsFunc(rows, func(row any) bool { return !roster.Names(column, cell(row)) }) {
+		coded := !slices.ContainsFunc(rows, func(row any) bool { return !roster.Names(column, cell(row)) })
+		named := len(columns) > 1 && !slices.ContainsFunc(rows, func(row any) bool { return !strings.ContainsFunc(cell(row), unicode.IsLetter) }) &&
+			len(tally(later, cell)) == len(later) && 4*common(rows, later, cell) >= 3*min(len(rows), len(later))
+		if (coded || named) && len(tally(rows, cell)) == len(rows) {
 			return cell, false
 		}
 		at := slices.IndexFunc(blurs, func(blur func(string) string) bool {

@@ -28,6 +28,8 @@ func TestTwoPasses(t *testing.T) {
 		{"missed, in a series", "", "Item 1|Item 2|Item 4|Item 5", "Item 2|Item 3|Item 4|Item 5", "moved"},
 		{"all are older", "", "a 1 second ago|b 2 seconds ago", "a 4 seconds ago|b 5 seconds ago", "whole"},
 		{"a column changes by itself", "", "a;17|b;25|c;31|d;48", "a;18|b;26|c;32|d;49", "whole"},
+		{"a count that takes the next row's value", "", "a;3|b;4|c;5|d;6", "a;4|b;5|c;6|d;7", "whole"},
+		{"each begins with the time", "", "10:03:05 Ticket 12|10:03:05 Ticket 13", "10:03:09 Ticket 12|10:03:09 Ticket 13", "whole"},
 		{"and one was missed", "", "a;17|b;25|d;48|e;52", "b;26|c;32|d;49|e;53", "moved"},
 		{"a numbered row was edited", "", "A-1;a|A-2;b|A-3;c", "A-1;a|A-2;x|A-3;c", "whole"},
 		{"one row changes all the time", "a;p|b;q|c;r", "a;s|b;q|c;r", "a;t|b;q|c;r", "whole"},

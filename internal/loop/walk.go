@@ -9,11 +9,9 @@ import (
 	"github.com/errand-gui/errand/internal/api"
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/drive"
-	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/loop/roster"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/progress"
-	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -39,7 +37,7 @@ func (w walk) next(ctx context.Context) (*roster.Item, *ui.Item, error) {
 		}
 		// A list that has not moved has nothing that it did not have when it was counted.
 		if f.Counted && !f.Shifted && !f.Unchecked && !w.beyond && !w.mayHideItems() {
-			return nil, nil, w.conclude(ctx, true)
+			return nil, nil, ending(w).conclude(ctx, true)
 		}
 		var more bool
 		switch more, err = w.onward(ctx, seen); {
@@ -50,52 +48,10 @@ func (w walk) next(ctx context.Context) (*roster.Item, *ui.Item, error) {
 		case w.beyond:
 			return nil, nil, spent(w.mostPages(), "pages", "the list goes on")
 		default:
-			return nil, nil, w.conclude(ctx, len(seen) > 0)
+			return nil, nil, ending(w).conclude(ctx, len(seen) > 0)
 		}
 	}
 	return nil, nil, err
-}
-
-// conclude lets the loop end, unless something may be left to do.
-func (w walk) conclude(ctx context.Context, sawAny bool) error {
-	w.record(w.roster.Reconsider()...)
-	err := w.suspect()
-	if err == nil {
-		err = w.refusePart(ctx)
-	}
-	if err == nil {
-		err = w.giveUp(sawAny)
-	}
-	return err
-}
-
-// refusePart keeps the part of a list that is in view from passing for all of it, unless the contract has chosen that part, or turns pages itself.
-func (w walk) refusePart(ctx context.Context) error {
-	f, spec := w.frame(), w.step.Spec
-	partial := func(why *stop.Stop, mend api.Remedy) error {
-		return why.Of(stop.PagerIdle).Resume(mend, stop.Skip.For("if these are all that are meant"))
-	}
-	switch {
-	case f.Ended:
-		return nil
-	case w.roster.Len() < f.Places:
-		return partial(stop.New(api.ExpectationFailed, "the pages repeat some items, so %d other(s) may be on none of them", f.Places-w.roster.Len()), stop.Before.For("steps that sort the list by a column without ties"))
-	case len(w.view.nodes) == 0:
-		return nil
-	}
-	if w.view.nodes[0].Item.Folded && spec.Target.Within == nil && !w.way().isShaped() && len(contract.Around(w.loops.steps(), f.Head)) == 0 {
-		return partial(stop.New(api.ExpectationFailed, "the items in view are done, but a group beside theirs is folded away"), stop.Before.For("steps that open it"))
-	}
-	if spec.Next != nil || slices.ContainsFunc(w.loops.steps(), func(s contract.Step) bool {
-		return (s.Next != nil && s.Op == contract.ForEach) || (s.Op == contract.Click && s.Target != nil && lexicon.LaterPage.In(s.Target.Text+s.Target.Name))
-	}) {
-		return nil
-	}
-	next, err := (&pager{step: w.step, content: w.view.nodes}).unfollowed(ctx)
-	if next == nil {
-		return err
-	}
-	return partial(stop.New(api.ExpectationFailed, "the items in view are done, but %s may lead to more", w.step.Writer().Name(next)), stop.Steps.For("that give the loop a `next`"))
 }
 
 // onward is forward, but goes through a list's pages twice: an item passes unseen if one on an earlier page leaves between two of them.
@@ -106,7 +62,7 @@ func (w walk) onward(ctx context.Context, seen map[string]bool) (more bool, err 
 		return more, err
 	}
 	if !w.checking {
-		more, err = w.way().back(ctx, w.printer(ctx), w.isShown, func() error { return w.restore(ctx, f.Home.URL) })
+		more, err = w.way().back(ctx, f.Overlaps, w.printer(ctx), w.isShown, func() error { return w.restore(ctx, f.Home.URL) })
 	}
 	if why := stop.In(err); why != nil && why.Kind == stop.PagerIdle && f.Ended {
 		err = nil
@@ -349,6 +305,7 @@ func (w walk) countRepeats(last []*roster.Item) {
 		at := slices.Index(last, item)
 		switch {
 		case item == nil || !w.met[item] || w.roster.HasNamesake(item):
+		case at > 0 && i > 0 && slices.Equal(last[at:], w.items[i:]): // it ends every page
 		case at >= 0 && (slices.Equal(last[:at+1], w.items[:i+1]) || (at >= i && len(last)-at+i <= len(w.items) && slices.Equal(last[at-i:], w.items[:len(last)-at+i]))):
 			overlaps = true
 		default:
@@ -527,19 +484,4 @@ func (w walk) seek(ctx context.Context, item *roster.Item) (bool, error) {
 	w.roster.Begin(item, item.Typed)
 	w.record(item)
 	return err == nil, err
-}
-
-// giveUp leaves out the items that a whole walk has not met, if it is sure that they have left the list.
-func (w walk) giveUp(sawAny bool) error {
-	missing := w.roster.AllDue()
-	if len(missing) > 0 && (!sawAny || w.mayHaveLostFilter(w.view) || slices.ContainsFunc(missing, w.roster.HasNamesake)) {
-		sought := &stop.Sought{Spec: match.Spec{Target: *w.step.Spec.Target}, Slot: resolve.SlotTarget}
-		return w.doubt(missing, stop.New(api.TargetNotFound, "%d item(s) that %s had are not to be found, such as %q", len(missing), sought.Target, nameOf(missing[0])).
-			Resume(stop.LookAgain, stop.Before.For("steps that bring the list back")))
-	}
-	var events []api.Event
-	for _, item := range missing {
-		events = append(events, w.leaveOut(item, "it had left the list"))
-	}
-	return w.write(events)
 }

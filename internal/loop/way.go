@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -247,7 +248,7 @@ func (w way) canReturn(ctx context.Context, next *drive.Found) bool {
 	if (w.home.URL != "" && (!w.home.Stuck || next.Node.Href != "")) || lexicon.MoreItems.In(next.Node.Title()) {
 		return true
 	}
-	earlier, _ := w.control(ctx, turnsBack) // whatever kept it back, the next look meets
+	earlier, _ := w.previous(ctx) // whatever kept it back, the next look meets
 	return earlier != nil
 }
 
@@ -258,8 +259,8 @@ func (w way) isShaped() bool { return w.home.Stuck || len(w.home.Redo) > 0 }
 func (w way) livesInPage() bool { return w.home.InPlace || w.isShaped() || w.home.URL == "" }
 
 // back goes to the first page for a second look at the list, by the pager or else by reopen, and reports whether it did.
-// With no way that loses nothing, it stops, unless the rows cannot have moved.
-func (w way) back(ctx context.Context, print func() (string, error), isShown func(context.Context) (bool, error), reopen func() error) (bool, error) {
+// With no way that loses nothing, it stops if the rows have been seen to move, and else says that they may have.
+func (w way) back(ctx context.Context, moved bool, print func() (string, error), isShown func(context.Context) (bool, error), reopen func() error) (bool, error) {
 	turned, err := w.turnBack(ctx, print)
 	if turned || err != nil {
 		return err == nil, err
@@ -276,9 +277,16 @@ func (w way) back(ctx context.Context, print func() (string, error), isShown fun
 		return err == nil, err
 	case (w.home.InPlace || !w.home.Turned) && w.home.Fetches >= 0 && w.fetches(ctx) == w.home.Fetches:
 		return false, nil // the page had all of its rows from the start
+	case !moved:
+		w.noteUnchecked()
+		return false, nil
 	}
-	return false, stop.New(api.ExpectationFailed, "the list has no way back to its first page, so errand cannot check that no row slipped between two pages").Of(stop.PagerIdle).
-		Resume(stop.Skip.For("if nobody has changed it meanwhile"))
+	return false, stop.New(api.ExpectationFailed, "the list moved while its pages were turned, and has no way back to its first, so a row may have slipped between two").Of(stop.PagerIdle).
+		Resume(stop.Skip.For("to take it as it was seen"))
+}
+
+func (w way) noteUnchecked() {
+	w.loops.log.NoteOnce(fmt.Sprintf("step %s: the list has no way back to its first page, so was gone through once; if others deleted from it meanwhile, a row may have passed unseen", w.step.Label()))
 }
 
 // inOtherTab puts a question to the list's address while its page, which may hold a sign-in or a filter, stays as it is.
@@ -291,19 +299,37 @@ func (w way) inOtherTab(ctx context.Context, question func(context.Context) (boo
 	return answer && err == nil, w.closeTabs(ctx, tab) // whatever has failed there says no
 }
 
-func turnsBack(n *ui.Node) bool {
-	return lexicon.EarlierPage.Is(n.Title()) || slices.Contains([]string{"‹", "<", "←"}, n.Title())
+// previous returns the pager's control for the page before, or nil. One whose partner is not the step's `next` belongs to a carousel or a calendar.
+func (w way) previous(ctx context.Context) (*drive.Found, error) {
+	return w.control(ctx, func(n *ui.Node, v drive.View) bool {
+		if !lexicon.EarlierPage.Is(n.Title()) && !slices.Contains([]string{"‹", "<", "←"}, n.Title()) {
+			return false
+		}
+		inLine := func(other *ui.Node) bool {
+			return other.Visible() && other.Box[1] < n.Box[1]+n.Box[3] && n.Box[1] < other.Box[1]+other.Box[3]
+		}
+		if next := w.step.Spec.Next; next != nil && slices.ContainsFunc((&pager{step: w.step}).matches(v, match.Spec{Target: *next, Use: match.Clicking}).Nodes, inLine) {
+			return true
+		}
+		return !slices.ContainsFunc(v.Nodes, func(other *ui.Node) bool {
+			return other.Control && turnsOn(other.Title()) && !other.Disabled && inLine(other)
+		})
+	})
 }
 
 // control returns the last control on the page that passes a test, or nil.
-func (w way) control(ctx context.Context, test func(*ui.Node) bool) (*drive.Found, error) {
+func (w way) control(ctx context.Context, test func(*ui.Node, drive.View) bool) (*drive.Found, error) {
+	q := ui.Query{Controls: true, Names: []string{"prev"}}
+	if next := w.step.Spec.Next; next != nil {
+		match.Ask(&q, *next)
+	}
 	w.step.Restart()
-	v, err := w.step.Settle(ctx, ui.Query{Controls: true, Names: []string{"prev"}})
+	v, err := w.step.Settle(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	for _, n := range slices.Backward(v.Nodes) {
-		if n.Visible() && (n.Control || n.Reacts) && n.Field == "" && !n.Behind && test(n) {
+		if n.Visible() && (n.Control || n.Reacts) && n.Field == "" && !n.Behind && test(n, v) {
 			return &drive.Found{Node: n, View: v}, nil
 		}
 	}
@@ -320,7 +346,7 @@ func (w way) turnBack(ctx context.Context, print func() (string, error)) (bool, 
 		if err != nil {
 			return false, err
 		}
-		earlier, err := w.control(ctx, turnsBack)
+		earlier, err := w.previous(ctx)
 		switch {
 		case err != nil || (earlier == nil && len(seen) == 0):
 			return false, err
@@ -391,13 +417,13 @@ func (w way) retrace(ctx context.Context, address, tab string, there func() (boo
 // closeLayer leaves the dialog or the view that is in the list's place: by Escape, or else by a control that only closes or goes back.
 func (w way) closeLayer(ctx context.Context, byControl bool) (moved bool, err error) {
 	if !byControl {
-		layer, err := w.control(ctx, func(n *ui.Node) bool { return n.Layer > 0 })
+		layer, err := w.control(ctx, func(n *ui.Node, _ drive.View) bool { return n.Layer > 0 })
 		if layer == nil {
 			return false, err
 		}
 		return w.step.Reveal(ctx, drive.Found{View: layer.View}, ui.Action{Kind: ui.Press, Key: contract.Key{Name: "Escape"}}, drive.HoldWrites)
 	}
-	out, err := w.control(ctx, func(n *ui.Node) bool {
+	out, err := w.control(ctx, func(n *ui.Node, _ drive.View) bool {
 		name := n.Title()
 		closes := n.Layer > 0 && (lexicon.Closing.Is(name) || name == "×" || name == "✕")
 		return !n.Disabled && !n.Submits && (closes || lexicon.ToList.Is(name) || (lexicon.Toward.Begins(name) && len(policy.Signalled(name)) == 0))

@@ -112,6 +112,8 @@ type Reading struct {
 	Rows  int    `json:"rows"`
 	// Entries is as in a Frame.
 	Entries string `json:"entries,omitempty"`
+	// Pinned counts the rows that have headed every page.
+	Pinned int `json:"pinned,omitempty"`
 	// Moved means that a row has come again on the next page.
 	Moved bool `json:"moved,omitempty"`
 	// Ended means that the caller takes the last for the end of the list.

@@ -40,7 +40,7 @@ func (f *Finding) originOf(sight Sight) origin {
 	}
 	compared := 0
 	mayBe := func(item *Item) bool {
-		if item.State == "" || f.claimed[item] || (item.Unseen && r.Deletes) {
+		if item.State == "" || f.claimed[item] || (item.Unseen && (r.Deletes || (r.Clears && !f.keepsName(item, sight)))) {
 			return false
 		}
 		compared++
@@ -51,6 +51,12 @@ func (f *Finding) originOf(sight Sight) origin {
 		return unsure
 	}
 	return arrived
+}
+
+// keepsName reports whether a sight has an item's name in it, or one that the item's steps may have given it.
+func (f *Finding) keepsName(item *Item, sight Sight) bool {
+	name, _ := valueOf(item.Traits, f.leads(item).text)
+	return name == "" || lexicon.Has(sight.Text, name) || slices.ContainsFunc(item.Typed, func(text string) bool { return text != "" && lexicon.Has(sight.Text, text) })
 }
 
 // addedToName is what a sight says beyond the name of the item that was just done, if it has that name and the item is still there.

@@ -29,7 +29,8 @@ type Sight struct {
 type Roster struct {
 	Slots progress.Slots
 	// Whole means that the list has been seen to its end, and Deletes that the loop's steps say that they delete.
-	Whole, Deletes bool
+	// Clears means that they press a control such as Archive, which takes an item off a list, and gives it no other name.
+	Whole, Deletes, Clears bool
 
 	items []*Item
 	// byWords has the items by all that they say, and byTrait by each trait whose slot is not shared.

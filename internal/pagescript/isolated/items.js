@@ -137,17 +137,29 @@ function classSelector(el) {
   return el.localName + (el.classList[0] ? `.${CSS.escape(el.classList[0])}` : "");
 }
 
+/** @param {Element} el @param {Element} other @returns {boolean} whether two siblings are entries of one list. Rows differ in class, as odd and even ones do */
+function isBuiltAlike(el, other) {
+  const shape = (/** @type {Element} */ each) => [...new Set([...each.children].map((kid) => kid.localName))].join();
+  return el.localName === other.localName && !el.matches(`${PAGER}, [class*=head i]:first-child`) && ([...el.classList].some((name) => other.classList.contains(name)) || shape(el) === shape(other));
+}
+
 /** @returns {string} a selector for the largest run of boxes that are built alike, and have no role */
 function unmarkedEntries() {
   let best = { selector: "", size: 0 };
   for (const holder of document.querySelectorAll(":has(> :nth-child(3))")) {
     const middle = holder.children[holder.children.length >> 1] ?? holder;
-    const entries = [...holder.children].filter((each) => classSelector(each) === classSelector(middle) && isVisible(each));
+    const entries = [...holder.children].filter((each) => isBuiltAlike(each, middle) && isVisible(each));
     const sizes = entries.map((each) => entryOf(each).text.length);
     const size = sizes.reduce((sum, each) => sum + each, 0);
     if (entries.length < 3 || roleOf(middle) || size <= best.size || sizes.some((each) => 2 * each > size) || holder.closest(`${PAGER}, header, footer, aside`)) continue;
-    const selector = `${/^\D+$/.test(holder.id) ? `#${CSS.escape(holder.id)}` : classSelector(holder)} > ${classSelector(middle)}`;
-    if ([...document.querySelectorAll(selector)].filter(isVisible).length === entries.length) best = { selector, size };
+    const kin = `${/^\D+$/.test(holder.id) ? `#${CSS.escape(holder.id)}` : classSelector(holder)} > ${middle.localName}`;
+    const classes = [...new Set(entries.flatMap((each) => [...each.classList]))].map((name) => `.${CSS.escape(name)}`);
+    // The widest that fits, since a later page may have entries of other classes.
+    const selector = [kin, `${kin}:is(${classes.slice(0, MOST_FACTS).join(", ")})`].find((each) => {
+      const matches = [...document.querySelectorAll(each)].filter(isVisible);
+      return matches.length === entries.length && matches.every((match) => entries.includes(match));
+    });
+    if (selector) best = { selector, size };
   }
   return best.selector;
 }
