@@ -30,3 +30,17 @@ func TestAnAddressCarriesALogin(t *testing.T) {
 	}
 	home.Run(t, contract, "--input", "pw=wrong-one").Want(t, api.NavigationFailed)
 }
+
+func TestAChallengeWithoutALoginLeavesThePageUsable(t *testing.T) {
+	t.Parallel()
+	home, site := fullHome(t), testkit.NewSite(t, map[string]string{
+		"/": `<button onclick="saw('clicked')">Go on</button><script>fetch("/private").then((r) => document.body.append("Status " + r.status))</script>`,
+	})
+	site.Handle("/private", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", "Basic")
+		http.Error(w, "no", http.StatusUnauthorized)
+	})
+	home.Run(t, "goal: Enter\nsteps: [{click: Go on}]\nsuccess: {text: Status 401}\nstart: "+site.URL).Want(t, "")
+	site.Want(t, "clicked")
+	home.Run(t, "goal: Enter\nsuccess: {url: /private}\nsteps: [reload]\nstart: "+site.URL+"/private").Want(t, api.NavigationFailed)
+}

@@ -65,7 +65,11 @@ func proxyHost(text string) string {
 }
 
 func (nav *navigator) answerChallenge(wire string, c challenge) {
-	answer := cdp.Params{"response": "Default"}
+	// The browser's own prompt keeps all input from the page, so it is only for a person who can answer it.
+	answer := cdp.Params{"response": "CancelAuth"}
+	if nav.session.browser.visible {
+		answer["response"] = "Default"
+	}
 	l := nav.logins[originOf(c.Request.URL)]
 	if c.AuthChallenge.Source == "Proxy" {
 		l = nav.session.browser.proxies[proxyHost(c.AuthChallenge.Origin)]
