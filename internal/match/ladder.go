@@ -40,6 +40,8 @@ type Spec struct {
 	Taken  []ui.ID
 	// Hidden looks among the nodes that cannot be seen.
 	Hidden bool
+	// Reading says that one value is wanted, for which the words may be the caption.
+	Reading bool
 	// Only, if set, must pass too.
 	Only func(*ui.Node) bool
 }
@@ -211,6 +213,9 @@ func (s Spec) fit(n *ui.Node) (fit Fit, piece bool) {
 		if by := s.fitOfName(n, caption); by != 0 && (by <= Caption || n.Name == "" || !IsSentence(caption)) {
 			fit = better(fit, max(by, Caption))
 		}
+	}
+	if s.Reading && Captioned(n, s.Target) && Same(n.Detail.Caption, words) {
+		fit = better(fit, Caption)
 	}
 	if fit == 0 && n.Password && n.Title() == "" && meansPassword(words) {
 		fit = Words

@@ -15,7 +15,7 @@ import (
 // Admits reports whether a node may be taken by its meaning for some words. It binds every chooser, however sure.
 func (s Spec) Admits(n *ui.Node, words string) bool {
 	name := n.Title()
-	if s.takesAsOption(n) || !s.mayFill(n, name, words) || (s.acts() && oversteps(name, words)) {
+	if s.takesAsOption(n) || !s.mayFill(n, name, words) || s.onlyEchoes(n, name, words) || (s.acts() && oversteps(name, words)) {
 		return false
 	}
 	if n.Field != ui.ToggleField && lexicon.Read(name).Opposes(lexicon.Read(words)) {
@@ -51,10 +51,21 @@ func (s Spec) Backed(snap *ui.Snapshot, among []*ui.Node, words, value string) (
 // admitsWords reports whether a node may be taken because one of its names has the target's words among others.
 func (s Spec) admitsWords(n *ui.Node, name string) bool {
 	words := wordsIn(s.Target)
-	if !s.mayFill(n, name, words) || otherNumber(name, words) || otherAddress(name, words) {
+	if !s.mayFill(n, name, words) || s.onlyEchoes(n, name, words) || otherNumber(name, words) || otherAddress(name, words) {
 		return false
 	}
 	return !s.acts() || (!oversteps(name, words) && !otherPerson(n, name, words) && !outranks(n, name, words))
+}
+
+// onlyEchoes reports whether a read would get no value from a link or a button, but its own words back: "Copy API key".
+// A value is a number, or follows the words.
+func (s Spec) onlyEchoes(n *ui.Node, name, words string) bool {
+	if !s.Reading || s.Target.Role != "" || lexicon.HasDigit(name) {
+		return false
+	}
+	owner, all := n.Closest(func(up *ui.Node) bool { return up.Control }), lexicon.Split(name)
+	at, ok := lexicon.Find(all, lexicon.Split(words), true)
+	return ok && at.End == len(all) && owner != nil && owner.Field == "" && slices.Contains([]string{"link", "button", "tab", "menuitem"}, owner.Role) && Same(owner.Name, name)
 }
 
 // longestLabel is how many more words than the target's a control may show and still be one label, not a title with its description.

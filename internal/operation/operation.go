@@ -81,7 +81,9 @@ func Conclude(ctx context.Context, s Step) error {
 
 // target begins the search for the step's own target.
 func (s Step) target() *resolve.Search {
-	return s.Resolver.Search(resolve.SlotTarget, *s.Spec.Target, match.UseOf(s.Spec.Op))
+	search := s.Resolver.Search(resolve.SlotTarget, *s.Spec.Target, match.UseOf(s.Spec.Op))
+	search.Reading = s.Spec.Op == contract.Read && !s.Spec.All && s.Spec.Attribute == ""
+	return search
 }
 
 // in begins the search for the step's `in`, if it has one.

@@ -65,6 +65,11 @@ func (l *ladder) look(ctx context.Context) (err error) {
 	if l.match = match.Find(l.view.Snapshot, s.Spec); !s.All {
 		l.match.Nodes = match.Untie(l.match.Nodes, s.Spec, l.view.Node(last))
 	}
+	// A text that has the words among others may be their value with its caption, which only its details tell.
+	if s.Reading && l.match.Rung == 3 && !l.query.Details {
+		l.query.Details = true
+		return l.look(ctx)
+	}
 	l.recount()
 	count := len(l.match.Nodes)
 	if (l.view.Partial && count != 1) || (count > 1 && !s.All && last != 0 && !slices.Contains(l.query.IDs, last)) {

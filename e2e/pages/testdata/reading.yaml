@@ -103,3 +103,17 @@
   page: <p>Ordered two lamps</p><button tabindex=0 class="select-none non-selectable">Again</button>
   steps: "[{read: Ordered, as: said}]"
   outputs: {said: Ordered two lamps}
+- name: a caption with its value wins over controls and sentences that have its words
+  page: |
+    <nav><a href=/p>Publishers</a> <a href=/n>Publisher news</a></nav><p><span>Publisher: <a href=/p/1>Otter Books</a></span></p>
+    <p>Send the <code>x-api-key</code> header</p><div><br>API Key <span>c210c4</span></div><button>Regenerate API key</button>
+  steps: "[{read: Publisher, as: by}, {read: API key, as: key}]"
+  outputs: {by: Otter Books, key: c210c4}
+- name: a control that would only give the words back is not read
+  page: <a href=/k><span>API keys</span></a> <button>Copy API key</button>
+  steps: "[{read: API key, as: key, timeout: 1500ms}]"
+  reason: target_not_found
+- name: a control that shows a value with the words is read
+  page: <a href=/i>3 unread</a> <button>Signed in as Bo</button>
+  steps: "[{read: unread, as: count}, {read: Signed in, as: who}]"
+  outputs: {count: 3 unread, who: Signed in as Bo}
