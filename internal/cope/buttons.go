@@ -28,19 +28,28 @@ func FormButton(snap *ui.Snapshot, click contract.Step, entered []*ui.Node) (*ui
 	grave := func(effects []contract.Effect) bool {
 		return slices.ContainsFunc(effects, func(e contract.Effect) bool { return e != contract.Submit })
 	}
-	headed := n != nil && (match.Same(n.Context, words) || slices.ContainsFunc(entered, func(field *ui.Node) bool {
-		return match.Same(field.Context, words) && !field.Typed && field.Order < n.Order
+	// A heading in other words counts only for a button that says nothing of its own.
+	says := func(heading string) bool {
+		return match.Same(heading, words) || (signsIn(heading) && signsIn(words) && lexicon.Onward.Is(n.Title()))
+	}
+	headed := n != nil && (says(n.Context) || slices.ContainsFunc(entered, func(field *ui.Node) bool {
+		return says(field.Context) && !field.Typed && field.Order < n.Order
 	}))
 	switch {
 	case n == nil, grave(policy.Signalled(words)), grave(policy.EffectsOf(n)), !(match.Spec{Use: match.Clicking}).Admits(n, words), lexicon.Qualifying.In(n.Title()):
 	// A heading such as "Profile" may be a place to go to, and no deed.
-	case headed && n.Submits && (click.Effect.BeyondLocal() || lexicon.SendingOff.Begins(words)):
+	case headed && n.Submits && (click.Effect.BeyondLocal() || lexicon.SendingOff.Begins(words) || signsIn(words)):
 		return n, "its form's heading"
 	case click.Effect.BeyondLocal() && bothStore(n.Title(), words):
 		return n, "being its form's only button"
 	}
 	return nil, ""
 }
+
+// SendsForm reports whether words say no more than to send a form.
+func SendsForm(words string) bool { return lexicon.SendingOff.Is(words) || signsIn(words) }
+
+func signsIn(words string) bool { return lexicon.Read(words).Means(lexicon.Read("sign in")) }
 
 // onlyHidden reports whether the page has a control of that name out of sight, which is then the one that is meant.
 func onlyHidden(snap *ui.Snapshot, words string) bool {

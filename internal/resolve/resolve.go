@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/errand-gui/errand/internal/contract"
+	"github.com/errand-gui/errand/internal/cope"
 	"github.com/errand-gui/errand/internal/drive"
 	"github.com/errand-gui/errand/internal/match"
 	"github.com/errand-gui/errand/internal/outline"
@@ -121,7 +122,8 @@ func (r *Resolver) Search(slot string, target contract.Target, use match.Use) *S
 		}
 	}
 	// A click in a text box has no effect, though the heading over it may have the words.
-	if r.copes(s) && use == match.Clicking && r.Coping.Step.Effect.BeyondLocal() && s.Target.Text != "" {
+	if r.copes(s) && use == match.Clicking && s.Target.Text != "" &&
+		(r.Coping.Step.Effect.BeyondLocal() || (r.Coping.AfterField && cope.SendsForm(s.Target.Text))) {
 		s.Only = func(n *ui.Node) bool { return !n.Editable() || n.ReadOnly }
 	}
 	return s

@@ -244,6 +244,26 @@
     <form onsubmit="saw(a.value); show('Done'); return false"><h2>Book a room</h2><input id=a placeholder=Guest><button>Proceed</button></form>
   steps: "[{fill: Guest, value: Bo}, {click: Book a room, effect: submit}]"
   saw: [Bo]
+- name: a sign-in form's heading names its button, and not its first field
+  page: |
+    <section><h1>Sign in</h1><form onsubmit="saw(a.value); show('Done'); return false"><input id=a placeholder=Username><input type=password placeholder=Password><button>Next</button></form></section>
+  steps: "[{fill: Username, value: Bo}, {fill: Password, value: marzipan}, {click: Sign in}]"
+  saw: [Bo]
+- name: in other words for signing in too
+  page: |
+    <section><h1>Sign in</h1><form onsubmit="saw(a.value); show('Done'); return false"><input id=a placeholder=Username><button>Continue</button></form></section>
+  steps: "[{fill: Username, value: Bo}, {click: Log in}]"
+  saw: [Bo]
+- name: but not a button that says another deed
+  page: |
+    <section><h1>Sign in</h1><form onsubmit="saw(a.value); return false"><input id=a placeholder=Username><button>Request access</button></form></section>
+  steps: "[{fill: Username, value: Bo}, {click: Log in, timeout: 1500ms}]"
+  reason: target_not_found
+- name: nor the button of a form for signing up
+  page: |
+    <section><h1>Sign up</h1><form onsubmit="saw(a.value); return false"><input id=a placeholder=Username><button>Continue</button></form></section>
+  steps: "[{fill: Username, value: Bo}, {click: Log in, timeout: 1500ms}]"
+  reason: target_not_found
 - name: but not for a click that may only mean to go there
   page: |
     <form onsubmit="saw(a.value); return false"><h2>Profile</h2><label>Guest <input id=a></label><button>Save</button></form>
