@@ -36,6 +36,9 @@ var (
 	signing   = wordList("login signin logon logout signout sso authorize auth authenticate session sessions register signup password")
 )
 
+// safeMethods have a body, and by their definition change nothing.
+var safeMethods = wordList("PROPFIND REPORT SEARCH QUERY")
+
 var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 
 // tokens are a text's runs of letters and digits, in lower case.
@@ -85,7 +88,7 @@ func weigh(w ui.Write, values []string) weight {
 		return tracking
 	case w.Channel == ui.BySocket:
 		return principal
-	case hasAny(last, measuring) || hasAny(last, asking) || onlyQueries(w.Body):
+	case hasAny(last, measuring) || hasAny(last, asking) || onlyQueries(w.Body) || slices.Contains(safeMethods, w.Method):
 		return incidental
 	case isDraft(w) && !w.Foreign && !w.Cancelled && carriesAny(w, values):
 		return principal

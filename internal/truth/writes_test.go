@@ -63,6 +63,8 @@ func TestAccount(t *testing.T) {
 		{"an earlier step's draft is no proof", writes{{URL: "/draft", Status: 200, Step: 1, Body: saved.Body}}, nothing, nothing},
 		{"a draft fails, and that is reported", writes{{URL: "/draft", Status: 500}, {URL: "/envelope", Status: 200, Foreign: true}}, failed, nothing},
 		{"a query fails beside it", writes{saved, {URL: "/graph", Status: 500, Body: `{"query": "query { me }"}`}}, taken, taken},
+		{"a WebDAV listing is no proof", writes{{Method: "PROPFIND", URL: "/notes", Status: 207}}, nothing, nothing},
+		{"a WebDAV listing fails beside it", writes{saved, {Method: "REPORT", URL: "/tags", Status: 404}}, taken, taken},
 		{"polling fails", writes{{URL: "/sync", Status: 500, Source: ui.FromBackground, During: 1}, {URL: "/sync", Status: 500, Source: ui.FromBackground}}, nothing, nothing},
 		{"a queue fails", writes{{URL: "/sync", Status: 500, Source: ui.FromBackground, Body: "[1]"}}, failed, nothing},
 		{"a queue succeeds with the value", writes{{URL: "/sync", Status: 200, Source: ui.FromBackground, Body: `["oak tree"]`}}, taken, nothing},
