@@ -127,6 +127,12 @@ func (d *Driver) Use(surface ui.Surface) {
 	d.faults, _ = surface.(ui.Faults)
 }
 
+// AnswerUnused is as in [ui.Announcer], and false where that cannot be known.
+func (d *Driver) AnswerUnused() bool {
+	announcer, ok := d.surface.(ui.Announcer)
+	return ok && announcer.AnswerUnused()
+}
+
 // Enter makes the surface show a window, and those that its program opens from then on.
 func (d *Driver) Enter(desk ui.Desk, program string) {
 	d.Use(desk)

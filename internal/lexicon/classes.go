@@ -64,7 +64,8 @@ const (
 	StoringOne Class = "storing one" // those of them that may go on to say what is stored
 	Qualifying Class = "qualifying"  // what makes another deed of it: as a draft, and close
 	Updating   Class = "updating"
-	Onward     Class = "onward" // a form's button that says nothing of what it does
+	Assenting  Class = "assenting" // a bare yes to a question
+	Onward     Class = "onward"    // a form's button that says nothing of what it does
 )
 
 func readClasses() map[Class]list {

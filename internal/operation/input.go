@@ -24,6 +24,9 @@ func point(ctx context.Context, s Step) error {
 		}
 		return err
 	}
+	if s.mayConfirm() {
+		return clickAndConfirm(ctx, s, search)
+	}
 	return s.actOn(ctx, search, ui.Action{Kind: ui.Kind(s.Spec.Op)})
 }
 

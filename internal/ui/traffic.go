@@ -75,6 +75,12 @@ type Traffic interface {
 	Notes() []string
 }
 
+// An Announcer knows what became of the answer that a step announced.
+type Announcer interface {
+	// AnswerUnused reports whether the present step has an answer that no dialog has taken.
+	AnswerUnused() bool
+}
+
 // A Resender is a browser that may by itself send a write again when its connection breaks.
 type Resender interface {
 	// SendOnce prevents that for the present step, if the browser allows. It costs a new connection for each write.

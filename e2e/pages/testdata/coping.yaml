@@ -304,3 +304,85 @@
   steps: "[{fill: Key, value: size}, {click: Go}]"
   reason: value_rejected
   mentions: [as it is a list]
+- name: an accepted dialog may be the page's own
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button aria-label=Close>×</button><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  mentions: [own dialog]
+  saw: [deleted]
+- name: an accepted dialog may only say yes
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button>No</button><button onclick="drop()">Yes, delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  saw: [deleted]
+- name: an accepted dialog is left to a later click
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept}, {click: Delete, effect: delete}]"
+  saw: [deleted]
+- name: an accepted dialog is not one with a choice
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button><button>Archive</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown
+- name: an accepted dialog is not one that reaches further
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete all</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown
+- name: an accepted dialog is not one with a field
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><label><input type=checkbox checked>And its files</label><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown
+- name: an accepted dialog is not a message
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button>Close</button><button onclick="drop()">OK</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown
+- name: an accepted dialog is not a second question
+  page: |
+    <p id=r>Old news <button onclick="confirm('Sure?') && d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown
+- name: an accepted dialog is not one after a write
+  page: |
+    <p id=r>Old news <button onclick="saw('first'); fetch('/', {method: 'POST'}); d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, dialog: accept, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown
+  saw: [first]
+- name: a dialog of the page that was not announced stays open
+  page: |
+    <p id=r>Old news <button onclick="d.showModal()">Delete</button></p>
+    <script>function drop() { saw('deleted'); d.close(); r.remove() }</script>
+    <dialog id=d><p>Are you sure?</p><button onclick="d.close()">Cancel</button><button onclick="drop()">Delete</button></dialog>
+  more: "scope: {effects: [local, delete]}"
+  steps: "[{click: Delete, effect: delete, expect: {not: {text: Old news}}, timeout: 1500ms}]"
+  reason: outcome_unknown

@@ -61,6 +61,12 @@ func (ds *dialogs) sendAnswer(d *dialog, answer contract.Dialog) *cdp.Call {
 	return ds.session.conn.Send(d.wire, "Page.handleJavaScriptDialog", params)
 }
 
+// AnswerUnused implements ui.Announcer.
+func (ds *dialogs) AnswerUnused() (unused bool) {
+	ds.session.locked(func() { unused = ds.answer != nil })
+	return unused
+}
+
 // Answer implements ui.Dialogs. It does nothing if no dialog is open.
 func (ds *dialogs) Answer(ctx context.Context, answer contract.Dialog) error {
 	s := ds.session
