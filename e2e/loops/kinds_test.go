@@ -38,6 +38,32 @@ func TestKindsOfList(t *testing.T) {
 	tell("nor is an expander above the list its pager", `<p>Our stock <button>Show more</button><ul><li>Ink<li>Pen</ul>`, func(s story) {
 		s.run("", "/", `- {for_each: {role: listitem}, steps: [{wait: {text: Our stock}}]}`)
 	})
+	for label, reason := range map[string]api.Reason{"next &gt;&gt;": "", "Next 2 issues": api.TargetNotFound} {
+		tell("a pager named "+label+" is not overlooked", "", func(s story) {
+			s.Handle("/stock", func(w http.ResponseWriter, r *http.Request) {
+				s.Page(w, []string{`<ul><li>Ink<li>Pen</ul><a href="?page=1">` + label + `</a>`, `<ul><li>Cap</ul>`}[number(r, "page")])
+			})
+			if o := s.run(reason, "/stock", `- {read: {role: list}, next: Next, as: all}`); reason == "" {
+				s.wantOutput(o, "all", `["Ink","Pen","Cap"]`)
+			}
+			s.says(s.run(api.ExpectationFailed, "/stock", `- {for_each: {role: listitem}, steps: [{wait: {text: e}, if: {text: Nib}}]}`), "may lead to more")
+		})
+	}
+	tell("the first group's heading is no part of the columns' names", `<table><tr><th>ID<th>Title<tr><th colspan=2>urgent<tr><td>1<td>Ink<tr><th colspan=2>wish<tr><td>2<td>Pen</table>`, func(s story) {
+		s.wantOutput(s.run("", "/", `- {for_each: {role: row}, where: {value: Pen, in: Title}, as: all, steps: [{read: ID, as: id}]}`), "all", `[{"id":"2"}]`)
+	})
+	for name, actions := range map[string]string{
+		"shows under the pointer": `<span class=actions><a href="#" aria-label="Move this to the Trash" onclick="trash(this.closest('li')); return false">Trash</a></span>`,
+		"is in its menu":          `<button aria-haspopup=menu aria-label=Actions onclick="menu(this.parentNode)">⋮</button>`,
+	} {
+		tell("the page's Trash is not the item's, which "+name, `<style>.actions {position: relative; left: -9999em} li:hover .actions {position: static}</style>
+<p><a href="#trash" onclick="saw('the page')">Trash (0)</a> <button disabled>Trash items</button><ul><li>Ink `+actions+`<li>Pen `+actions+`</ul><div id=popup></div>
+<script>async function trash(row) { popup.innerHTML = ""; await saw(row.firstChild.data.trim()); row.remove(); }
+function menu(row) { popup.innerHTML = "<div role=menu><button role=menuitem>Trash</button></div>"; popup.onclick = () => trash(row); }</script>`, func(s story) {
+			s.run("", "/", `- {for_each: {role: listitem}, steps: [{click: Trash, effect: delete}]}`, "scope: {effects: [delete]}")
+			s.Want(s.t, "Ink", "Pen")
+		})
+	}
 	tell("an entry that ends every page hides none", "", func(s story) {
 		s.Handle("/stock", func(w http.ResponseWriter, r *http.Request) {
 			pages := []string{`<li><a href=/1>Ink</a><li><a href=/2>Pen</a><li><a href=/help>Help</a></ul><a href="?page=1">Next</a>`, `<li><a href=/3>Cap</a><li><a href=/4>Nib</a><li><a href=/help>Help</a></ul>`}

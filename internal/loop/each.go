@@ -118,7 +118,7 @@ func (e *each) begin(item *roster.Item) error {
 	e.change(func(f *progress.Frame) { f.Item, f.Name, f.From = item.N, nameOf(item), from })
 	// The route of an item begins at the item.
 	l.log.Update(func(p *progress.Progress) { p.Cursor, p.Route = progress.Listed(head+1), progress.Route{} })
-	e.list.away, e.list.elsewhere = false, false
+	e.list.away, e.list.elsewhere, e.list.strangers = false, false, nil
 	return nil
 }
 

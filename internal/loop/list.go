@@ -36,6 +36,8 @@ type list struct {
 	away bool
 	// elsewhere is set if the last look showed the list without the item, as when a site goes back to its first page.
 	elsewhere bool
+	// strangers are the controls outside the item that its first action must not be taken to.
+	strangers map[ui.ID]bool
 	// document is the last in which the list was known to show what the caller's steps made it show.
 	document int64
 	// beyond is set once there have been more items than `max` lets in.

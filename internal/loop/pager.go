@@ -91,10 +91,14 @@ func (p *pager) matches(v drive.View, spec match.Spec) match.Match {
 	m := match.Find(v.Snapshot, spec)
 	m.Nodes = prefer(m.Nodes, func(n *ui.Node) bool { return !p.inContent(n) })
 	m.Nodes = slices.DeleteFunc(m.Nodes, func(n *ui.Node) bool {
-		words := strings.Map(func(r rune) rune { return map[bool]rune{true: ' ', false: r}[unicode.IsDigit(r)] }, n.Title())
-		return m.Rung > 2 && !lexicon.Only(words, lexicon.LaterPage, lexicon.PageWord) && (len(strings.Fields(spec.Target.Text)) < 2 || p.inContent(n))
+		return m.Rung > 2 && !lexicon.Only(wordsOf(n.Title()), lexicon.LaterPage, lexicon.PageWord) && (len(strings.Fields(spec.Target.Text)) < 2 || p.inContent(n))
 	})
 	return m
+}
+
+// wordsOf is a pager's name less its numbers and arrows: "next 50 >>" says next.
+func wordsOf(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unicode.IsDigit(r) || unicode.Is(unicode.Sm, r) }), " ")
 }
 
 func (p *pager) inContent(n *ui.Node) bool {
@@ -152,7 +156,7 @@ func (p *pager) byNumber(ctx context.Context, first bool) (*drive.Found, error) 
 }
 
 func turnsOn(name string) bool {
-	return lexicon.LaterPage.Is(name) || slices.Contains([]string{"›", "»", ">", "→"}, name)
+	return lexicon.LaterPage.Is(wordsOf(name)) || slices.Contains([]string{"›", "»", ">", "→"}, name)
 }
 
 // others lists the controls that may lead to more of the list, whatever `next` says.
@@ -167,7 +171,10 @@ func (p *pager) others(ctx context.Context) ([]*ui.Node, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(v.Nodes), func(n *ui.Node) bool {
-		leads := slices.Contains(n.Selectors, marked) || turnsOn(n.Title())
+		// "Next 50 issues" leads on if it links to this page with other parameters.
+		path, _, queried := strings.Cut(n.Href, "?")
+		here, _, _ := strings.Cut(v.URL, "?")
+		leads := slices.Contains(n.Selectors, marked) || turnsOn(n.Title()) || (queried && path == here && lexicon.LaterPage.Begins(n.Title()) && strings.ContainsFunc(n.Title(), unicode.IsDigit))
 		return !leads || !n.Visible() || !n.Control || n.Disabled || p.inContent(n)
 	}), nil
 }

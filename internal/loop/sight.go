@@ -13,6 +13,8 @@ import (
 	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/loop/roster"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/policy"
+	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/stop"
 	"github.com/errand-gui/errand/internal/ui"
 )
@@ -188,4 +190,53 @@ func (ln lens) Narrow(snap *ui.Snapshot) {
 	}
 	snap.Drop(others)
 	snap.Item, l.elsewhere = own, own == nil
+	if own != nil {
+		snap.Drop(l.namesakes(snap))
+	}
+}
+
+// namesakes returns the page's own controls that have the name of a deed which is to be the item's first action.
+// Nothing has yet told the page which item is meant, so the Trash in its toolbar is not the one that the item keeps folded away.
+func (l *list) namesakes(snap *ui.Snapshot) []*ui.Node {
+	steps, at, from := l.loops.steps(), l.loops.log.Progress().Done(), l.frame().From
+	if at >= len(steps) || !isDeed(steps[at]) {
+		return nil
+	}
+	var acted, moved bool
+	l.loops.log.Ask(func(records progress.Records) {
+		for _, r := range records[from:] {
+			sent := r.What != "" && r.Outcome != progress.Unsent
+			acted, moved = acted || (sent && r.For == progress.Course && r.Class != progress.Reveal), moved || sent
+		}
+	})
+	if acted {
+		return nil
+	}
+	if l.strangers == nil {
+		l.strangers = map[ui.ID]bool{}
+	}
+	// What errand's own moves have brought up since, as the item's menu, may be drawn anywhere.
+	var found []*ui.Node
+	isStranger := func(n *ui.Node) bool {
+		return !match.InItem(snap.Item, n) && !n.Contains(snap.Item) && (!moved || l.strangers[n.ID]) && !slices.Contains(found, n)
+	}
+	spec := match.Spec{Target: *steps[at].Target, Use: match.Clicking, Only: isStranger}
+	for spec.Target.Nth = 0; ; { // each round finds those of one rung
+		more := slices.DeleteFunc(match.Find(snap, spec).Nodes, func(n *ui.Node) bool { return !isStranger(n) })
+		if len(more) == 0 {
+			return found
+		}
+		for _, n := range more {
+			l.strangers[n.ID], found = true, append(found, n)
+		}
+	}
+}
+
+// isDeed reports whether a step is a click with an effect, on a control that it names in the same words for every item.
+func isDeed(s contract.Step) bool {
+	t := s.Target
+	if s.Op != contract.Click || t == nil || t.Within != nil || t.Text+t.Name == "" || contract.HasPlaceholder(t.String()) {
+		return false
+	}
+	return s.Effect.BeyondLocal() || (len(s.If) == 0 && len(policy.Signalled(t.Text+t.Name)) > 0)
 }

@@ -302,7 +302,7 @@ func (w way) inOtherTab(ctx context.Context, question func(context.Context) (boo
 // previous returns the pager's control for the page before, or nil. One whose partner is not the step's `next` belongs to a carousel or a calendar.
 func (w way) previous(ctx context.Context) (*drive.Found, error) {
 	return w.control(ctx, func(n *ui.Node, v drive.View) bool {
-		if !lexicon.EarlierPage.Is(n.Title()) && !slices.Contains([]string{"‹", "<", "←"}, n.Title()) {
+		if !lexicon.EarlierPage.Is(wordsOf(n.Title())) && !slices.Contains([]string{"‹", "<", "←"}, n.Title()) {
 			return false
 		}
 		inLine := func(other *ui.Node) bool {
