@@ -23,6 +23,27 @@ func TestKindsOfList(t *testing.T) {
 		s.wantOutput(o, "all", `["1","2","3","4"]`)
 		s.wantOnce(s.t, "1 4")
 	})
+	for _, c := range []struct {
+		name, link string
+		count      int
+		reason     api.Reason
+	}{{"are known by their records", "/stock/%d", 3, ""}, {"are no empty list", "/see?id=%d", 3, api.TargetNotFound}, {"are none if few", "/stock/%d", 1, api.TargetNotFound}, {"may be missing", "", 0, ""}} {
+		tell("boxes without roles or a pager "+c.name, "", func(s story) {
+			s.Handle("/stock", func(w http.ResponseWriter, _ *http.Request) {
+				html := `<div style="display: flex"><div><a href="?open">Open</a></div><div><a href="?shut">Shut</a></div><div><a href="?all">All</a></div></div><div id=list>`
+				for i := range c.count {
+					html += fmt.Sprintf(`<div><a href="`+c.link+`">Blue ink %[1]d</a></div>`, i)
+				}
+				s.Page(w, html+"</div>")
+			})
+			o := s.run(c.reason, "/stock", `- {for_each: {role: listitem}, as: all, steps: [{read: Blue ink, as: name}]}`)
+			if c.reason != "" {
+				s.resume("", o, "--skip")
+			} else if len(o.Outputs["all"].([]any)) != c.count {
+				s.t.Errorf("it read %v", o.Outputs["all"])
+			}
+		})
+	}
 	tell("numbers that come a block at a time do not end at the first", entries+`<p class=pagination id=pages></p>
 <script>function draw(rows) {
   list.innerHTML = "<ul>" + rows.map((v) => "<li>" + entry(v)).join("") + "</ul>";

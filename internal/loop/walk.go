@@ -161,6 +161,11 @@ func (w walk) refuseMisnamed(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	if !w.frame().Ended {
+		if err := refuseUnmarked(ctx, w.step); err != nil {
+			return err
+		}
+	}
 	w.loops.log.Note(fmt.Sprintf("step %s: nothing on the page matches %s", w.step.Label(), target))
 	return nil
 }
