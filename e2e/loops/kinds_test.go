@@ -73,6 +73,14 @@ func TestKindsOfList(t *testing.T) {
 	tell("the first group's heading is no part of the columns' names", `<table><tr><th>ID<th>Title<tr><th colspan=2>urgent<tr><td>1<td>Ink<tr><th colspan=2>wish<tr><td>2<td>Pen</table>`, func(s story) {
 		s.wantOutput(s.run("", "/", `- {for_each: {role: row}, where: {value: Pen, in: Title}, as: all, steps: [{read: ID, as: id}]}`), "all", `[{"id":"2"}]`)
 	})
+	tell("a header that comes again is no row, but a total is", `<table><thead><tr><th>Ware<th>Sum<tbody><tr><th>Ink<td>2<tfoot><tr><th>Total<th>2<tr><th>Ware<th>Sum</table>`, func(s story) {
+		s.wantOutput(s.run("", "/", `- {read: {role: table}, as: all}`), "all", `[{"Sum":"2","Ware":"Ink"},{"Sum":"2","Ware":"Total"}]`)
+	})
+	tell("an item's hidden control is meant, though its step has no effect", `<style>li a {position: relative; left: -9999em} li:hover a {position: static}</style>
+<p><a href="#spam" onclick="saw('the page')">Spam (0)</a><ul><li>Ink <a href="#" aria-label="Mark this as spam" onclick="saw('Ink'); return false">Spam</a></ul>`, func(s story) {
+		s.run("", "/", `- {for_each: {role: listitem}, steps: [{click: Spam}, {wait: {text: Ink}}]}`)
+		s.Want(s.t, "Ink")
+	})
 	for name, actions := range map[string]string{
 		"shows under the pointer": `<span class=actions><a href="#" aria-label="Move this to the Trash" onclick="trash(this.closest('li')); return false">Trash</a></span>`,
 		"is in its menu":          `<button aria-haspopup=menu aria-label=Actions onclick="menu(this.parentNode)">⋮</button>`,

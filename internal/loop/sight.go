@@ -195,11 +195,11 @@ func (ln lens) Narrow(snap *ui.Snapshot) {
 	}
 }
 
-// namesakes returns the page's own controls that have the name of a deed which is to be the item's first action.
+// namesakes returns the page's own controls that match a click which is to be the item's first action.
 // Nothing has yet told the page which item is meant, so the Trash in its toolbar is not the one that the item keeps folded away.
 func (l *list) namesakes(snap *ui.Snapshot) []*ui.Node {
 	steps, at, from := l.loops.steps(), l.loops.log.Progress().Done(), l.frame().From
-	if at >= len(steps) || !isDeed(steps[at]) {
+	if at >= len(steps) || !l.isForItem(steps[at], snap) {
 		return nil
 	}
 	var acted, moved bool
@@ -232,11 +232,15 @@ func (l *list) namesakes(snap *ui.Snapshot) []*ui.Node {
 	}
 }
 
-// isDeed reports whether a step is a click with an effect, on a control that it names in the same words for every item.
-func isDeed(s contract.Step) bool {
+// isForItem reports whether a click that names its control in the same words for every item can only mean the item's own:
+// it has an effect, it is all that the loop does, or the item hides a control with those words.
+func (l *list) isForItem(s contract.Step, snap *ui.Snapshot) bool {
 	t := s.Target
 	if s.Op != contract.Click || t == nil || t.Within != nil || t.Text+t.Name == "" || contract.HasPlaceholder(t.String()) {
 		return false
 	}
-	return s.Effect.BeyondLocal() || (len(s.If) == 0 && len(policy.Signalled(t.Text+t.Name)) > 0)
+	words := t.Text + t.Name
+	hidden := slices.ContainsFunc(snap.Nodes[snap.Item.Order:snap.Item.End], func(n *ui.Node) bool { return n.Hidden && n.Control && match.HasWords(n.Name, words) })
+	// A step with an `if` may be for a banner.
+	return s.Effect.BeyondLocal() || hidden || (len(s.If) == 0 && (len(l.body()) == 1 || len(policy.Signalled(words)) > 0))
 }

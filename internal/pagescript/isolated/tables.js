@@ -162,7 +162,11 @@ function tableLines(series) {
       x += colSpan;
     });
   });
-  return lines.filter((line, y) => !line.across || line.head || !isPaging(rows[y]?.cells[0] ?? line.el));
+  // A long table may repeat its header at its foot, or between its rows.
+  const says = (/** @type {Element[]} */ cells) => cells.map((cell) => headerCell(cell).text).join("\n");
+  const heads = rows.filter((_, y) => lines[y]?.head).map(({ cells }) => says(cells));
+  const repeatsHead = (/** @type {Element[]} */ cells) => cells.filter((cell) => cell.localName === "th" || isHeader(cell)).length > 1 && heads.includes(says(cells));
+  return lines.filter((line, y) => line.head || !(line.across ? isPaging(rows[y]?.cells[0] ?? line.el) : repeatsHead(rows[y]?.cells ?? [])));
 }
 
 /** @param {Cell[]} heads @param {Cell[]} cells @returns {boolean} whether a column has no header, and only controls that say the same in each row */
