@@ -114,6 +114,15 @@ draw();</script>`, func(s story) {
 			s.t.Errorf("it read %s", got)
 		}
 	})
+	for where, reason := range map[string]api.Reason{"Paid": api.ExpectationFailed, "A-8": ""} {
+		tell("ticks do not outlast their page: "+where, "", func(s story) {
+			s.row = func(v invoice, place int) string { return tableRow(v, place) + "<input type=checkbox>" }
+			if o := s.run(reason, "/list", `- {for_each: {role: row}, where: {text: `+where+`}, next: Next, steps: [{check: {role: checkbox}}]}`); reason != "" {
+				s.says(o, "may be lost")
+				s.resume("", o, "--skip")
+			}
+		})
+	}
 	tell("nor one group for all", `<details open><summary>May</summary><ul><li>Ink</ul></details><details><summary>June</summary><ul><li>Pen</ul></details>`, func(s story) {
 		s.says(s.run(api.ExpectationFailed, "/", `- {for_each: {role: listitem}, steps: [{wait: {text: May}}]}`), "folded")
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/errand-gui/errand/internal/contract"
 	"github.com/errand-gui/errand/internal/lexicon"
 	"github.com/errand-gui/errand/internal/match"
+	"github.com/errand-gui/errand/internal/progress"
 	"github.com/errand-gui/errand/internal/resolve"
 	"github.com/errand-gui/errand/internal/stop"
 )
@@ -42,6 +43,9 @@ func (e ending) refusePart(ctx context.Context) error {
 		return nil
 	case e.roster.Len() < f.Places:
 		return partial(stop.New(api.ExpectationFailed, "the pages repeat some items, so %d other(s) may be on none of them", f.Places-e.roster.Len()), stop.Before.For("steps that sort the list by a column without ties"))
+	case e.hasLostFields():
+		return stop.New(api.ExpectationFailed, "its steps only set fields and sent nothing, and other pages have been loaded since, so what they set may be lost").Of(stop.PagerIdle).
+			Resume(stop.Steps.For("that act on each item itself"), stop.Skip.For("if the site keeps it"))
 	case len(e.view.nodes) == 0:
 		return nil
 	}
@@ -56,6 +60,23 @@ func (e ending) refusePart(ctx context.Context) error {
 		return err
 	}
 	return partial(stop.New(api.ExpectationFailed, "the items in view are done, but %s may lead to more", e.step.Writer().Name(next)), stop.Steps.For("that give the loop a `next`"))
+}
+
+// hasLostFields reports whether the loop has left a page on which it only ticked or filled something, as for a bulk action after it.
+func (e ending) hasLostFields() (lost bool) {
+	f, now := e.frame(), e.loops.driver.Load().Serial
+	if f.Wrote || !f.Home.Turned || f.Home.InPlace || slices.ContainsFunc(e.body(), func(s contract.Step) bool {
+		return !slices.Contains([]contract.Op{contract.Check, contract.Uncheck, contract.Fill, contract.Type, contract.Select, contract.Read, contract.Wait}, s.Op)
+	}) {
+		return false
+	}
+	e.loops.log.Ask(func(records progress.Records) {
+		began := slices.IndexFunc(records, func(r progress.Record) bool { return len(r.Items) > 0 && r.Items[0].Loop == f.ID })
+		lost = began >= 0 && slices.ContainsFunc(records[began:], func(r progress.Record) bool {
+			return r.Move != nil && r.Move.Listed && r.For == progress.Course && r.Move.Cursor.Index() > f.Head && records.Attempt(r.N).Load != now
+		})
+	})
+	return lost
 }
 
 // isTurnedByOthers reports whether the control that looks like a pager is for a block round the loop, or for a step beside it.
