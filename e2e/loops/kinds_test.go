@@ -73,6 +73,14 @@ func TestKindsOfList(t *testing.T) {
 	tell("the first group's heading is no part of the columns' names", `<table><tr><th>ID<th>Title<tr><th colspan=2>urgent<tr><td>1<td>Ink<tr><th colspan=2>wish<tr><td>2<td>Pen</table>`, func(s story) {
 		s.wantOutput(s.run("", "/", `- {for_each: {role: row}, where: {value: Pen, in: Title}, as: all, steps: [{read: ID, as: id}]}`), "all", `[{"id":"2"}]`)
 	})
+	tell("a group's heading on two pages is no record twice", "", func(s story) {
+		s.Handle("/stock", func(w http.ResponseWriter, r *http.Request) {
+			const wish = `<tr><th colspan=3>wish`
+			pages := []string{`<tr><td>11<td>Ink<td>2` + wish + `<tr><td>12<td>Pen<td>2</table><a href="?page=1">Next</a>`, wish + `<tr><td>13<td>Cap<td>2</table>`}
+			s.Page(w, "<table><tr><th>ID<th>Ware<th>Sum"+pages[number(r, "page")])
+		})
+		s.says(s.run("", "/stock", `- {read: {role: table}, next: Next, as: all}`), "Ink", "Pen", "Cap")
+	})
 	tell("a header that comes again is no row, but a total is", `<table><thead><tr><th>Ware<th>Sum<tbody><tr><th>Ink<td>2<tfoot><tr><th>Total<th>2<tr><th>Ware<th>Sum</table>`, func(s story) {
 		s.wantOutput(s.run("", "/", `- {read: {role: table}, as: all}`), "all", `[{"Sum":"2","Ware":"Ink"},{"Sum":"2","Ware":"Total"}]`)
 	})
@@ -114,12 +122,15 @@ draw();</script>`, func(s story) {
 			s.t.Errorf("it read %s", got)
 		}
 	})
-	for where, reason := range map[string]api.Reason{"Paid": api.ExpectationFailed, "A-8": ""} {
+	for where, reason := range map[string]api.Reason{"Overdue": api.ExpectationFailed, "A-8": ""} {
 		tell("ticks do not outlast their page: "+where, "", func(s story) {
 			s.row = func(v invoice, place int) string { return tableRow(v, place) + "<input type=checkbox>" }
 			if o := s.run(reason, "/list", `- {for_each: {role: row}, where: {text: `+where+`}, next: Next, steps: [{check: {role: checkbox}}]}`); reason != "" {
 				s.says(o, "may be lost")
-				s.resume("", o, "--skip")
+				again := s.run(reason, "/list", `- {for_each: {role: row}, next: Next, steps: [{check: {role: checkbox}}]}`)
+				s.says(s.resume("", again, "--skip"), `"done":8`)
+				s.resume("", o, "--steps", s.home.Write(s.t, "each.yaml", remindAll))
+				s.wantOnce(s.t, overdue)
 			}
 		})
 	}

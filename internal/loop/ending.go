@@ -43,9 +43,10 @@ func (e ending) refusePart(ctx context.Context) error {
 		return nil
 	case e.roster.Len() < f.Places:
 		return partial(stop.New(api.ExpectationFailed, "the pages repeat some items, so %d other(s) may be on none of them", f.Places-e.roster.Len()), stop.Before.For("steps that sort the list by a column without ties"))
-	case e.hasLostFields():
-		return stop.New(api.ExpectationFailed, "its steps only set fields and sent nothing, and other pages have been loaded since, so what they set may be lost").Of(stop.PagerIdle).
-			Resume(stop.Steps.For("that act on each item itself"), stop.Skip.For("if the site keeps it"))
+	case e.hasLostTicks():
+		e.takeBack()
+		return stop.New(api.ExpectationFailed, "its steps only ticked boxes and sent nothing, and other pages have been loaded since, so the ticks may be lost").Of(stop.PagerIdle).
+			Resume(stop.Steps.For("that act on each item itself"), stop.Skip.For("if the site keeps them"))
 	case len(e.view.nodes) == 0:
 		return nil
 	}
@@ -62,11 +63,11 @@ func (e ending) refusePart(ctx context.Context) error {
 	return partial(stop.New(api.ExpectationFailed, "the items in view are done, but %s may lead to more", e.step.Writer().Name(next)), stop.Steps.For("that give the loop a `next`"))
 }
 
-// hasLostFields reports whether the loop has left a page on which it only ticked or filled something, as for a bulk action after it.
-func (e ending) hasLostFields() (lost bool) {
+// hasLostTicks reports whether the loop has left a page on which it only ticked boxes, as for a bulk action after it.
+func (e ending) hasLostTicks() (lost bool) {
 	f, now := e.frame(), e.loops.driver.Load().Serial
 	if f.Wrote || !f.Home.Turned || f.Home.InPlace || slices.ContainsFunc(e.body(), func(s contract.Step) bool {
-		return !slices.Contains([]contract.Op{contract.Check, contract.Uncheck, contract.Fill, contract.Type, contract.Select, contract.Read, contract.Wait}, s.Op)
+		return s.Op != contract.Check && s.Op != contract.Uncheck
 	}) {
 		return false
 	}
@@ -77,6 +78,18 @@ func (e ending) hasLostFields() (lost bool) {
 		})
 	})
 	return lost
+}
+
+// takeBack makes the finished items due again, so that a loop which takes this one's place does them.
+func (e ending) takeBack() {
+	for n := 1; n <= e.roster.Len(); n++ {
+		if item := e.roster.Item(n); item.State == progress.ItemDone {
+			e.roster.Mark(item, "")
+			e.record(item)
+			e.loops.log.Update(func(p *progress.Progress) { p.Looping.Done-- })
+		}
+	}
+	e.change(func(f *progress.Frame) { f.Rounds = 0 })
 }
 
 // isTurnedByOthers reports whether the control that looks like a pager is for a block round the loop, or for a step beside it.

@@ -57,6 +57,7 @@ func isSamePage(before, rows []any, reloaded bool) bool {
 
 // repeatsRecords reports whether a row comes again, apart from its twin, though a number tells all the others apart. A site that sorts ties anew for each page does that.
 func repeatsRecords(rows []any) bool {
+	rows = slices.DeleteFunc(slices.Clone(rows), headsGroup)
 	distinct := len(tally(rows, table.Text))
 	if distinct == len(slices.CompactFunc(slices.Clone(rows), reflect.DeepEqual)) || 2*distinct <= len(rows) {
 		return false
@@ -68,6 +69,13 @@ func repeatsRecords(rows []any) bool {
 		}
 	}
 	return false
+}
+
+// headsGroup reports whether a row of a wide table has just one text. It comes again on each page that its group reaches.
+func headsGroup(row any) bool {
+	cells, _ := row.(map[string]any)
+	texts := slices.DeleteFunc(slices.Collect(maps.Values(cells)), func(cell any) bool { return table.Text(cell) == "" })
+	return len(cells) > 2 && len(texts) == 1
 }
 
 // cellIn returns a row's text in a column. A row that is only a text is its own.

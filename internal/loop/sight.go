@@ -199,7 +199,7 @@ func (ln lens) Narrow(snap *ui.Snapshot) {
 // Nothing has yet told the page which item is meant, so the Trash in its toolbar is not the one that the item keeps folded away.
 func (l *list) namesakes(snap *ui.Snapshot) []*ui.Node {
 	steps, at, from := l.loops.steps(), l.loops.log.Progress().Done(), l.frame().From
-	if at >= len(steps) || !l.isForItem(steps[at], snap) {
+	if own := l.loops.log.Progress().Each(steps); at >= len(steps) || own == nil || own.ID != l.id || !l.isForItem(steps[at], snap) {
 		return nil
 	}
 	var acted, moved bool

@@ -146,7 +146,7 @@ function tableLines(series) {
     const line = /** @type {Line} */ (lines[y]);
     heading &&= cells.some(isHeader) && cells.every((cell) => isHeader(cell) || !cellText(cell));
     // One cell under the columns' headers heads the first group of rows.
-    heading &&= cells.length > 1 || (rows[y - 1]?.cells.length ?? 0) < 2 || line.el.parentElement?.localName === "thead";
+    heading &&= cells.length > 1 || line.cells.size > 0 || (rows[y - 1]?.cells.length ?? 0) < 2 || line.el.parentElement?.localName === "thead";
     line.head = heading;
     const stated = cells.map((cell) => Number(cell.ariaColIndex));
     const ordered = stated.every((index, i) => index > (stated[i - 1] ?? 0));
