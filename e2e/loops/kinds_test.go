@@ -51,6 +51,13 @@ func TestKindsOfList(t *testing.T) {
 }</script>`, func(s story) {
 		s.says(s.run(api.TargetNotFound, "/", "- {read: {role: list}, next: Next, as: all}"), "numbered pages")
 	})
+	tell("words that only say what the items are name none", `<h1>Open issues</h1><p><a href=/new>New issue</a></p><ul><li>Leak<li>Rust</ul>`, func(s story) {
+		s.says(s.run(api.AmbiguousTarget, "/", `- {for_each: issue, steps: [{wait: {text: Leak}}]}`), "make no list")
+	})
+	tell("a click on an entry's name means its link, and not its checkbox", `<ul><li><input type=checkbox aria-label=Leak> <a href=# onclick="saw('opened')">Leak</a><li><input type=checkbox aria-label=Rust> <a href=#>Rust</a></ul>`, func(s story) {
+		s.says(s.run("", "/", "- click: Leak"), "link 'Leak'")
+		s.Want(s.t, "opened")
+	})
 	tell("a carousel is no way back", `<ul id=list><li>Ink</ul><button onclick="list.innerHTML = '<li>Pen'; this.hidden = true">Next</button>
 <p><button onclick="saw('slide')">‹</button><button>›</button>`, func(s story) {
 		s.wantOutput(s.run("", "/", "- {read: {role: list}, next: Next, as: all}"), "all", `["Ink","Pen"]`)

@@ -75,7 +75,8 @@ func (t Tie) coveredByRival(snap *ui.Snapshot, n *ui.Node) bool {
 
 // ticksLinkedRow is for a click on a record's name, which means its link, and not the checkbox that is called after it.
 func (t Tie) ticksLinkedRow(n *ui.Node) bool {
-	return t.Use == match.Clicking && n.Field == ui.ToggleField && inRow(n) && slices.ContainsFunc(t.Rivals, func(other *ui.Node) bool { return other.Href != "" })
+	return t.Use == match.Clicking && n.Field == ui.ToggleField && (inItem(n) || under(n, "listitem") != nil) &&
+		slices.ContainsFunc(t.Rivals, func(other *ui.Node) bool { return other.Href != "" })
 }
 
 func (t Tie) rowIs(n *ui.Node) bool {

@@ -63,6 +63,23 @@ func matchesOf(snap *ui.Snapshot, target contract.Target, kinds []string) (items
 	return items, matched
 }
 
+// refuseStrays is for words that name what the items are, as `issue` does, and so find only a tab and a "New issue".
+func refuseStrays(target contract.Target, found []*ui.Node) error {
+	kinds := map[string]bool{}
+	for _, n := range found {
+		words := strings.Fields(n.Title())
+		listed := n.Closest(func(up *ui.Node) bool { return up.Repeats || slices.Contains([]string{"row", "listitem", "article"}, up.Role) }) != nil && !inFurniture(n)
+		if listed || kinds[n.Item.Kind] || match.Same(strings.Join(words[:min(len(words), len(strings.Fields(target.Text)))], " "), target.Text) {
+			return nil
+		}
+		kinds[n.Item.Kind] = true
+	}
+	if target.Text == "" || len(found) == 0 {
+		return nil
+	}
+	return stop.New(api.AmbiguousTarget, "%s is only in the words of %d thing(s) that make no list; name the items by their role, or by words that each has", target, len(found)).At(found[0]).Resume(stop.Steps)
+}
+
 // bringsMore reports whether all that an entry says is "Load more", or the like.
 func bringsMore(n *ui.Node) bool {
 	return !n.Control && lexicon.LaterPage.Is(n.Item.Text) && lexicon.MoreItems.In(n.Item.Text)

@@ -112,6 +112,9 @@ func (w walk) open(ctx context.Context) error {
 	if err == nil && !v.matched {
 		err = w.refuseMisnamed(ctx)
 	}
+	if err == nil {
+		err = refuseStrays(*w.step.Spec.Target, v.nodes)
+	}
 	if err == nil && len(v.nodes) > 0 && v.nodes[0].Item.Windowed {
 		v, err = w.scroll(ctx, v, "top")
 	}

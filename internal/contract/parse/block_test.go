@@ -26,8 +26,16 @@ var included = map[string]string{
   steps: [{fill: User, value: "{{user}}"}, {fill: PIN, value: "{{pin}}"}, {include: more.yaml}]}`,
 	"parts/more.yaml": `{goal: More, steps: [{read: Total, as: total}], success: {text: Total}}`,
 	"a.yaml":          `{goal: A, steps: [{include: b.yaml}], success: {text: A}}`,
+	"undeclared.yaml": `{goal: C, steps: [{fill: User, value: "{{user}}"}], success: {text: C}}`,
 	"b.yaml":          `{goal: B, steps: [{include: a.yaml}], success: {text: B}}`,
 	"bad.yaml":        "goal: Bad\nsuccess: {text: B}\nsteps: [{clack: B}]",
+}
+
+func TestIncludeTakesAnUndeclaredInputFromOutside(t *testing.T) {
+	c, err := withFiles(`[{include: undeclared.yaml}]`, included)
+	if err != nil || c.Steps[1].Values[0] != "{{user}}" || len(c.Inputs) != 1 {
+		t.Errorf("%+v, %v", c, err)
+	}
 }
 
 func TestIncludeKeepsItsInputsApart(t *testing.T) {

@@ -48,7 +48,7 @@ func include(r *source.Reader, file, with source.Value) []contract.Step {
 			given[e.Key] = with.Child(e)
 		}
 	}
-	inner := outer.read(r, file, slices.Collect(maps.Keys(given)))
+	inner := outer.read(r, file, slices.AppendSeq(slices.Collect(maps.Keys(given)), maps.Keys(r.Inputs)))
 	if inner == nil {
 		r.Names = nil // its reads stay unknown
 		return nil
