@@ -68,7 +68,9 @@ func refuseStrays(target contract.Target, found []*ui.Node) error {
 	kinds := map[string]bool{}
 	for _, n := range found {
 		words := strings.Fields(n.Title())
-		listed := n.Closest(func(up *ui.Node) bool { return up.Repeats || slices.Contains([]string{"row", "listitem", "article"}, up.Role) }) != nil && !inFurniture(n)
+		listed := n.Closest(func(up *ui.Node) bool {
+			return up.Repeats || slices.Contains([]string{"row", "listitem", "article"}, up.Role)
+		}) != nil && !inFurniture(n)
 		if listed || kinds[n.Item.Kind] || match.Same(strings.Join(words[:min(len(words), len(strings.Fields(target.Text)))], " "), target.Text) {
 			return nil
 		}
