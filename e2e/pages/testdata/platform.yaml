@@ -30,6 +30,18 @@
     <button onclick="showSaveFilePicker().then((h) => h.createWritable()).then(async (w) => { await w.write(kept + 'def'); await w.write({type: 'write', position: 1, data: 'X'}); await w.close() })">Store</button>
   steps: "[{upload: Load, value: in.txt, expect: {text: abc}}, {download: Store, to: out.txt}]"
   wrote: {out.txt: aXcdef}
+- name: a page that only cancels stray drops has not taken the file
+  more: "scope: {read: [.]}"
+  files: {in.txt: abc}
+  page: <p>Bring files</p><script>document.ondragover = document.ondrop = (event) => event.preventDefault()</script>
+  steps: "[{upload: Bring files, value: in.txt}]"
+  reason: value_rejected
+- name: a zone that takes a drop by its items
+  more: "scope: {read: [.]}"
+  files: {in.txt: abc}
+  page: <p ondragover="return false" ondrop="saw(event.dataTransfer.items[0].getAsFile().name); return false">Bring files</p>
+  steps: "[{upload: Bring files, value: in.txt}]"
+  saw: [in.txt]
 - name: a zone that takes only drops and words that take none
   more: "scope: {read: [.]}"
   files: {in.txt: abc}

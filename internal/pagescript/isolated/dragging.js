@@ -5,6 +5,8 @@ const LONGEST_HOLD_MS = 1100;
 
 /** @type {Event | null} */
 let lastDragEvent = null;
+/** Whether the page has asked for the files that this event carries. */
+let draggedFilesRead = false;
 
 /** Waits for the timers and the animations that the pointer set going. */
 async function comeToRest() {
@@ -18,10 +20,12 @@ async function comeToRest() {
 /** @param {Event} event */
 function noteDrag(event) {
   lastDragEvent = event;
+  draggedFilesRead = false;
 }
 
 /** @param {{type: string}} wanted @returns {Promise<boolean>} whether the page claimed that event of a drag, as it must to take a drop */
 async function claimedDrag({ type }) {
   await nextTask();
-  return lastDragEvent?.type === type && lastDragEvent.defaultPrevented;
+  // Many pages cancel every drop, only so that a stray file is not opened in their place.
+  return lastDragEvent?.type === type && lastDragEvent.defaultPrevented && (type !== "drop" || draggedFilesRead);
 }

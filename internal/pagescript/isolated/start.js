@@ -104,6 +104,7 @@ function start(name) {
     ["timers", (/** @type {CustomEvent} */ event) => { timerOwner = event.detail; }],
     ["deferred", (/** @type {CustomEvent} */ event) => { deferredTimers = event.detail ?? []; }],
     ["idle", (/** @type {CustomEvent} */ event) => { untilTimer = Number(event.detail) || 0; }],
+    ["files", () => { draggedFilesRead = true; }],
     ["deaf", () => { deafToLeaving = true; }],
     ["report", (/** @type {CustomEvent} */ event) => report({ socket: event.detail?.socket, handed: event.detail?.handed })],
   ];

@@ -46,3 +46,15 @@ function replacePickers(actionEvent) {
   wrap(window, "showSaveFilePicker", (native, self, args) =>
     (acting() ? Promise.resolve(fileHandle(new File([], args[0]?.suggestedName ?? "download"))) : apply(native, self, args)));
 }
+
+/** @param {() => void} onRead is called whenever the page asks for the files of a drag */
+function followDraggedFiles(onRead) {
+  for (const name of ["files", "items"]) {
+    const property = Object.getOwnPropertyDescriptor(DataTransfer.prototype, name) ?? {};
+    wrap(property, "get", (native, self, args) => {
+      onRead();
+      return apply(native, self, args);
+    });
+    defineProperty(DataTransfer.prototype, name, property);
+  }
+}

@@ -26,6 +26,7 @@ function start(channel) {
   followMessages((message) => tell("report", message));
 
   replacePickers(`${channel}action`);
+  followDraggedFiles(() => tell("files"));
   blockPopups();
 
   /** @type {WeakSet<object>} */
