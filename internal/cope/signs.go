@@ -190,7 +190,33 @@ func (l leftover) hasKeyBox(n *ui.Node) bool {
 func (l leftover) hasOption(n *ui.Node) bool {
 	values := l.Steps[l.At].Values
 	offers := len(values) == 1 && slices.ContainsFunc(n.Options, func(o ui.Option) bool { return match.Same(o.Label, values[0]) })
-	return offers && (match.Same(n.Value, l.words) || (l.begun && !lexicon.HasDigit(values[0]) && !lexicon.Only(values[0], lexicon.Yes, lexicon.No, lexicon.AnyAnswer)))
+	return offers && (match.Same(n.Value, l.words) || (l.begun && telling(values[0])))
+}
+
+// telling reports whether a value is one that a list about something else would hardly offer.
+func telling(value string) bool {
+	return !lexicon.HasDigit(value) && !lexicon.Only(value, lexicon.Yes, lexicon.No, lexicon.AnyAnswer)
+}
+
+// OnlyList is hasOption for a list that draws its options only once it is open. It returns the one list of the run's form,
+// if no step names it and it takes no text, so that the step can only choose its value there, or stop.
+func OnlyList(snap *ui.Snapshot, spec match.Spec, run Run) *ui.Node {
+	if len(run.Steps) < 2 {
+		return nil
+	}
+	step, form := run.Steps[run.At], run.Form(snap)
+	if step.Op != contract.Select || len(step.Values) != 1 || !telling(step.Values[0]) || form == 0 {
+		return nil
+	}
+	n := sole(only(snap.Nodes, func(n *ui.Node) bool {
+		return n.Form == form && n.Visible() && slices.Contains([]ui.FieldKind{ui.PickerField, ui.SelectField, ui.GroupField}, n.Field)
+	}))
+	names := func(step contract.Step) bool { return slices.Contains(matches(snap, step, nil), n) }
+	if n == nil || n.Field != ui.PickerField || n.Role != "combobox" || n.Editable() || n.Multiple || !usable(n) || slices.ContainsFunc(run.Steps, names) ||
+		slices.Contains(spec.Taken, n.ID) || (spec.Only != nil && !spec.Only(n)) || spec.Target.Within != nil || spec.Target.Nth > 0 || !spec.Admits(n, Words(spec.Target)) {
+		return nil
+	}
+	return n
 }
 
 // takesFile is for words, or an input, that do not say which file is meant.

@@ -172,3 +172,14 @@ func Revealer(snap *ui.Snapshot, s Sought) *ui.Node {
 	}
 	return n
 }
+
+// UploadEntry returns the one entry of a menu that says no more than to upload files, or else a folder.
+func UploadEntry(menu *ui.Node, entries []*ui.Node, folder bool) *ui.Node {
+	return sole(only(entries, func(n *ui.Node) bool {
+		words := match.Fold(n.Title())
+		rest := strings.TrimSpace(strings.Replace(words, "folder", "", 1))
+		// Under "New", a File is one to be created.
+		uploads := lexicon.Has(words, "upload") || (lexicon.Has(menu.Title(), "upload") && !lexicon.Has(words, "add"))
+		return words != "" && uploads && folder == (rest != words) && (rest == "" || lexicon.Only(rest, lexicon.AnyFile))
+	}))
+}

@@ -112,7 +112,7 @@ func Able(n *ui.Node, use Use) bool {
 	case Checking:
 		return n.Field == ui.ToggleField
 	case Uploading:
-		return n.Field == ui.FileField || n.Reacts || (n.Control && n.Field == "")
+		return n.Field == ui.FileField || n.Reacts || (n.Control && n.Field == "") || (n.Field == ui.PickerField && n.Role == "button")
 	case Choosing:
 		return !n.Editable() && (n.Control || n.Reacts)
 	case Clicking:

@@ -37,6 +37,9 @@ func upload(ctx context.Context, s Step) error {
 	search := s.target()
 	_, _, err := s.Act(ctx, func() (drive.Found, ui.Action, error) {
 		f, err := s.Resolver.Find(ctx, search)
+		if err == nil && f.Node.Field != ui.FileField {
+			f, err = s.Resolver.IntoUploadMenu(ctx, search, f, folder)
+		}
 		if err == nil && f.Node.Closest(func(up *ui.Node) bool { return up.Control || up.Reacts }) == nil {
 			f.Node, err = captioned(ctx, s, f.Node)
 		}

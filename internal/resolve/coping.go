@@ -184,6 +184,21 @@ func (l *ladder) byLikeButton(ctx context.Context, v drive.View) (none drive.Fou
 	return l.guess(v, n, how)
 }
 
+// byOnlyList takes a form's one list, once nothing that could be opened has shown one with the target's words.
+func (l *ladder) byOnlyList(_ context.Context, v drive.View) (drive.Found, bool, error) {
+	s := l.search
+	if s.missedAt.IsZero() || time.Since(s.missedAt) < lateness || s.Slot != SlotTarget || s.Target.Text == "" {
+		return drive.Found{}, false, nil
+	}
+	spec := s.Spec
+	spec.Taken = slices.Concat(spec.Taken, l.taken())
+	n := cope.OnlyList(v.Snapshot, spec, l.Coping.Run())
+	if n != nil {
+		s.signed = n.ID
+	}
+	return l.guess(v, n, "being its form's only list")
+}
+
 // recount takes `nth` as someone would who sees only a dialog. If the page's own count gives another control in reach, the two are tied.
 func (l *ladder) recount() {
 	s := l.search

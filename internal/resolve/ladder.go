@@ -47,6 +47,7 @@ var sources = []source{
 	(*ladder).byMeaning,
 	surveying((*ladder).byProbing),
 	surveying((*ladder).byLikeButton),
+	surveying((*ladder).byOnlyList),
 }
 
 // look climbs the rungs. It looks again if it needs more of the page to break a tie.

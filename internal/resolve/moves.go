@@ -187,6 +187,43 @@ func (l *ladder) byProbing(ctx context.Context, v drive.View) (none drive.Found,
 	return none, again, err
 }
 
+// IntoUploadMenu goes on from an upload's control, if that says that it opens a menu, to the entry that asks for the files.
+func (r *Resolver) IntoUploadMenu(ctx context.Context, s *Search, f drive.Found, folder bool) (drive.Found, error) {
+	if !r.copes(s) || s.Use == match.Clicking || f.Node.Seen {
+		return f, nil
+	}
+	before, err := r.Screen.Glance(ctx, ui.Query{IDs: append(r.taken(), f.Node.ID), Controls: true, Hints: true})
+	if err != nil {
+		return f, err
+	}
+	menu := before.Node(f.Node.ID)
+	if menu == nil || menu.Hints.Opens != ui.Menu || !cope.Harmless(menu, before.URL, nil) {
+		return f, nil
+	}
+	if moved, err := r.move(ctx, before, menu, click); !moved || err != nil {
+		return f, err
+	}
+	now, err := r.Screen.Glance(ctx, ui.Query{Controls: true})
+	if err != nil {
+		return f, err
+	}
+	entries := slices.DeleteFunc(slices.Clone(outline.Controls(now.Snapshot)), func(n *ui.Node) bool {
+		was := before.Node(n.ID)
+		return !n.Visible() || (was != nil && was.Visible())
+	})
+	if len(entries) == 0 { // it opens a chooser after all
+		return f, nil
+	}
+	entry := cope.UploadEntry(menu, entries, folder)
+	if entry == nil {
+		return f, stop.New(api.TargetNotFound, "%s opened a menu, and no one entry of it plainly takes the files", r.describe(menu)).
+			Resume(stop.Steps.For("an upload to the entry that is meant"))
+	}
+	r.tell("opened %s, and took %s", r.describe(menu), r.describe(entry))
+	s.Spec = match.Spec{Target: contract.Target{Name: entry.Title()}, Use: match.Clicking, Only: func(n *ui.Node) bool { return n.ID == entry.ID }}
+	return r.Find(ctx, s)
+}
+
 // closeProbe closes the menu that was last opened in vain, and reports whether there was one.
 func (l *ladder) closeProbe(ctx context.Context, v drive.View) (bool, error) {
 	was := l.search.opened

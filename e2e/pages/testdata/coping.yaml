@@ -386,3 +386,59 @@
   more: "scope: {effects: [local, delete]}"
   steps: "[{click: Delete, effect: delete, expect: {not: {text: Old news}}, timeout: 1500ms}]"
   reason: outcome_unknown
+- name: the only drawn list of a form is taken for another name
+  page: |
+    <form onsubmit="return false"><label>Name <input></label>
+    <div id=c role=combobox tabindex=0 aria-label=Objective onclick="m.hidden = false">Minimize</div></form>
+    <div id=m role=listbox hidden onclick="saw(c.textContent = event.target.textContent); hidden = true"><p role=option>Minimize<p role=option>Maximize<p role=option>Yes</div>
+  steps: "[{fill: Name, value: a}, {select: Direction, value: Maximize, timeout: 2s}]"
+  saw: [Maximize]
+- name: the only drawn list is not taken for an answer that any may offer
+  page: |
+    <form onsubmit="return false"><label>Name <input></label>
+    <div id=c role=combobox tabindex=0 aria-label=Objective onclick="m.hidden = false">Minimize</div></form>
+    <div id=m role=listbox hidden onclick="saw(c.textContent = event.target.textContent); hidden = true"><p role=option>Minimize<p role=option>Maximize<p role=option>Yes</div>
+  steps: "[{fill: Name, value: a}, {select: Direction, value: Yes, timeout: 2s}]"
+  reason: target_not_found
+- name: the only drawn list is left as it was if it lacks the value
+  page: |
+    <form onsubmit="return false"><label>Name <input></label>
+    <div id=c role=combobox tabindex=0 aria-label=Objective onclick="m.hidden = false">Minimize</div></form>
+    <div id=m role=listbox hidden onclick="saw(c.textContent = event.target.textContent); hidden = true"><p role=option>Minimize<p role=option>Maximize<p role=option>Yes</div>
+  steps: "[{fill: Name, value: a}, {select: Direction, value: North, timeout: 2s}]"
+  reason: target_not_found
+- name: the only drawn list is not taken beside another list
+  page: |
+    <form onsubmit="return false"><label>Name <input></label>
+    <div id=c role=combobox tabindex=0 aria-label=Objective onclick="m.hidden = false">Minimize</div><select aria-label=Kind><option>Plain</select></form>
+    <div id=m role=listbox hidden onclick="saw(c.textContent = event.target.textContent); hidden = true"><p role=option>Minimize<p role=option>Maximize<p role=option>Yes</div>
+  steps: "[{fill: Name, value: a}, {select: Direction, value: Maximize, timeout: 2s}]"
+  reason: target_not_found
+- name: an upload menu gives its entry for files
+  more: "scope: {read: [.]}"
+  files: {set/in.txt: abc}
+  page: |
+    <button aria-haspopup=true onclick="m.hidden = false">Upload</button>
+    <div id=m role=menu hidden><p role=menuitem onclick="d.click()">Upload folder<p role=menuitem onclick="f.click()">Upload file</div>
+    <input id=f type=file hidden onchange="saw(files[0].name)"><input id=d type=file webkitdirectory hidden onchange="saw(files[0].webkitRelativePath)">
+  steps: "[{upload: Upload, value: set/in.txt}]"
+  saw: [in.txt]
+- name: an upload menu gives its entry for a folder
+  more: "scope: {read: [.]}"
+  files: {set/in.txt: abc}
+  page: |
+    <button aria-haspopup=true onclick="m.hidden = false">Upload</button>
+    <div id=m role=menu hidden><p role=menuitem onclick="d.click()">Upload folder<p role=menuitem onclick="f.click()">Upload file</div>
+    <input id=f type=file hidden onchange="saw(files[0].name)"><input id=d type=file webkitdirectory hidden onchange="saw(files[0].webkitRelativePath)">
+  steps: "[{upload: Upload, value: set}]"
+  saw: [set/in.txt]
+- name: an upload menu gives no entry that may do something else
+  more: "scope: {read: [.]}"
+  files: {set/in.txt: abc}
+  page: |
+    <button aria-haspopup=true onclick="m.hidden = false">New</button>
+    <div id=m role=menu hidden><p role=menuitem onclick="saw('made')">File<p role=menuitem onclick="saw('replaced')">Upload new version</div>
+    <input id=f type=file hidden onchange="saw(files[0].name)"><input id=d type=file webkitdirectory hidden onchange="saw(files[0].webkitRelativePath)">
+  steps: "[{upload: New, value: set/in.txt}]"
+  reason: target_not_found
+  mentions: [Upload new version]
