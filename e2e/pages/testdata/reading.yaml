@@ -117,3 +117,9 @@
   page: <a href=/i>3 unread</a> <button>Signed in as Bo</button>
   steps: "[{read: unread, as: count}, {read: Signed in, as: who}]"
   outputs: {count: 3 unread, who: Signed in as Bo}
+- name: a list that puts each dd before its dt is read by its pairs
+  page: |
+    <dl><dd>Queue</dd><dt><a href=/q>orders</a></dt><dd>Size</dd><dt>218 bytes</dt></dl>
+    <dl><dd>42</dd><dt>Users</dt><dd>7</dd><dt>Teams</dt></dl><dl><div><dd>9</dd><dt>Sites</dt></div></dl>
+  steps: "[{read: Queue, as: queue}, {read: Size, as: size}, {read: Users, as: users}, {read: Sites, as: sites}]"
+  outputs: {queue: orders, size: 218 bytes, users: "42", sites: "9"}

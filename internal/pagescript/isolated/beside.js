@@ -30,9 +30,22 @@ function columnUnder(header) {
   return x < 0 ? undefined : content.rows?.map((cells) => cells[x] ?? "");
 }
 
+/**
+ * Some lists put each dd before its dt, to show a figure first or because they mix the two up. Either may then be the caption.
+ * @param {Element} el @param {Node[]} siblings @returns {Element | undefined} the other of its pair, in such a list
+ */
+function partnerInReversedList(el, siblings) {
+  const parts = siblings.filter((node) => node instanceof Element).filter((each) => /^d[dt]$/.test(each.localName));
+  const reversed = parts.length % 2 === 0 && parts.every((part, i) => part.localName === (i % 2 ? "dt" : "dd"));
+  const at = parts.indexOf(el);
+  return reversed && at >= 0 ? parts[at % 2 ? at - 1 : at + 1] : undefined;
+}
+
 /** @param {Element} caption with all that only wraps it @returns {Node[]} what shows its value */
 function nodesBeside(caption) {
   const siblings = [...childrenOf(parentOf(caption) ?? caption)];
+  const partner = partnerInReversedList(caption, siblings);
+  if (partner) return [partner];
   const after = siblings.slice(siblings.indexOf(caption) + 1);
   const alike = (/** @type {Node} */ node) => node instanceof Element && node.localName === caption.localName && node.className === caption.className
     && Number(styleOf(node).fontWeight) >= 600 && Number(styleOf(caption).fontWeight) >= 600;
