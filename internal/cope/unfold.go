@@ -22,7 +22,11 @@ func Opener(snap *ui.Snapshot, spec match.Spec) (way ui.Hints, hidden *ui.Node) 
 		spec.Use = match.Anything
 		nodes = match.Find(snap, spec).Nodes
 	}
-	nodes = only(nodes, func(n *ui.Node) bool { return n.Hints.Opener != 0 })
+	// An entry of a menu or a list is something to choose, and not the value that its words stand for.
+	offer := func(n *ui.Node) bool {
+		return spec.Reading && spec.Target.Text != "" && under(n, "menuitem", "menuitemcheckbox", "menuitemradio", "option") != nil
+	}
+	nodes = only(nodes, func(n *ui.Node) bool { return n.Hints.Opener != 0 && !offer(n) })
 	if len(nodes) == 0 || !all(nodes, func(n *ui.Node) bool { return n.Hints.Opener == nodes[0].Hints.Opener }) {
 		return way, nil
 	}

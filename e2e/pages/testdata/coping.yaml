@@ -442,3 +442,9 @@
   steps: "[{upload: New, value: set/in.txt}]"
   reason: target_not_found
   mentions: [Upload new version]
+- name: a read opens no menu for an entry with its words
+  page: |
+    <button aria-haspopup=true aria-controls=m onclick="m.hidden = false">Add filter</button>
+    <ul id=m role=menu hidden><li role=menuitem><p>Queue</p><p>Keyword</p></ul>
+  steps: "[{read: Queue, as: queue, timeout: 2s}]"
+  reason: target_not_found
