@@ -54,7 +54,7 @@ func TestKindsOfList(t *testing.T) {
 	tell("words that only say what the items are name none", `<h1>Open issues</h1><p><a href=/new>New issue</a></p><ul><li>Leak<li>Rust</ul>`, func(s story) {
 		s.says(s.run(api.AmbiguousTarget, "/", `- {for_each: issue, steps: [{wait: {text: Leak}}]}`), "make no list")
 	})
-	tell("a click on an entry's name means its link, and not its checkbox", `<ul><li><input type=checkbox aria-label=Leak> <a href=# onclick="saw('opened')">Leak</a><li><input type=checkbox aria-label=Rust> <a href=#>Rust</a></ul>`, func(s story) {
+	tell("a click on an entry's name means its link, and not its checkbox", `<ul><li><input type=checkbox aria-label=Leak> <a href=/one?id=1 onclick="saw('opened'); return false">Leak</a><li><input type=checkbox aria-label=Rust> <a href=/one?id=2>Rust</a></ul>`, func(s story) {
 		s.says(s.run("", "/", "- click: Leak"), "link 'Leak'")
 		s.Want(s.t, "opened")
 	})

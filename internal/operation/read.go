@@ -122,6 +122,8 @@ func (r *reading) try(ctx context.Context, target contract.Target) (drive.Next, 
 		return drive.Wait, nil
 	case busy.Fetching:
 		r.Note("the page was still fetching when " + r.Spec.As + " was read")
+	case target.Text != "" && r.Spec.Pattern == "" && !r.Spec.All && r.values[0] == any(r.found.Node.Title()) && match.Same(r.found.Node.Title(), target.Text):
+		r.Note(r.Spec.As + " is only the target's own words, as no value was found beside them")
 	}
 	return drive.End, nil
 }

@@ -123,3 +123,8 @@
     <dl><dd>42</dd><dt>Users</dt><dd>7</dd><dt>Teams</dt></dl><dl><div><dd>9</dd><dt>Sites</dt></div></dl>
   steps: "[{read: Queue, as: queue}, {read: Size, as: size}, {read: Users, as: users}, {read: Sites, as: sites}]"
   outputs: {queue: orders, size: 218 bytes, users: "42", sites: "9"}
+- name: words with no value beside them are said to be only that
+  page: <h1>Thanks</h1>
+  steps: "[{read: Thanks, as: said}]"
+  outputs: {said: Thanks}
+  mentions: [own words]
