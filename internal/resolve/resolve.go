@@ -83,8 +83,10 @@ type Search struct {
 	written         contract.Target
 	guide           *Guide
 	swept, sweeping bool
-	sweptAt         time.Time
-	meant           meant
+	// unscrollable counts the sweeps that found nothing to scroll.
+	unscrollable int
+	sweptAt      time.Time
+	meant        meant
 
 	// placed is set once the search has been kept to one form, or need not be.
 	placed bool
@@ -210,12 +212,21 @@ func beneath(v drive.View, n *ui.Node, use match.Use) *ui.Node {
 	return n
 }
 
+// mostEmptySweeps keeps a page that polls from being swept after each answer.
+const mostEmptySweeps = 2
+
 // sweep scrolls one step on, unless that has been done to the end. It reports whether it did.
 func (r *Resolver) sweep(ctx context.Context, s *Search) (bool, error) {
-	if s.swept {
+	// A page that had nothing to scroll may have fetched its list since.
+	if s.swept && (s.unscrollable == 0 || s.unscrollable > mostEmptySweeps || !s.calmAt.After(s.sweptAt)) {
 		return false, nil
 	}
 	more, err := r.Screen.Sweep(ctx, !s.sweeping)
+	if more {
+		s.unscrollable = 0
+	} else if !s.sweeping {
+		s.unscrollable++
+	}
 	s.sweeping, s.swept, s.sweptAt = more, !more, time.Now()
 	return true, err
 }

@@ -112,6 +112,14 @@
       for (let i = 0; i < 30; i++) l.insertAdjacentHTML("beforeend", `<p><button onclick="saw(${++n})">Post ${n}</button>`) }).observe(end)</script>
   steps: "[{click: Post 95}]"
   saw: ["95"]
+- name: and one that begins to load only after the page has seemed at rest
+  page: |
+    <div id=l></div><div id=end style="height:9px"></div>
+    <script>let n = 0; const watch = () => new IntersectionObserver(async ([e]) => { if (!e.isIntersecting) return; await fetch("/_ok?ms=300");
+      for (let i = 0; i < 30; i++) l.insertAdjacentHTML("beforeend", `<p><button onclick="saw(${++n})">Post ${n}</button>`) }).observe(end);
+      setTimeout(watch, 1600)</script>
+  steps: "[{click: Post 45}]"
+  saw: ["45"]
 - name: a page that replaces the built-ins
   page: |
     <button id=b>Go</button><script>b.onclick = () => saw("go"); Array.prototype.map = Array.prototype.filter = Array.prototype.includes = null; JSON.stringify = Promise = Map = null; document.querySelector = null</script>
