@@ -58,6 +58,11 @@ func TestKindsOfList(t *testing.T) {
 		s.says(s.run("", "/", "- click: Leak"), "link 'Leak'")
 		s.Want(s.t, "opened")
 	})
+	tell("ticks that a script's pager drops do not go to a bulk action", `<ul id=list><li>Ink <input type=checkbox></ul>
+<button onclick="list.innerHTML = '<li>Pen <input type=checkbox>'; this.hidden = true">Next</button><p><button onclick="saw('sent')">Send</button>`, func(s story) {
+		s.says(s.run(api.ExpectationFailed, "/", "- {for_each: {role: listitem}, next: Next, steps: [{check: {role: checkbox}}]}\n- click: Send"), "ticks may be lost")
+		s.Want(s.t)
+	})
 	tell("a carousel is no way back", `<ul id=list><li>Ink</ul><button onclick="list.innerHTML = '<li>Pen'; this.hidden = true">Next</button>
 <p><button onclick="saw('slide')">‹</button><button>›</button>`, func(s story) {
 		s.wantOutput(s.run("", "/", "- {read: {role: list}, next: Next, as: all}"), "all", `["Ink","Pen"]`)

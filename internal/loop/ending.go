@@ -45,7 +45,7 @@ func (e ending) refusePart(ctx context.Context) error {
 		return partial(stop.New(api.ExpectationFailed, "the pages repeat some items, so %d other(s) may be on none of them", f.Places-e.roster.Len()), stop.Before.For("steps that sort the list by a column without ties"))
 	case e.hasLostTicks():
 		e.takeBack()
-		return stop.New(api.ExpectationFailed, "its steps only ticked boxes and sent nothing, and other pages have been loaded since, so the ticks may be lost").Of(stop.PagerIdle).
+		return stop.New(api.ExpectationFailed, "its steps only ticked boxes and sent nothing, and other pages have been shown since, so the ticks may be lost").Of(stop.PagerIdle).
 			Resume(stop.Steps.For("that act on each item itself"), stop.Skip.For("if the site keeps them"))
 	case len(e.view.nodes) == 0:
 		return nil
@@ -66,10 +66,14 @@ func (e ending) refusePart(ctx context.Context) error {
 // hasLostTicks reports whether the loop has left a page on which it only ticked boxes, as for a bulk action after it.
 func (e ending) hasLostTicks() (lost bool) {
 	f, now := e.frame(), e.loops.driver.Load().Serial
-	if f.Wrote || !f.Home.Turned || f.Home.InPlace || slices.ContainsFunc(e.body(), func(s contract.Step) bool {
+	if f.Wrote || !f.Home.Turned || slices.ContainsFunc(e.body(), func(s contract.Step) bool {
 		return s.Op != contract.Check && s.Op != contract.Uncheck
 	}) {
 		return false
+	}
+	// A script that turns pages may keep the ticks or drop them, which matters only to a click after the loop.
+	if steps := e.loops.steps(); f.Home.InPlace {
+		return f.Rounds > 0 && slices.ContainsFunc(steps[contract.Past(steps, f.Head):], func(s contract.Step) bool { return s.Op == contract.Click })
 	}
 	e.loops.log.Ask(func(records progress.Records) {
 		began := slices.IndexFunc(records, func(r progress.Record) bool { return len(r.Items) > 0 && r.Items[0].Loop == f.ID })
